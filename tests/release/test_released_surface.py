@@ -1,0 +1,33 @@
+"""A later release may add commands, flags, names and keys, but keeps these, with the same figures."""
+
+import json
+from pathlib import Path
+
+import pytest
+from pytest import approx
+from surface import PARTS
+
+
+def losses(released, current, path=""):
+    if isinstance(released, dict) and isinstance(current, dict):
+        for key, value in released.items():
+            yield from losses(value, current[key], f"{path}/{key}") if key in current else [f"{path}/{key}"]
+    elif isinstance(released, list) and isinstance(current, list) and len(released) == len(current):
+        for index, pair in enumerate(zip(released, current, strict=True)):
+            yield from losses(*pair, f"{path}/{index}")
+    elif current != (approx(released, rel=1e-9) if isinstance(released, float) else released):
+        yield f"{path}: {released!r} became {current!r}"
+
+
+@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("record", sorted(Path(__file__).parent.glob("*.json")), ids=lambda path: path.stem)
+def test_nothing_released_is_lost(record, part):
+    assert list(losses(json.loads(record.read_text())[part], PARTS[part]())) == []
+
+
+def test_a_loss_is_noticed():
+    released = {"flags": {"--old": True}, "results": [{"accuracy": 0.5}]}
+    assert list(losses(released, {"flags": {"--new": True}, "results": [{"accuracy": 0.51, "f1": 0}]})) == [
+        "/flags/--old",
+        "/results/0/accuracy: 0.5 became 0.51",
+    ]
