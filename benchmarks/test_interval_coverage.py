@@ -9,19 +9,19 @@ import tarfile
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 import pytest
 from PIL import Image
 from scipy import stats
 
 from support import read_rows
-from taxoboard.board.drawing import draw
-from taxoboard.board.submissions import About
+from taxoboard.benchmark import Benchmark
+from taxoboard.board.create.random_splits import draw
 from taxoboard.core.categories import Categories
-from taxoboard.core.predictions import Answers
-from taxoboard.leaderboard.entries import Entry, Ground
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.predictions import Answers, Submission
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import judge
-from taxoboard.scoring.truth import Truth
 
 K, N_TEST, TRIALS = 10, 25, 10
 KINDS = ("2007 bar", "Nadeau–Bengio", "ours")
@@ -93,16 +93,16 @@ def one_board(population, n_train, pool_size, rng):
     (experiment,) = draw(
         list(np.arange(K * pool_size).reshape(K, -1)), [n_train], N_TEST, TRIALS, int(rng.integers(2**32))
     )
-    truth = Truth(TRIALS, K, experiment.row_trials, experiment.items, experiment.items // pool_size)
-    ground = Ground(n_train, TRIALS, None, truth, truth.counts > 0, K * N_TEST, N_TEST / n_train)
+    items = np.arange(K * pool_size)
+    dataset = Dataset(Categories.of(map(str, range(K))), pl.Series(items).cast(str), items // pool_size)
     entries = []
     for method in METHODS:
         answers = [
             population.answers(method, pool[train], pool[test])
             for train, test in zip(experiment.train, experiment.test, strict=True)
         ]
-        entries.append(Entry(About(name=method), Answers(np.concatenate(answers)[:, None]), ground))
-    standings = Standings.of(entries, ground, Categories.of(map(str, range(K))))
+        entries.append(Submission(method, {n_train: Answers(np.concatenate(answers)[:, None])}))
+    standings = Standings(Benchmark(dataset, [experiment]).keys[n_train], entries)
     found = {result.method: result for result in standings.results}
 
     rows, t = [], stats.t.ppf(0.975, TRIALS - 1)

@@ -39,7 +39,7 @@ class Workload:
             ).write_csv(tree)
         board = BoardFolder(
             Board.init(folder / "empty", labels=self.labels, taxonomies=trees, **protocol).path
-        )
+        ).visible
 
         experiments = board.experiments
         item = np.concatenate([each.items for each in experiments])

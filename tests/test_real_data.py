@@ -107,7 +107,7 @@ def test_the_preset_restates_griffins_tree(tmp_path, shared):
     data = shared / "caltech256"
     ok("init", tmp_path / "board", "--preset", "caltech256", "--labels", data / "labels.csv", "--fixed")
     board = BoardFolder(tmp_path / "board")
-    assert ["/".join(path) for path in board.hierarchy.trees[0].paths] == [
+    assert ["/".join(path) for path in board.hierarchy().trees[0].paths] == [
         f"{row['path']}/{row['category']}" for row in read_rows(data / "griffin-paths.csv")
     ]
     ok("submit", data / "cross-validated.csv", "--board", board.path)
@@ -187,7 +187,7 @@ def test_real_trees(tmp_path, shared, name, child, leaves, pair, distance, great
         shared / "trees" / name,
     )
     everyone = np.arange(leaves)
-    distances = BoardFolder(tmp_path / "b").hierarchy.distances(everyone[:, None], everyone[None, :])
+    distances = BoardFolder(tmp_path / "b").hierarchy().distances(everyone[:, None], everyone[None, :])
     assert (len(ids), distances[ids.index(pair[0]), ids.index(pair[1])], distances.max()) == (
         leaves,
         distance,

@@ -1,8 +1,12 @@
 """The one error that a user can cause, and the phrases its messages share."""
 
 import difflib
+import inspect
+import traceback
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class TaxoboardError(Exception):
@@ -14,6 +18,17 @@ class TaxoboardError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(self.problems)
+
+
+class TaxoboardWarning(UserWarning):
+    """Input that was taken, but may not mean what its author thinks."""
+
+
+def warn(message: str) -> None:
+    """Python shows it at the caller's own line."""
+    callers = (Path(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    outside = (n for n, file in enumerate(callers, 1) if not file.is_relative_to(Path(__file__).parent))
+    warnings.warn(message, TaxoboardWarning, next(outside, 1))
 
 
 class Problems:

@@ -210,7 +210,7 @@ def test_the_caltech_preset_with_no_data_takes_the_entries_of_2007(tmp_path):
     ok("submit", tmp_path / "conf20.dat", "--name", "m", "--board", tmp_path / "b")
     assert [(each["n_train"], each["accuracy"]) for each in results(tmp_path / "b")] == [(20, 0.5)]
     board = BoardFolder(tmp_path / "b")
-    griffin, place = board.hierarchy.trees[0], board.categories.names.index
+    griffin, place = board.hierarchy().trees[0], board.visible.categories.names.index
     pairs = np.array([[place("duck"), place("goose")], [place("boom box"), place("breadmaker")]])
     assert (griffin.edges_between(*pairs.T) / 2).tolist() == [1, 2]
 
@@ -240,5 +240,5 @@ def test_the_caltech_preset_leaves_out_the_clutter_folder(tmp_path):
 def test_class_lists_as_people_save_them(tmp_path, name, text, labels):
     listed = write_rows(tmp_path / "l.csv", [("id", "label"), *zip("xyz", labels.split(), strict=True)])
     board = Board.init(tmp_path / "b", labels=listed, classes=write(tmp_path / name, text), fixed=True)
-    assert BoardFolder(board.path).categories.names == ("leaf", "stem", "root")
+    assert BoardFolder(board.path).visible.categories.names == ("leaf", "stem", "root")
     assert board.submit(["leaf", "stem", "root"], name="m").accuracy == {None: 1}

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from support import git, ok, results, write, zoo
-from taxoboard.board.bundled import WORKFLOW_FILE
+from taxoboard.board.create.presets import WORKFLOW_FILE
 
 
 class Challenge:

@@ -14,7 +14,7 @@ from pytest import approx
 from support import AWKWARD_NAMES, ROOT, as_json, invent, ok, refused, results, write, zoo
 from taxoboard import Board, TaxoboardError
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.names import folder_name
+from taxoboard.core.names import folder_name
 
 
 def test_every_name_has_a_folder_of_its_own_inside_submissions(board):
@@ -146,5 +146,5 @@ def test_the_repositorys_board_is_whole_and_has_all_three_costs():
     assert {"correlation", "nearest-neighbour"} <= {result.method for result in leaderboard.results}
     assert all(len(result.trial_accuracies) == 10 and result.sem > 0 for result in leaderboard.results)
     everyone = np.arange(100)
-    for tree in BoardFolder(ROOT).hierarchy.trees:
+    for tree in BoardFolder(ROOT).hierarchy().trees:
         assert set(np.unique(tree.edges_between(everyone[:, None], everyone[None, :]) / 2)) >= {1, 2, 3}

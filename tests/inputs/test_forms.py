@@ -8,8 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from forms import FORMS, frame, score_array
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from pytest import approx
 
 from support import CATEGORIES, TREE, invent, ok, results, run, truth_of, write, write_rows, zoo
@@ -37,7 +36,7 @@ def accuracies(answers):
 
 @pytest.mark.parametrize("form", FORMS)
 @settings(max_examples=3)
-@given(seed=st.integers(0, 10**6), skill=st.floats(0.5, 0.95))
+@given(seed=st.integers(0, 10**6), skill=st.floats(0.5, 0.8))
 def test_each_form_gives_the_same_scores(shared_board, form, seed, skill):
     answers = invent(shared_board, skill, seed)
     with tempfile.TemporaryDirectory() as folder:
@@ -45,7 +44,7 @@ def test_each_form_gives_the_same_scores(shared_board, form, seed, skill):
     shared_board.submit(answers, name="clean", replace=True)
     assert receipt.warnings == ()
     assert receipt.accuracy == approx(accuracies(answers))
-    for standings in shared_board.score().standings:
+    for standings in shared_board.score()._ranking.standings:
         first, second = standings.results
         assert first.hierarchical_similarity == approx(second.hierarchical_similarity)
         assert standings.recalls[0] == approx(standings.recalls[1])

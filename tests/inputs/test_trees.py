@@ -64,7 +64,7 @@ def init(folder, *trees):
 
 def distances(folder):
     return (
-        BoardFolder(folder / "b").hierarchy.distances(np.arange(4)[:, None], np.arange(4)[None, :]).tolist()
+        BoardFolder(folder / "b").hierarchy().distances(np.arange(4)[:, None], np.arange(4)[None, :]).tolist()
     )
 
 

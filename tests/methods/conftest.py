@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from taxoboard.board.creation import create_board
-from taxoboard.board.plan import Plan
+from taxoboard import Board
 
 
 def stripes(category, random):
@@ -38,7 +37,7 @@ def board_of(tmp_path):
 
     def make(images, **plan):
         protocol = {"n_train": [5], "n_test": 4, "trials": 1} | plan
-        return create_board(tmp_path / f"board-{next(numbers)}", Plan(images=images, **protocol))
+        return Board.init(tmp_path / f"board-{next(numbers)}", images=images, **protocol)
 
     return make
 
@@ -46,7 +45,7 @@ def board_of(tmp_path):
 @pytest.fixture
 def submitted(monkeypatch):
     """The raw predictions of each run, by split, before the board reduces them to ranks."""
-    from taxoboard.methods import runner
+    from taxoboard.methods.run import runner
 
     runs, submit = [], runner.submit
 

@@ -5,10 +5,10 @@ import pytest
 
 from taxoboard.errors import TaxoboardError
 from taxoboard.images import open_image
-from taxoboard.methods.catalogue import DEFAULT_BACKBONE
-from taxoboard.methods.devices import choose_device
 from taxoboard.methods.features.backbone import Backbone
 from taxoboard.methods.features.cache import FeatureCache
+from taxoboard.methods.run.devices import choose_device
+from taxoboard.options import DEFAULT_BACKBONE
 
 torch = pytest.importorskip("torch", reason="backbones need torch")
 timm = pytest.importorskip("timm", reason="backbones need timm")

@@ -9,10 +9,10 @@ from scipy.spatial.distance import cdist
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
+from taxoboard.methods.classifiers.kernel_weights import learn_weights, spread, svm_objective
+from taxoboard.methods.classifiers.kernels import GaussianKernel, IntersectionKernel
+from taxoboard.methods.classifiers.svm import PENALTY, OneVsRestSvm
 from taxoboard.methods.features.pyramid import pyramid_histogram
-from taxoboard.methods.kernel_weights import learn_weights, spread, svm_objective
-from taxoboard.methods.kernels import GaussianKernel, IntersectionKernel
-from taxoboard.methods.svm import PENALTY, OneVsRestSvm
 
 LABELS = np.repeat(np.arange(4), 15)
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from taxoboard.board.submissions import load_all
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions.store import load_all
 from taxoboard.errors import TaxoboardError
-from taxoboard.methods import extras
-from taxoboard.methods.runner import run
+from taxoboard.methods import dependencies
 
 pytest.importorskip("joblib", reason="running a method needs joblib")
 
@@ -43,10 +43,10 @@ def always_first(images):
 def test_each_split_gets_a_new_method_which_is_fitted_before_it_sees_a_test_image(images, board_of):
     board, calls = board_of(images, n_train=[2, 5], trials=2), []
 
-    receipt = run(board, answering(always_first, calls), images)
+    receipt = board.run(answering(always_first, calls), images)
 
     setups, fits, tests = calls[0::3], calls[1::3], calls[2::3]
-    for split, (train, labels), test in zip(board.training_splits(), fits, tests, strict=True):
+    for split, (train, labels), test in zip(board.splits(), fits, tests, strict=True):
         assert train == [images / item for item in split.train_ids]
         assert [split.categories[label] for label in labels] == [path.parent.name for path in train]
         assert test == [images / item for item in split.test_ids]
@@ -61,15 +61,15 @@ def test_positions_are_not_mistaken_for_numeric_ids_and_none_is_allowed(images, 
     def answer(paths):
         return [int(path.parent.name) - 1 if path.parent.name != "4" else -1 for path in paths]
 
-    assert run(board_of(images), answering(answer), images).accuracy == {5: 0.75}
+    assert board_of(images).run(answering(answer), images).accuracy == {5: 0.75}
 
 
 def test_a_split_gives_the_same_result_whichever_others_are_run(images, board_of, submitted):
     board = board_of(images, n_train=[2, 5])
     guessing = answering(lambda paths: np.random.rand(len(paths), 4) + random.random())  # noqa: NPY002
 
-    run(board, guessing, images, name="all")
-    receipt = run(board, guessing, images, name="one", n_train=5)
+    board.run(guessing, images, name="all")
+    receipt = board.run(guessing, images, name="one", n_train=5)
 
     np.testing.assert_array_equal(submitted[1], submitted[0][1:])
     assert list(receipt.accuracy) == [5]
@@ -82,8 +82,7 @@ def test_the_example_learns_and_repeats_itself(images, board_of, submitted, monk
     board = board_of(images)
 
     receipts = [
-        run(board, "examples.small_network:SmallNetwork", images, device="cpu", replace=True)
-        for _ in range(2)
+        board.run("examples.small_network:SmallNetwork", images, device="cpu", replace=True) for _ in range(2)
     ]
 
     assert receipts[0].accuracy[5] > 0.9
@@ -104,10 +103,10 @@ def test_a_wrong_answer_stops_the_run_at_its_first_split(images, board_of, answe
     board, calls = board_of(images, trials=3), []
 
     with pytest.raises(TaxoboardError, match=message):
-        run(board, answering(answer, calls), images)
+        board.run(answering(answer, calls), images)
 
     assert len(calls) == 3
-    assert load_all(board) == ([], [])
+    assert load_all(BoardFolder(board.path)) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -130,15 +129,15 @@ def test_a_wrong_answer_stops_the_run_at_its_first_split(images, board_of, answe
 )
 def test_a_wrong_request_is_explained(images, board_of, working_folder, method, options, message):
     with pytest.raises(TaxoboardError, match=message):
-        run(board_of(images), method, images, **options)
+        board_of(images).run(method, images, **options)
 
 
 def test_a_taken_name_is_refused_before_any_work(images, board_of):
     board, calls = board_of(images), []
-    run(board, answering(always_first), images)
+    board.run(answering(always_first), images)
 
     with pytest.raises(TaxoboardError, match="--replace"):
-        run(board, answering(always_first, calls), images)
+        board.run(answering(always_first, calls), images)
 
     assert calls == []
 
@@ -147,7 +146,7 @@ def test_a_board_with_no_training_lists_is_refused(images, board_of):
     board = board_of(images, fixed=True, n_train=None, n_test=None, trials=None)
 
     with pytest.raises(TaxoboardError, match="needs training items"):
-        run(board, "correlation", images)
+        board.run("correlation", images)
 
 
 @pytest.mark.parametrize(
@@ -162,21 +161,20 @@ def test_a_board_with_no_training_lists_is_refused(images, board_of):
 def test_a_missing_library_gives_the_install_command(
     images, board_of, monkeypatch, method, options, absent, extra
 ):
-    monkeypatch.setattr(extras, "find_spec", lambda module: None if module == absent else module)
+    monkeypatch.setattr(dependencies, "find_spec", lambda module: None if module == absent else module)
 
     with pytest.raises(TaxoboardError, match=rf'pip install "\.\[{extra}\]"'):
-        run(board_of(images), method, images, **options)
+        board_of(images).run(method, images, **options)
 
 
 def test_the_simple_methods_import_neither_torch_nor_opencv(images, board_of):
     script = """
-import sys, pathlib
-import taxoboard.methods.parametric
-from taxoboard.board.folder import BoardFolder
-from taxoboard.methods.runner import run
+import sys
+import taxoboard.methods.parametric_distance
+from taxoboard import Board
 assert not {"sklearn", "joblib"} & set(sys.modules)
 for method in ("correlation", "nearest-neighbour"):
-    run(BoardFolder(pathlib.Path(sys.argv[1])), method, pathlib.Path(sys.argv[2]), jobs=1)
+    Board(sys.argv[1]).run(method, sys.argv[2], jobs=1)
 assert not {"torch", "cv2"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script, board_of(images).path, images], capture_output=True)

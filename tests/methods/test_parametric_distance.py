@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from taxoboard.methods.parametric import mixture_distance, parametric_distances, patch_features
+from taxoboard.methods.parametric_distance import mixture_distance, parametric_distances, patch_features
 
 pytest.importorskip("sklearn", reason="parametric distance needs scikit-learn")
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from taxoboard.board.submissions import load_all
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions.store import load_all
+from taxoboard.core.catalogue import METHODS
 from taxoboard.errors import TaxoboardError
-from taxoboard.methods.catalogue import METHODS
-from taxoboard.methods.runner import run
 
 CIFAR = Path(__file__).resolve().parents[3] / "shared/data/cifar100/images.tar.gz"
 SUBSET = ("apple", "bicycle", "maple_tree", "oak_tree", "sea", "wardrobe")
@@ -27,7 +27,7 @@ def method(request):
 
 def run_here(board, method, images, **options):
     small = {"input_size": 96, "device": "cpu"} if METHODS[method].pretrained else {}
-    return run(board, method, images, jobs=1, replace=True, **small, **options)
+    return board.run(method, images, jobs=1, replace=True, **small, **options)
 
 
 @pytest.fixture(scope="module")
@@ -49,16 +49,16 @@ def test_it_learns_from_real_photographs(method, photographs, board_of):
 
     receipt = run_here(board, method, photographs)
 
-    (entry,), invalid = load_all(board)
+    (entry,), invalid = load_all(BoardFolder(board.path))
     assert receipt.accuracy[10] > (0.6 if METHODS[method].pretrained else 0.4)  # chance is 1 in 6
-    assert (entry.about.name, entry.about.extra_data, invalid) == (method, METHODS[method].pretrained, [])
+    assert (entry.name, entry.extra_data, invalid) == (method, METHODS[method].pretrained, [])
     assert (entry.predictions[10].votes is not None) == (method == "one-vs-rest")
 
 
 def test_nothing_is_fitted_to_test_images(method, images, board_of, submitted, monkeypatch):
     """If a vocabulary, mean or weight came from test images, spoiling some would move the others' scores."""
     board = board_of(images)
-    (split,) = board.training_splits()
+    (split,) = board.splits()
     # Answers alone are too coarse to show a small leak, so two-level is watched at the layers beneath them.
     layer_scores = watch_layer_scores(monkeypatch) if method == "two-level" else None
 
@@ -76,7 +76,7 @@ def test_nothing_is_fitted_to_test_images(method, images, board_of, submitted, m
 
 
 def watch_layer_scores(monkeypatch):
-    from taxoboard.methods.transfer import BinaryLayers
+    from taxoboard.methods.classifiers.transfer import BinaryLayers
 
     seen, scores = [], BinaryLayers.scores
 
@@ -120,8 +120,8 @@ def test_a_category_with_no_training_image_is_never_the_answer(method, images, b
 
     receipt = run_here(board, method, images)
 
-    (entry,), _ = load_all(board)
-    assert board.categories.positions["east"] not in entry.predictions[3].first
+    (entry,), _ = load_all(BoardFolder(board.path))
+    assert board.categories.index("east") not in entry.predictions[3].first
     assert receipt.accuracy[3] > 0.5
 
 
@@ -131,15 +131,13 @@ def test_learned_kernel_weights_are_recorded(images, board_of):
 
     run_here(board, "multiple-kernels", images, seed=7)
 
-    (entry,), _ = load_all(board)
-    weights = dict(
-        part.split(" weight ") for part in entry.about.settings["learned at N_train 5"].split(", ")
-    )
+    (entry,), _ = load_all(BoardFolder(board.path))
+    weights = dict(part.split(" weight ") for part in entry.settings["learned at N_train 5"].split(", "))
     assert list(weights) == ["pyramid", "shape-180", "shape-360", "texture", "colour"]
     assert sum(map(float, weights.values())) == pytest.approx(1, abs=0.005)
     assert len(set(weights.values())) > 1
-    assert entry.about.settings["seed"] == "7"
-    assert str(images.parent) not in str(entry.about.settings)
+    assert entry.settings["seed"] == "7"
+    assert str(images.parent) not in str(entry.settings)
 
 
 def test_the_seed_decides_the_result_and_the_cache_and_processes_do_not(images, board_of, submitted):
@@ -147,8 +145,8 @@ def test_the_seed_decides_the_result_and_the_cache_and_processes_do_not(images, 
     board = board_of(images, trials=2)
 
     run_here(board, "spatial-pyramid", images)
-    shutil.rmtree(board.scratch)
-    run(board, "spatial-pyramid", images, jobs=2, replace=True)
+    shutil.rmtree(BoardFolder(board.path).scratch)
+    board.run("spatial-pyramid", images, jobs=2, replace=True)
     run_here(board, "spatial-pyramid", images, seed=1)
 
     first, again, reseeded = submitted
@@ -162,13 +160,13 @@ def test_the_seed_decides_the_result_and_the_cache_and_processes_do_not(images, 
 def test_a_broken_or_missing_image_is_named(images, board_of, content, cause):
     pytest.importorskip("sklearn", reason="correlation needs scikit-learn")
     board = board_of(images)
-    victim = images / board.training_splits()[0].test_ids[3]
+    victim = images / board.splits()[0].test_ids[3]
     victim.unlink()
     if content:
         victim.write_bytes(content)
 
     with pytest.raises(TaxoboardError, match=cause) as raised:
-        run(board, "correlation", images)
+        board.run("correlation", images)
 
     assert str(victim) in str(raised.value)
-    assert load_all(board) == ([], [])
+    assert load_all(BoardFolder(board.path)) == ([], [])

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from taxoboard.board.submissions import load_all
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions.store import load_all
 
 pytest.importorskip("joblib", reason="running a method needs joblib")
 
@@ -84,7 +85,7 @@ def test_a_killed_run_changes_nothing_and_resumes_to_the_same_entry(board, comma
     assert "Resuming with 2 of 4 splits done" in messages
     assert "Splits: 4 of 4" in messages
     assert stored(board) == resumed
-    assert [entry.about.name for entry in load_all(board)[0]] == ["Mortal"]
+    assert [entry.name for entry in load_all(BoardFolder(board.path))[0]] == ["Mortal"]
 
 
 def test_a_killed_replacement_leaves_the_old_entry(board, command):
@@ -107,7 +108,7 @@ def test_splits_that_are_stale_are_done_again(board, command, images, tmp_path, 
         for path in images.glob("*/*"):
             path.write_bytes(path.read_bytes() + b"\0")
     if change == "damage":
-        for path in board.scratch.glob("runs/*"):
+        for path in BoardFolder(board.path).scratch.glob("runs/*"):
             path.write_bytes(path.read_bytes()[:100])
 
     fits, _ = command(*{"restart": ["--restart"], "seed": ["--seed", "1"]}.get(change, []))

@@ -9,9 +9,9 @@ pytest.importorskip("sklearn", reason="the methods need scikit-learn")
 
 from taxoboard.core.categories import Categories
 from taxoboard.methods import Setup
-from taxoboard.methods.reference import Resources
-from taxoboard.methods.transfer import OneVsRest
-from taxoboard.methods.two_level import TwoLevel, cross_validated_similar_sets
+from taxoboard.methods.classifiers.base import Resources
+from taxoboard.methods.classifiers.transfer import OneVsRest
+from taxoboard.methods.classifiers.two_level import TwoLevel, cross_validated_similar_sets
 
 CATEGORIES = ("sunset", "sunrise", *(f"thing-{number}" for number in range(18)))
 

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from taxoboard.errors import TaxoboardError
-from taxoboard.methods import workers
-from taxoboard.methods.runner import run
+from taxoboard.methods.run import workers
 
 pytest.importorskip("sklearn", reason="the methods need scikit-learn")
 
@@ -41,16 +40,16 @@ def test_a_cluster_does_the_work_and_gets_the_same_result(distributed, images, b
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         assert not any(client.run(fitted_an_svm).values())
-        run(elsewhere, "correlation", images, scheduler=cluster.scheduler_address)
+        elsewhere.run("correlation", images, scheduler=cluster.scheduler_address)
         assert list(client.run(fitted_an_svm).values()) == [True, True]
 
-        victim = images / board.training_splits()[0].train_ids[0]
+        victim = images / board.splits()[0].train_ids[0]
         whole = victim.read_bytes()
         victim.write_bytes(whole[:50])
         with pytest.raises(TaxoboardError, match=f"{victim}: not a readable image"):
-            run(elsewhere, "nearest-neighbour", images, scheduler=cluster.scheduler_address)
+            elsewhere.run("nearest-neighbour", images, scheduler=cluster.scheduler_address)
         victim.write_bytes(whole)
-    run(board, "correlation", images, jobs=1)
+    board.run("correlation", images, jobs=1)
 
     np.testing.assert_allclose(*submitted, atol=1e-6)
 
@@ -63,7 +62,7 @@ def test_a_cluster_too_small_to_use_is_refused(distributed, images, board_of, mo
         local_cluster(distributed, n_workers) as cluster,
         pytest.raises(TaxoboardError, match=f"has {n_workers}"),
     ):
-        run(board_of(images), "correlation", images, scheduler=cluster.scheduler_address)
+        board_of(images).run("correlation", images, scheduler=cluster.scheduler_address)
 
 
 def test_an_address_with_no_scheduler_is_named(distributed, images, board_of, monkeypatch):
@@ -73,7 +72,7 @@ def test_an_address_with_no_scheduler_is_named(distributed, images, board_of, mo
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
 
         with pytest.raises(TaxoboardError, match=f"no Dask scheduler answers at {address}"):
-            run(board_of(images), "correlation", images, scheduler=address)
+            board_of(images).run("correlation", images, scheduler=address)
 
 
 def test_jobs_run_a_users_module_in_other_processes(images, board_of, working_folder, submitted):
@@ -85,7 +84,7 @@ def test_jobs_run_a_users_module_in_other_processes(images, board_of, working_fo
         "    def predict(self, images): return [[os.getpid(), 0, 0, 0]] * len(images)\n"
     )
 
-    run(board_of(images, trials=2), "process_ids:Method", images, jobs=2, device="cpu")
+    board_of(images, trials=2).run("process_ids:Method", images, jobs=2, device="cpu")
 
     assert os.getpid() not in np.array(submitted)
 

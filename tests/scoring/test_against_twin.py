@@ -2,26 +2,26 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from statistics import fmean, pstdev
 from unittest.mock import patch
 
 import numpy as np
+import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pytest import approx
 from sklearn.metrics import accuracy_score, balanced_accuracy_score, cohen_kappa_score, confusion_matrix
 
 import naive
-from taxoboard.board.submissions import About
+from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
-from taxoboard.core.predictions import Answers
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.predictions import Answers, Submission
+from taxoboard.core.splits import Experiment
 from taxoboard.leaderboard.comparison import compare
-from taxoboard.leaderboard.entries import Entry, Ground
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.scoring.classsim import classsim
-from taxoboard.scoring.truth import Truth
 from taxoboard.taxonomy import costs
 from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
 from taxoboard.taxonomy.tree import Tree
@@ -36,16 +36,21 @@ class Case:
     """Each a list of trials."""
 
     def standings(self):
-        rows = [(j, item, true) for j, trial in enumerate(self.methods[0]) for item, true, _ in trial]
-        truth = Truth(len(self.methods[0]), self.size, *np.array(rows).T)
+        labels = np.zeros(30, dtype=int)
+        for item, true, _ in chain(*self.methods[0]):
+            labels[item] = true
+        tests = tuple(np.array([item for item, _, _ in trial]) for trial in self.methods[0])
         trees = [Tree(str(n), "", paths, range(self.size)) for n, paths in enumerate(self.trees)]
-        hierarchy = Hierarchy(trees, COSTS_OF_2007, self.half_steps)
-        ground = Ground(5, truth.trials, hierarchy, truth, truth.counts > 0, len(rows) / truth.trials, 1.0)
-        entries = []
+        benchmark = Benchmark(
+            Dataset(Categories.of(map(str, range(self.size))), pl.Series(map(str, range(30))), labels),
+            [Experiment(5, tests, tests)],
+            Hierarchy(trees, COSTS_OF_2007, self.half_steps),
+        )
+        submissions = []
         for name, trials in enumerate(self.methods):
-            answers = [[-1 if answer is None else answer] for trial in trials for _, _, answer in trial]
-            entries.append(Entry(About(name=str(name)), Answers(np.array(answers, dtype=np.int8)), ground))
-        return Standings.of(entries, ground, Categories.of(map(str, range(self.size))))
+            answers = [[-1 if answer is None else answer] for _, _, answer in chain(*trials)]
+            submissions.append(Submission(str(name), {5: Answers(np.array(answers, dtype=np.int8))}))
+        return Standings(benchmark.keys[5], submissions)
 
     def scored(self):
         return [(result, self.methods[int(result.method)]) for result in self.standings().results]
@@ -123,7 +128,7 @@ def test_similarity(case, tabulated):
 @given(cases())
 def test_classsim(case):
     for entry in case.standings().entries:
-        trials, matrix = case.methods[int(entry.about.name)], entry.mean_matrix()
+        trials, matrix = case.methods[int(entry.name)], entry.mean_matrix()
         cells = classsim(case.size, matrix.row, matrix.column, matrix.value)
         expected = {
             (a, b): ((naive.rate(trials, a, b) or 0) + (naive.rate(trials, b, a) or 0)) / 2
@@ -181,7 +186,7 @@ def test_paired_tests_overall_and_by_category(case):
         own = [rows for trial in leads if (rows := [row for row in trial if row[1] == category])]
         assert difference.p_value == (approx(naive.paired_p(own)) if own else None)
     for branch in comparison.branches:
-        members = standings.ground.hierarchy.trees[int(branch.tree)].branches(1)[
+        members = standings.key.benchmark.hierarchy.trees[int(branch.tree)].branches(1)[
             tuple(branch.branch.split(" / "))
         ]
         own = [rows for trial in leads if (rows := [row for row in trial if row[1] in members])]

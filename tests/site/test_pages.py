@@ -97,8 +97,8 @@ def test_the_tables_show_what_score_says_at_each_n_train(visit, mixed, site):
             assert row[2] == with_bar(each["accuracy"], each["sem"])
             assert row[3].startswith(span(each["interval"]))
             keys = ("ordinary_similarity", "hierarchical_similarity", "originality", "worst_tenth_error")
-            assert row[-6:-1] == [
-                *(percent(each[key]) for key in keys[:2]),
+            assert row[-5:-1] == [
+                percent(each["hierarchical_similarity"]),
                 fixed(each["mistake_severity"]),
                 *(percent(each[key]) for key in keys[2:]),
             ]
@@ -142,7 +142,7 @@ def test_the_tables_read_without_javascript(visit, mixed, site):
 
 def test_every_pair_has_the_verdict_and_counts_of_compare(visit, mixed, site):
     visitor, leaderboard, outcomes = visit(), mixed.score(), set()
-    for a, b in [*permutations(leaderboard.standings[-1].names, 2), ("best", "best")]:
+    for a, b in [*permutations(leaderboard._ranking.standings[-1].names, 2), ("best", "best")]:
         page, expected = visitor.open(site, "compare", a=a, b=b), leaderboard.compare(a, b)
         assert page.inner_text("#verdict") == expected.verdict
         assert span(expected.interval) in page.inner_text("#test") or a == b or not expected.test
@@ -186,23 +186,23 @@ def test_from_the_leaderboard_to_a_category_by_its_dot(visit, mixed, site):
 
 
 def test_a_methods_confusions_and_costs_are_pythons(visit, mixed, site):
-    visitor, standings = visit(), mixed.score().standings[-1]
+    visitor, standings = visit(), mixed.score()._ranking.standings[-1]
     page = visitor.open(site, "method", m="votes")
     cells = standings.entries[standings.names.index("votes")].mean_matrix()
-    costs, names = standings.ground.hierarchy.costs(cells.row, cells.column), [*CATEGORIES, "none"]
+    costs, names = standings.key.benchmark.hierarchy.costs(cells.row, cells.column), [*CATEGORIES, "none"]
     costliest = np.argsort(-(cells.value * costs).round(9), kind="stable")[:10]
     assert visitor.rows("#costliest") == [
         [names[cells.row[i]], names[cells.column[i]], percent(cells.value[i], 1), fixed(costs[i])]
         for i in costliest
     ]
-    order = np.array(standings.ground.hierarchy.trees[0].order)
+    order = np.array(standings.key.benchmark.hierarchy.trees[0].order)
     assert np.array(page.evaluate("byId('matrix').data[0].z")) == approx(
         100 * cells.at(order[:, None], order[None, :]), abs=1e-4
     )
     page = visitor.open(site, "taxonomies")
     assert (
         page.evaluate("byId('hierarchical').data[0].z")
-        == standings.ground.hierarchy.costs(order[:, None], order[None, :]).tolist()
+        == standings.key.benchmark.hierarchy.costs(order[:, None], order[None, :]).tolist()
     )
     visitor.click("#tree-0 summary:has-text('land')")
     assert page.locator("#tree-0 .leaf").first.inner_text().split() == [

@@ -1,48 +1,26 @@
 """One board, read from its folder as its parts are needed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import polars as pl
 
-from taxoboard.board import lists, vault
+from taxoboard.benchmark import Benchmark, Share
+from taxoboard.board import protocol
+from taxoboard.board.challenge import encryption
 from taxoboard.board.settings import SETTINGS_FILE, Settings
-from taxoboard.core.arrays import NONE, Ints
-from taxoboard.core.categories import Categories
-from taxoboard.core.predictions import Answers
-from taxoboard.core.splits import Experiment, NTrain
-from taxoboard.core.training import Split
-from taxoboard.errors import Problems, TaxoboardError, few
-from taxoboard.readers.class_lists import read_classes
-from taxoboard.readers.dataset import Dataset
-from taxoboard.readers.target import Target
-from taxoboard.readers.trees import read_tree
-from taxoboard.scoring.truth import Truth
+from taxoboard.core.arrays import Ints
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.splits import Experiment
+from taxoboard.errors import TaxoboardError, few
+from taxoboard.readers.benchmark.classes import read_classes
+from taxoboard.readers.benchmark.trees import read_trees
+from taxoboard.readers.matching.ids import IdMatcher
+from taxoboard.readers.matching.target import Target
 from taxoboard.taxonomy.costs import Hierarchy
-
-Share = Literal["public", "final"]
-
-
-@dataclass(frozen=True, eq=False)
-class AnswerKey:
-    """The rows of an experiment that are scored, with their truth."""
-
-    truth: Truth
-    rows: Ints | None = None
-    """None for all."""
-
-    def scored(self, answers: Answers) -> Answers:
-        if self.rows is None:
-            return answers
-        votes = answers.votes
-        if votes is not None:
-            votes = votes[np.isin(votes[:, 0], self.rows)]
-            votes = np.column_stack([np.searchsorted(self.rows, votes[:, 0]), votes[:, 1]])
-        return Answers(answers.ranked[self.rows], votes)
 
 
 class BoardFolder:
@@ -53,148 +31,86 @@ class BoardFolder:
                 "Name one with --board, or make one with `taxoboard init`."
             )
         self.path = path
+        self.scratch = path / ".taxoboard"
+        """A folder that git ignores, and that may be deleted whenever no command is running."""
         self.settings = Settings.read(path / SETTINGS_FILE)
-        self.hidden = (path / vault.VAULT_FILE).exists()
+        self.has_items = self.settings.protocol.splits != "none"
+        self.hidden = (path / encryption.HIDDEN_FILE).exists()
         if self.hidden != (self.settings.challenge is not None):
             raise TaxoboardError(
                 f"{path / SETTINGS_FILE}: the line `challenge: open` or `challenge: closed` belongs with "
-                f"{vault.VAULT_FILE}, and one of the two is missing. Put it back."
+                f"{encryption.HIDDEN_FILE}, and one of the two is missing. Put it back."
             )
-
-    @property
-    def scratch(self) -> Path:
-        """A folder that git ignores, and that may be deleted whenever no command is running."""
-        return self.path / ".taxoboard"
-
-    @cached_property
-    def categories(self) -> Categories:
-        return read_classes(self.path / lists.CATEGORIES_FILE)
-
-    @property
-    def dataset(self) -> Dataset:
-        """The items, with the labels that anyone may see."""
-        return self._lists[0]
-
-    @property
-    def experiments(self) -> list[Experiment]:
-        return self._lists[1]
-
-    @property
-    def has_items(self) -> bool:
-        return self.settings.protocol.splits != "none"
+        self.key = encryption.find_key(path) if self.hidden else None
+        files = sorted(path.glob("protocol/[!.]*.*"))
+        self.state = self.settings, self.key, [hash(file.read_bytes()) for file in files]
+        """All that the cached parts follow from."""
 
     @cached_property
-    def _lists(self) -> tuple[Dataset, list[Experiment]]:
+    def visible(self) -> Benchmark:
+        """The items and splits, with the labels that anyone may see."""
+        categories, stated = read_classes(self.path / protocol.CATEGORIES_FILE), self.settings.protocol
         if self.has_items:
-            return lists.read_lists(self.path, self.categories, hidden=self.hidden)
-        protocol = self.settings.protocol
-        empty = (np.empty(0, dtype=np.intp),) * (protocol.trials or 1)
-        return Dataset.without_items(self.categories), [
-            Experiment(n, empty, empty) for n in protocol.n_train or (None,)
-        ]
+            lists = protocol.read_lists(self.path, categories, hidden=self.hidden)
+            return Benchmark(*lists, hidden=self.hidden)
+        empty = (np.arange(0),) * (stated.trials or 1)
+        experiments = [Experiment(n_train, empty, empty) for n_train in stated.n_train or (None,)]
+        return Benchmark(Dataset.without_items(categories), experiments, n_test=stated.n_test)
 
     @cached_property
     def fingerprint(self) -> str:
-        return lists.fingerprint(self.dataset, self.experiments)
-
-    @cached_property
-    def hierarchy(self) -> Hierarchy | None:
-        problems, trees, costs = Problems(), [], self.settings.costs
-        for name in self.settings.taxonomies:
-            with problems.collecting():
-                trees.append(read_tree(self.path / name, self.categories))
-        problems.raise_any()
-        return Hierarchy(trees, costs.by_distance, costs.half_steps) if trees else None
+        return protocol.fingerprint(self.visible.dataset, self.visible.experiments)
 
     @cached_property
     def target(self) -> Target:
-        counts: dict[NTrain, Ints] = {}
-        for experiment in [] if self.hidden else self.experiments:
-            if key := self.answer_keys().get(experiment.n_train):
-                counts[experiment.n_train] = key.truth.counts
-            elif n_test := self.settings.protocol.n_test:
-                counts[experiment.n_train] = np.full((experiment.trials, len(self.categories)), n_test)
-        return Target(
-            self.categories, self.dataset.ids, self.experiments, counts, takes_matrices=not self.hidden
-        )
-
-    @property
-    def has_labels(self) -> bool:
-        """Whether test labels are at hand."""
-        return self.has_items and (not self.hidden or vault.find_key(self.path) is not None)
+        """What a submission is read against. An entrant has no key, and nobody needs the trees for it."""
+        return Target(self._labelled(self.share) if self.key else self.visible)
 
     @property
     def share(self) -> Share | None:
         """The test items that scores come from; None for all."""
         return None if not self.hidden else "final" if self.settings.challenge == "closed" else "public"
 
-    def answer_keys(self, share: Share | None = None) -> dict[NTrain, AnswerKey]:
-        """The truth of each experiment, on the current share unless another is named."""
-        return self._answer_keys[share or self.share]
+    def hierarchy(self) -> Hierarchy | None:
+        trees = read_trees([self.path / name for name in self.settings.taxonomies], self.visible.categories)
+        costs = self.settings.costs
+        return Hierarchy(trees, costs.by_distance, costs.half_steps) if trees else None
 
-    @cached_property
-    def _answer_keys(self) -> dict[Share | None, dict[NTrain, AnswerKey]]:
-        if not self.hidden:
-            return {
-                None: {
-                    each.n_train: self._answer_key(each, self.dataset.labels)
-                    for each in self.experiments
-                    if self.has_items
-                }
-            }
-        keys: dict[Share | None, dict[NTrain, AnswerKey]] = {}
-        shares: list[Share] = ["public", "final"] if self.share == "final" else ["public"]
-        for share in shares:
-            secrets = self.secrets.filter(pl.col("public") == (share == "public"))
-            items, categories = self.code_secrets(secrets)
-            labels = np.full(len(self.dataset.ids), NONE)
-            labels[items] = categories
-            keys[share] = {each.n_train: self._answer_key(each, labels) for each in self.experiments}
-        return keys
+    def benchmark(self, share: Share | None = None) -> Benchmark:
+        """With its trees, and the labels of one share: by default the current one."""
+        return replace(self._labelled(share or self.share), hierarchy=self.hierarchy())
 
-    def _answer_key(self, experiment: Experiment, labels: Ints) -> AnswerKey:
-        items = experiment.items
-        truth = Truth(experiment.trials, len(self.categories), experiment.row_trials, items, labels[items])
-        rows = np.flatnonzero(truth.category != NONE)
-        return AnswerKey(truth) if len(rows) == len(items) else AnswerKey(truth.select(rows), rows)
+    def _labelled(self, share: Share | None) -> Benchmark:
+        if share is None:
+            return self.visible
+        items, labels = self.hidden_labels()
+        scored = np.ones(len(labels), dtype=bool)
+        scored[items] = self.secrets["public"].to_numpy() == (share == "public")
+        return replace(self.visible, dataset=replace(self.visible.dataset, labels=labels)).select(scored)
 
     @cached_property
     def secrets(self) -> pl.DataFrame:
         if not self.hidden:
-            raise TaxoboardError(f"this board hides nothing: its labels are in {lists.LABELS_FILE}.")
-        return vault.unseal(self.path)
+            raise TaxoboardError(f"this board hides nothing: its labels are in {protocol.LABELS_FILE}.")
+        return encryption.unseal(self.path)
 
-    def code_secrets(self, secrets: pl.DataFrame) -> tuple[Ints, list[int]]:
-        """The item and the category of each of some rows of `secrets`."""
-        if strays := sorted(set(secrets["label"]) - set(self.categories.ids)):
+    def hidden_labels(self) -> tuple[Ints, Ints]:
+        """The item of each row of `secrets`, and every item's label."""
+        dataset, secrets = self.visible.dataset, self.secrets
+        if strays := sorted(set(secrets["label"]) - set(dataset.categories.ids)):
             raise TaxoboardError(
-                f"{self.path / lists.CATEGORIES_FILE} lacks {few(strays)}, which hidden items have. "
+                f"{self.path / protocol.CATEGORIES_FILE} lacks {few(strays)}, which hidden items have. "
                 "Put it back."
             )
-        categories = [self.categories.positions[label] for label in secrets["label"]]
-        return self.target.ids.code(secrets["id"]), categories
-
-    def training_splits(self) -> list[Split]:
-        if not self.has_items:
-            raise TaxoboardError("this board lists no items, so it has no splits to train on.")
-        ids, labels = self.dataset.ids, self.dataset.labels
-        return [
-            Split(
-                each.n_train,
-                trial,
-                self.categories.ids,
-                tuple(ids.gather(train)),
-                labels[train],
-                tuple(ids.gather(test)),
-            )
-            for each in self.experiments
-            for trial, (train, test) in enumerate(zip(each.train, each.test, strict=True), 1)
-        ]
+        items, labels = IdMatcher(dataset.ids).code(secrets["id"]), dataset.labels.copy()
+        labels[items] = [dataset.categories.positions[label] for label in secrets["label"]]
+        return items, labels
 
     def image_paths(self, folder: Path, ids: Sequence[str]) -> list[Path]:
         """Where items' images are, in a kit's image folder or, given the key, in the organiser's own."""
         if not folder.is_dir():
             raise TaxoboardError(f"{folder}: no such folder.")
-        is_kit = not self.hidden or (folder / self.dataset.ids[int(self.experiments[0].items[0])]).exists()
+        tested = self.visible.dataset.ids[self.visible.experiments[0].items[:1]]
+        is_kit = not self.hidden or (folder / tested[0]).exists()
         originals = {} if is_kit else dict(self.secrets.select("id", "original").iter_rows())
         return [folder / originals.get(item, item) for item in ids]

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
-from taxoboard.board.records import FORMAT, Record, WebLink
-from taxoboard.readers.documents import dump
+from taxoboard.board.schema import FORMAT, Schema, WebLink
+from taxoboard.readers.formats.yaml import dump
 from taxoboard.taxonomy.costs import COSTS_OF_2007, HalfSteps
 
 SETTINGS_FILE = "board.yaml"
 
 
-class Protocol(Record):
+class Protocol(Schema):
     splits: Literal["drawn", "fixed", "supplied", "none"]
     """`none` is a board with no items, which takes only matrices."""
     n_train: tuple[PositiveInt, ...] = ()
@@ -25,7 +25,7 @@ class Protocol(Record):
         return tuple(sorted(set(values)))
 
 
-class Costs(Record):
+class Costs(Schema):
     by_distance: dict[PositiveFloat, NonNegativeFloat] = COSTS_OF_2007
     half_steps: HalfSteps = "interpolate"
 
@@ -38,7 +38,7 @@ class Costs(Record):
         return dict(sorted(table.items()))
 
 
-class Figure(Record):
+class Figure(Schema):
     """A published score, in percent as papers print it."""
 
     method: str
@@ -48,7 +48,7 @@ class Figure(Record):
     hierarchical_similarity: Annotated[float, Field(le=100)] | None = None
 
 
-class Reference(Record):
+class Reference(Schema):
     """Figures from elsewhere, shown apart from the ranking."""
 
     source: str
@@ -57,7 +57,7 @@ class Reference(Record):
     percent: tuple[Figure, ...]
 
 
-class Settings(Record):
+class Settings(Schema):
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     title: str
     description: str = ""
@@ -83,12 +83,8 @@ class Settings(Record):
             "references": "Published figures, shown apart from the ranking.",
         }
         keys = [key for key in type(self).model_fields if key in values]
-        return "".join(
-            f"\n# {comments[key]}\n" + dump({key: values[key]})
-            if key in comments
-            else dump({key: values[key]})
-            for key in keys
-        )
+        heads = {key: f"\n# {comment}\n" for key, comment in comments.items()}
+        return "".join(heads.get(key, "") + dump({key: values[key]}) for key in keys)
 
 
 def _tidy(number: float) -> float:

@@ -1,15 +1,16 @@
 """The `taxoboard` command."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
 from taxoboard import __version__
-from taxoboard.cli import entering, organising, reporting, run
+from taxoboard.cli import entering, organising, reporting
 from taxoboard.cli.options import example
-from taxoboard.cli.printing import report
+from taxoboard.cli.printing import report, warn
 from taxoboard.errors import TaxoboardError
 
 EXAMPLES: dict[Callable[..., None], list[str]] = {
@@ -25,7 +26,7 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
         "submit conf*.dat --name spm",
         "submit results/*.npy",
     ],
-    run.run: ["run correlation --images photos"],
+    entering.run: ["run correlation --images photos"],
     entering.withdraw: ['withdraw "My method"'],
     reporting.score: ["score --format latex"],
     reporting.compare: ["compare spatial-pyramid correlation --n-train 20"],
@@ -65,14 +66,13 @@ def _taxoboard(
 
 def main() -> None:
     try:
-        app(prog_name="taxoboard")
+        with warnings.catch_warnings(action="default", category=UserWarning):
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
+            app(prog_name="taxoboard")
     except TaxoboardError as error:
         report(error)
         sys.exit(2)
     except OSError as error:  # a full disk, a folder that may not be written
-        report(
-            TaxoboardError(
-                f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-            )
-        )
+        where = f"{error.filename}: " if error.filename else ""
+        report(TaxoboardError(f"{where}{error.strerror or error}."))
         sys.exit(2)

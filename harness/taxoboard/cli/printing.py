@@ -1,8 +1,8 @@
 """Results go to standard output; warnings and errors, to standard error."""
 
-import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from typer import secho
 
@@ -11,8 +11,8 @@ from taxoboard.core.formatting import percent
 from taxoboard.errors import TaxoboardError, count
 
 if TYPE_CHECKING:
-    from taxoboard.board.intake import Receipt
-    from taxoboard.export.sheet import Sheet
+    from taxoboard import Leaderboard, Receipt
+    from taxoboard.export.table import TextTable
 
 MOST_PROBLEMS = 20
 
@@ -32,10 +32,7 @@ def report(error: TaxoboardError) -> None:
 
 
 def show_receipt(receipt: "Receipt") -> None:
-    print(
-        f"{receipt.name}: "
-        f"{'valid; nothing stored' if receipt.folder is None else f'stored in {receipt.folder}'}"
-    )
+    print(f"{receipt.name}:", f"stored in {receipt.folder}" if receipt.folder else "valid; nothing stored")
     for line in receipt.understood:
         print(f"  {line}")
     if receipt.accuracy:
@@ -48,32 +45,28 @@ def show_receipt(receipt: "Receipt") -> None:
         warn(warning)
 
 
-def show_sheets(sheets: Sequence["Sheet"], style: Format, summary: Sequence[str] = ()) -> None:
-    from taxoboard.export.sheet import to_latex, to_markdown
+def show(
+    style: Format,
+    document: Callable[[], Mapping[str, Any]],
+    records: Iterable[Mapping[str, Any]],
+    tables: Callable[[], Sequence["TextTable"]],
+    summary: Sequence[str] = (),
+) -> None:
+    """A result as JSON, CSV or tables. Only the one that is wanted is made."""
+    from taxoboard.export import data, styles
 
-    if style in ("markdown", "latex"):
-        print((to_markdown if style == "markdown" else to_latex)(sheets, summary), end="")
-        return
+    if style in ("json", "csv"):
+        print(data.to_json(document()) if style == "json" else data.to_csv(records), end="")
+    elif style == "table":
+        styles.print_tables(tables(), summary)
+    else:
+        print((styles.to_markdown if style == "markdown" else styles.to_latex)(tables(), summary), end="")
 
-    from rich.box import SIMPLE_HEAD
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
 
-    # A file or a pipe has no width to fit.
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
-    for line in summary:
-        console.print(line)
-    for index, sheet in enumerate(sheets):
-        if index or summary:
-            console.print()
-        console.print(Text(sheet.caption, "bold"))
-        table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for title, align in zip(sheet.titles, sheet.aligns, strict=True):
-            table.add_column(Text(title), justify=align, overflow="fold")
-        for row in sheet.rows:
-            table.add_row(*(Text(cell.text, "bold" if cell.best else "") for cell in row))
-        if sheet.rows:
-            console.print(table)
-        if sheet.note:
-            console.print(Text(sheet.note, "dim"))
+def show_leaderboard(leaderboard: "Leaderboard", style: Format) -> None:
+    from taxoboard.export import data, reports
+
+    results = leaderboard.results
+    tables = partial(reports.score_tables, results, leaderboard.title, leaderboard.share)
+    summary = [] if results else ["No submissions yet."]
+    show(style, leaderboard.to_dict, data.result_records(results), tables, summary)

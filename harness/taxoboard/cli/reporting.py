@@ -1,45 +1,36 @@
 """Commands that show results."""
 
-import warnings
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+import taxoboard
 from taxoboard.cli.options import HERE, BoardOption, FormatOption, NTrainOption, OpenOption
-from taxoboard.cli.printing import show_sheets, warn
-from taxoboard.errors import count
+from taxoboard.cli.printing import show, show_leaderboard, warn
+from taxoboard.core.formatting import JSON_FORMAT
+from taxoboard.errors import TaxoboardError, count
+from taxoboard.files import write_atomically
 
-if TYPE_CHECKING:
-    from taxoboard.leaderboard.leaderboard import Leaderboard
-
-TopOption = Annotated[
-    int,
-    Option(metavar="N", min=0, help="How many categories a table shows; 0 for all. JSON and CSV have all."),
-]
-OutOption = Annotated[
-    Path | None, Option(metavar="DIR", help="By default, a folder in the board's reports/.")
-]
+TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
+OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a folder in reports/.")]
 
 
 def score(
-    pairs: Annotated[
-        bool, Option("--pairs", help="Show the paired test of every two methods instead.")
-    ] = False,
+    pairs: Annotated[bool, Option("--pairs", help="Show the paired test of every two methods.")] = False,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Show the leaderboard."""
-    from taxoboard.export import data, sheets
+    from taxoboard.export.reports import pair_tables
 
     leaderboard = _scored(board)
-    if style == "json":
-        print(data.to_json(data.pairs_document(leaderboard) if pairs else leaderboard.to_dict()), end="")
-    elif style == "csv":
-        print(data.to_csv(map(vars, leaderboard.pairs())) if pairs else data.results_csv(leaderboard), end="")
+    if pairs:
+        records = [*map(vars, verdicts := leaderboard.pairs())]
+        show(style, lambda: {"format": JSON_FORMAT, "pairs": records}, records, lambda: pair_tables(verdicts))
     else:
-        tables = (sheets.pair_sheets if pairs else sheets.score_sheets)(leaderboard)
-        show_sheets(tables, style, [] if tables else ["No submissions yet."])
+        show_leaderboard(leaderboard, style)
 
 
 def compare(
@@ -52,77 +43,47 @@ def compare(
     board: BoardOption = HERE,
 ) -> None:
     """Say whether one method's lead over another is real, and where they differ."""
-    from taxoboard.export import data, sheets
+    from taxoboard.export.reports import comparison_summary, comparison_tables
 
-    comparison = _scored(board).compare(a, b, n_train=n_train, depth=depth)
-    if style == "json":
-        print(data.to_json(comparison.to_dict()), end="")
-    elif style == "csv":
-        print(
-            data.to_csv(
-                {"category": each.category, "name": each.name} | vars(each) for each in comparison.categories
-            ),
-            end="",
-        )
-    else:
-        show_sheets(
-            sheets.comparison_sheets(comparison, top or None), style, sheets.comparison_summary(comparison)
-        )
+    result = _scored(board).compare(a, b, n_train=n_train, depth=depth)
+    records = ({"category": each.category, "name": each.name} | vars(each) for each in result.categories)
+    tables = partial(comparison_tables, result, top or None)
+    show(style, result.to_dict, records, tables, comparison_summary(result))
 
 
 def classsim(
-    method: Annotated[
-        str | None, Argument(metavar="[METHOD]", help="By default, the mean over all methods.")
-    ] = None,
+    method: Annotated[str | None, Argument(metavar="[METHOD]", help="By default, the mean of all.")] = None,
     n_train: NTrainOption = None,
-    kind: Annotated[
-        Literal["multi-class", "one-vs-rest"] | None, Option(help="By default, as it was submitted.")
-    ] = None,
+    kind: Annotated[Literal["multi-class", "one-vs-rest"] | None, Option(help="Else as submitted.")] = None,
     threshold: Annotated[float, Option(metavar="X", help="Categories above it are similar.")] = 0.1,
-    images: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Show parametric distance beside ClassSim.")
-    ] = None,
+    images: Annotated[Path | None, Option(metavar="FOLDER", help="Add parametric distance.")] = None,
     export_tree: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a tree clustered from ClassSim, as YAML.")
+        Path | None, Option(metavar="FILE", help="Write a clustered tree, as YAML.")
     ] = None,
     top: TopOption = 20,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Show which categories are taken for each other."""
-    from taxoboard.board.folder import BoardFolder
-    from taxoboard.board.trees import save_tree
-    from taxoboard.export import data, sheets
+    from taxoboard.export.reports import classsim_tables
 
-    result = _scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold)
+    result = _scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
     if export_tree is not None:
-        save_tree(result.tree(), result.categories, export_tree)
-    parametric = None
-    if images is not None:
-        from taxoboard.methods.neighbours import parametric_neighbours
-
-        parametric = parametric_neighbours(BoardFolder(board), images)
-    if style == "json":
-        print(data.to_json(data.classsim_document(result, parametric)), end="")
-    elif style == "csv":
-        print(data.to_csv(map(vars, result.pairs)), end="")
-    else:
-        show_sheets(sheets.classsim_sheets(result, top or None, parametric), style)
+        if export_tree.exists():
+            raise TaxoboardError(f"{export_tree} would be overwritten. Remove it, or name another file.")
+        write_atomically(export_tree, result.tree().to_yaml().encode())
+    records = (vars(pair) for pair in (result.pairs if style == "csv" else ()))
+    show(style, result.to_dict, records, partial(classsim_tables, result, top or None))
 
 
 def build(
     out: OutOption = None,
-    images: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Add thumbnails from the board's images.")
-    ] = None,
+    images: Annotated[Path | None, Option(metavar="FOLDER", help="Add thumbnails of the items.")] = None,
     open_site: OpenOption = False,
     board: BoardOption = HERE,
 ) -> None:
     """Write the static site."""
-    from taxoboard.api import write_site
-    from taxoboard.board.folder import BoardFolder
-
-    page = write_site(BoardFolder(board), _scored(board), out, images).resolve()
+    page = _scored(board).build(out, images=images).resolve()
     print(f"Built the site: {page.as_uri()}")
     if open_site:
         import webbrowser
@@ -131,35 +92,19 @@ def build(
 
 
 def figures(
-    methods: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="[METHOD]...",
-            help="The heat maps are of the first and the scatter of the first two; by default, the leaders.",
-        ),
-    ] = None,
+    methods: Annotated[list[str] | None, Argument(metavar="[METHOD]...", help="Else the leaders.")] = None,
     n_train: NTrainOption = None,
     out: OutOption = None,
     board: BoardOption = HERE,
 ) -> None:
-    """Write figures for a paper, as SVG, PDF and PNG."""
-    from taxoboard.api import Board
-
-    with warnings.catch_warnings(record=True) as caught:  # such as a letter that no font has
-        files = Board(board).figures(out, methods=methods or (), n_train=n_train)
-    for message in dict.fromkeys(str(each.message) for each in caught):
-        warn(message)
-    print(
-        f"Wrote {count(len(files), 'file')} in {files[0].parent}: "
-        f"{', '.join(dict.fromkeys(file.stem for file in files))}."
-    )
+    """Write figures for a paper, as SVG, PDF and PNG: heat maps of the first method, a scatter of two."""
+    files = _scored(board).figures(out, methods=methods or (), n_train=n_train)
+    names = ", ".join(dict.fromkeys(file.stem for file in files))
+    print(f"Wrote {count(len(files), 'file')} in {files[0].parent}: {names}.")
 
 
-def _scored(board: Path) -> "Leaderboard":
-    from taxoboard.board.folder import BoardFolder
-    from taxoboard.leaderboard.compute import score_board
-
-    leaderboard = score_board(BoardFolder(board))
+def _scored(board: Path) -> "taxoboard.Leaderboard":
+    leaderboard = taxoboard.Board(board).score()
     for invalid in leaderboard.invalid:
         warn(f"invalid and not ranked: {invalid.problem}")
     return leaderboard

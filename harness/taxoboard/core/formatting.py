@@ -1,6 +1,7 @@
 """Figures as people read them. The site's scripts round in the same way."""
 
 ABSENT = "–"
+JSON_FORMAT = 1
 
 # Lets an exact half round away from zero, whichever way floating point holds it.
 _NUDGE = 1 + 1e-12

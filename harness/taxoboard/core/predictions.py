@@ -1,6 +1,7 @@
 """What a method says about one experiment, checked and coded as integers."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from taxoboard.core.arrays import Floats, Ints
 from taxoboard.core.splits import NTrain
@@ -34,3 +35,24 @@ class Confusions:
 
 Predictions = dict[NTrain, Answers | Confusions]
 """A whole submission. Confusions with one trial, where the experiment has more, are an average."""
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """A method's predictions, and what its entrant says of it."""
+
+    name: str
+    predictions: Predictions
+    team: str = ""
+    url: str | None = None
+    description: str = ""
+    extra_data: bool = False
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Invalid:
+    """A stored submission that cannot be scored: the name of its `folder`, and its `problem`."""
+
+    folder: str
+    problem: str

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -21,6 +22,11 @@ class Experiment:
     n_train: NTrain
     train: tuple[Ints, ...]
     test: tuple[Ints, ...]
+
+    @classmethod
+    def fixed(cls, items: int) -> Self:
+        """One test set of all the items."""
+        return cls(None, (np.arange(0),), (np.arange(items),))
 
     @property
     def trials(self) -> int:

@@ -48,7 +48,11 @@ class Split:
         role: Literal["train", "test"],
         transform: Callable[[Any], Any] | None = None,
     ) -> ImageDataset:
-        """The training or test images, found at `images/id`. Test items get the label -1."""
+        """The images at `images/id` of one `role`, each passed through `transform`. Test labels are -1.
+
+        >>> len(Board("birds").splits()[0].dataset("photos", "train"))
+        4
+        """
         ids, labels = {
             "train": (self.train_ids, self.train_labels.tolist()),
             "test": (self.test_ids, [UNKNOWN] * len(self.test_ids)),

@@ -6,9 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from taxoboard.leaderboard.comparison import JSON_FORMAT
-from taxoboard.leaderboard.leaderboard import Leaderboard
-from taxoboard.leaderboard.likeness import ClassSim, Neighbours, named_neighbours
+from taxoboard.leaderboard.results import Result
 
 _PAIRED = ("interval", "rank_range")
 _NESTED = ("trial_accuracies", "error_histogram", "originality_categories", "credit_categories")
@@ -18,33 +16,19 @@ def to_json(document: Mapping[str, Any]) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def pairs_document(board: Leaderboard) -> dict[str, Any]:
-    return {"format": JSON_FORMAT, "pairs": [vars(pair) for pair in board.pairs()]}
-
-
-def classsim_document(result: ClassSim, parametric: Neighbours | None) -> dict[str, Any]:
-    return result.to_dict() | ({"parametric": named_neighbours(parametric, "distance")} if parametric else {})
-
-
-def results_csv(board: Leaderboard) -> str:
+def result_records(results: Iterable[Result]) -> list[dict[str, Any]]:
+    """Without the lists that a table cannot hold."""
     records = []
-    for result in board.results:
+    for result in results:
         record = {key: value for key, value in vars(result).items() if key not in _NESTED}
-        shares = record.pop("mistake_shares")
-        records.append(
-            record
-            | {
-                f"{grade}_mistakes": shares and getattr(shares, grade)
-                for grade in ("reasonable", "plain", "bad")
-            }
-        )
-    return to_csv(records)
+        shares, grades = record.pop("mistake_shares"), ("reasonable", "plain", "bad")
+        records.append(_flat(record) | {f"{each}_mistakes": getattr(shares, each, None) for each in grades})
+    return records
 
 
 def to_csv(records: Iterable[Mapping[str, Any]]) -> str:
     """An interval becomes two columns."""
-    rows = [_flat(record) for record in records]
-    buffer = io.StringIO()
+    rows, buffer = [_flat(record) for record in records], io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
     writer.writerows([*map(list, rows[:1]), *(map(_inert, row.values()) for row in rows)])
     return buffer.getvalue()

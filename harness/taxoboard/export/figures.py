@@ -17,8 +17,10 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 
 from taxoboard.core.arrays import Floats, Ints
 from taxoboard.core.formatting import percent
-from taxoboard.leaderboard.comparison import Comparison
-from taxoboard.leaderboard.leaderboard import Leaderboard
+from taxoboard.leaderboard.classsim import classsim_of, matrices
+from taxoboard.leaderboard.comparison import Comparison, compare
+from taxoboard.leaderboard.entries import Entry
+from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.publishing import Content, publish
 
@@ -45,23 +47,24 @@ UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationD
 
 
 def write_figures(
-    board: Leaderboard, out: Path, methods: Sequence[str] = (), n_train: int | None = None
+    ranking: Ranking, out: Path, methods: Sequence[str] = (), n_train: int | None = None
 ) -> list[Path]:
     """The scatter is of the first two `methods`, and the heat maps of the first; by default, the leaders."""
-    standings, chosen = board.find(methods, n_train)
-    names = [standings.names[index] for index in dict.fromkeys([*chosen, *range(len(standings.names))])]
+    standings, chosen = ranking.find(methods, n_train)
+    places = list(dict.fromkeys([*chosen, *range(len(standings.names))]))
+    names, first = [standings.names[place] for place in places], standings.entries[places[0]]
     drawings: dict[str, Callable[[], Figure]] = {
-        "confusions": partial(_confusions, board, standings, names[0]),
-        "classsim": partial(_classsim, board, standings, names[0]),
+        "confusions": partial(_confusions, ranking, standings, first),
+        "classsim": partial(_classsim, ranking, standings, first),
     }
     if len(names) > 1:
-        drawings["scatter"] = partial(_scatter, board.compare(names[0], names[1], n_train=standings.n_train))
-    if len(board.standings) > 1:
+        drawings["scatter"] = partial(_scatter, compare(standings, places[0], places[1], depth=1))
+    if len(ranking.standings) > 1:
         drawings["learning-curves"] = partial(
-            _learning_curves, board, names[: len(methods) if len(methods) > 2 else len(COLOURS)]
+            _learning_curves, ranking, names[: len(methods) if len(methods) > 2 else len(COLOURS)]
         )
-    if board.hierarchy:
-        drawings["costs"] = partial(_costs, board)
+    if ranking.benchmark.hierarchy:
+        drawings["costs"] = partial(_costs, ranking)
 
     files: dict[str, Content] = {}
     fonts = ["sans-serif", *(font for font in MORE_FONTS if font in fontManager.get_font_names())]
@@ -77,23 +80,16 @@ def write_figures(
 
 
 def _scatter(comparison: Comparison) -> Figure:
-    tested = [
-        (each.error_b, each.error_a)
-        for each in comparison.categories
-        if None not in (each.error_a, each.error_b)
-    ]
+    errors = [(each.error_b, each.error_a) for each in comparison.categories]
+    tested = [pair for pair in errors if None not in pair]
     x, y = 100 * np.array(tested, dtype=float).reshape(-1, 2).T
     figure = Figure(figsize=(5, 5.2))
     axes = figure.subplot_mosaic("t.;mr", width_ratios=(5, 1), height_ratios=(1, 5))
     main = axes["m"]
     main.plot((0, 100), (0, 100), color="#777777", linewidth=0.8)
     main.scatter(x, y, s=14, color=COLOURS[0], alpha=0.6, linewidths=0)
-    main.set(
-        xlim=(-2, 102),
-        ylim=(-2, 102),
-        xlabel=_wrapped(f"Error of {comparison.b} (%)"),
-        ylabel=_wrapped(f"Error of {comparison.a} (%)"),
-    )
+    xlabel, ylabel = (_wrapped(f"Error of {name} (%)") for name in (comparison.b, comparison.a))
+    main.set(xlim=(-2, 102), ylim=(-2, 102), xlabel=xlabel, ylabel=ylabel)
 
     bins, nudge = range(0, 101, 10), 1e-9  # an error of exactly 30% starts its bin
     axes["t"].hist(np.minimum(x + nudge, 100), bins, color=COLOURS[1], rwidth=0.92)
@@ -109,18 +105,18 @@ def _scatter(comparison: Comparison) -> Figure:
     return figure
 
 
-def _learning_curves(board: Leaderboard, names: Sequence[str]) -> Figure:
+def _learning_curves(ranking: Ranking, names: Sequence[str]) -> Figure:
     figure = Figure(figsize=(6.5, 3.8))
     axes, curves = figure.subplots(), list[Any]()
     for index, name in enumerate(names):
-        results = [result for result in board.results if result.method == name]
+        results = [result for result in ranking.results if result.method == name]
         x, y, bars = np.array([(each.n_train, each.accuracy, each.sem) for each in results], dtype=float).T
         style: dict[str, Any] = {
             "color": COLOURS[index % len(COLOURS)],
             "marker": MARKERS[index % len(MARKERS)],
         }
         curves.append(axes.errorbar(x, 100 * y, 100 * bars, capsize=2, markersize=4, linewidth=1.2, **style))
-    sizes = [each.n_train or 1 for each in board.standings]
+    sizes = [each.n_train or 1 for each in ranking.standings]
     axes.set(
         xscale="log", xlabel="Training items per category", ylabel="Accuracy (%), with the 2007 error bar"
     )
@@ -134,48 +130,48 @@ def _learning_curves(board: Leaderboard, names: Sequence[str]) -> Figure:
     return figure
 
 
-def _confusions(board: Leaderboard, standings: Standings, name: str) -> Figure:
-    cells = standings.entries[standings.names.index(name)].mean_matrix()
+def _confusions(ranking: Ranking, standings: Standings, entry: Entry) -> Figure:
+    cells = entry.mean_matrix()
     answered = cells.column >= 0
-    image = _binned(board, cells.row[answered], cells.column[answered], 100 * cells.value[answered])
-    title = f"Confusions of {name}{_at(standings.n_train)}"
+    image = _binned(ranking, cells.row[answered], cells.column[answered], 100 * cells.value[answered])
+    title = f"Confusions of {entry.name}{_at(standings.n_train)}"
     return _heat_map(
-        board, image, title, "Share of the true category (%)", ("Predicted category", "True category")
+        ranking, image, title, "Share of the true category (%)", ("Predicted category", "True category")
     )
 
 
-def _classsim(board: Leaderboard, standings: Standings, name: str) -> Figure:
-    result = board.classsim(name, n_train=standings.n_train)
-    image = _binned(board, result.cells.row, result.cells.column, result.cells.value)
-    title = f"{result.kind.capitalize()} ClassSim of {name}{_at(standings.n_train)}"
-    return _heat_map(board, image + image.T, title, "ClassSim", ("Category", "Category"))
+def _classsim(ranking: Ranking, standings: Standings, entry: Entry) -> Figure:
+    result = classsim_of(standings, entry.name, *matrices(standings, entry).popitem())
+    image = _binned(ranking, result.cells.row, result.cells.column, result.cells.value)
+    title = f"{result.kind.capitalize()} ClassSim of {entry.name}{_at(standings.n_train)}"
+    return _heat_map(ranking, image + image.T, title, "ClassSim", ("Category", "Category"))
 
 
-def _costs(board: Leaderboard) -> Figure:
-    assert board.hierarchy is not None
-    shown = np.array(board.order[:: _bin_size(board)])
-    image = board.hierarchy.costs(shown[:, None], shown[None, :])
+def _costs(ranking: Ranking) -> Figure:
+    assert ranking.benchmark.hierarchy is not None
+    shown = np.array(ranking.order[:: _bin_size(ranking)])
+    image = ranking.benchmark.hierarchy.costs(shown[:, None], shown[None, :])
     return _heat_map(
-        board, image, "Hierarchical cost matrix", "Cost", ("Predicted category", "True category"), gamma=1
+        ranking, image, "Hierarchical cost matrix", "Cost", ("Predicted category", "True category"), gamma=1
     )
 
 
-def _bin_size(board: Leaderboard) -> int:
-    return -(-len(board.categories) // MOST_PIXELS)
+def _bin_size(ranking: Ranking) -> int:
+    return -(-len(ranking.benchmark.categories) // MOST_PIXELS)
 
 
-def _binned(board: Leaderboard, rows: Ints, columns: Ints, values: Floats) -> Floats:
+def _binned(ranking: Ranking, rows: Ints, columns: Ints, values: Floats) -> Floats:
     """Cells in the first tree's order. Where the categories are many, neighbours share a pixel."""
-    place = np.argsort(board.order) // _bin_size(board)
+    place = np.argsort(ranking.order) // _bin_size(ranking)
     image = np.zeros((place.max() + 1,) * 2)
     np.add.at(image, (place[rows], place[columns]), values / np.bincount(place)[place[rows]])
     return image
 
 
 def _heat_map(
-    board: Leaderboard, image: Floats, title: str, scale: str, labels: tuple[str, str], gamma: float = 0.5
+    ranking: Ranking, image: Floats, title: str, scale: str, labels: tuple[str, str], gamma: float = 0.5
 ) -> Figure:
-    size = len(board.categories)
+    size = len(ranking.benchmark.categories)
     side = 8.5 if size > 30 else 5.5
     figure = Figure(figsize=(side + 1, side))
     axes = figure.subplots()
@@ -185,15 +181,18 @@ def _heat_map(
     )
     figure.colorbar(drawn, label=scale, shrink=0.6)
     axes.set(xlabel=labels[0], ylabel=labels[1], title=_wrapped(title))
-    _name_axes(axes, board)
+    _name_axes(axes, ranking)
     return figure
 
 
-def _name_axes(axes: Axes, board: Leaderboard) -> None:
+def _name_axes(axes: Axes, ranking: Ranking) -> None:
     """Every category where they fit, else some evenly spaced."""
-    size = len(board.categories)
+    size = len(ranking.benchmark.categories)
     ticks = range(0, size, -(-size // MOST_NAMED))
-    labels, font = [board.categories.labels[board.order[tick]] for tick in ticks], min(8, 460 / len(ticks))
+    labels, font = (
+        [ranking.benchmark.categories.labels[ranking.order[tick]] for tick in ticks],
+        min(8, 460 / len(ticks)),
+    )
     names = [label if len(label) <= 24 else label[:23] + "…" for label in labels]
     axes.set_xticks(ticks, names, rotation=90, fontsize=font)
     axes.set_yticks(ticks, names, fontsize=font)

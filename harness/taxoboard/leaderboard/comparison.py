@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from taxoboard.core.arrays import Ints
+from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.standings import Standings
-from taxoboard.leaderboard.verdicts import Verdict, judge
+from taxoboard.leaderboard.verdicts import Verdict, judge, lead_interval
 from taxoboard.scoring import differences
 from taxoboard.scoring.corrections import SIGNIFICANCE
 
-JSON_FORMAT = 1
 
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Difference:
     """Error rates, and A's recall minus B's. None where untested."""
 
@@ -32,12 +31,16 @@ class Difference:
 
 @dataclass(frozen=True, kw_only=True)
 class CategoryDifference(Difference):
+    """Two methods on one category."""
+
     category: str
     name: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class BranchDifference(Difference):
+    """Two methods on one group of a tree."""
+
     tree: str
     branch: str
     size: int
@@ -56,6 +59,7 @@ class Comparison(Verdict):
     branches: tuple[BranchDifference, ...] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
+        """The JSON of the command."""
         return {"format": JSON_FORMAT, "verdict": self.verdict, **asdict(self)}
 
 
@@ -65,7 +69,7 @@ def compare(standings: Standings, a: int, b: int, depth: int) -> Comparison:
     by_category = _differences(first, second, np.arange(len(categories)))
 
     branches = []
-    for tree in standings.ground.hierarchy.trees if standings.ground.hierarchy else ():
+    for tree in standings.key.benchmark.trees:
         members, group = tree.branches(depth), np.empty(len(categories), dtype=np.intp)
         for index, each in enumerate(members.values()):
             group[each] = index
@@ -74,52 +78,31 @@ def compare(standings: Standings, a: int, b: int, depth: int) -> Comparison:
                 BranchDifference(tree=tree.title, branch=" / ".join(path), size=len(each), **figures)
             )
 
-    return Comparison(
-        **asdict(judge(standings, a, b)),
-        a_better=a_better,
-        b_better=b_better,
-        tied=tied,
-        kappa=None
-        if first.right is None or second.right is None
-        else differences.cohens_kappa(first.right, second.right),
-        categories=tuple(
-            CategoryDifference(category=category, name=name, **figures)
-            for category, name, figures in zip(categories.ids, categories.labels, by_category, strict=True)
-        ),
-        branches=tuple(branches),
-    )
+    kappa = None
+    if first.right is not None and second.right is not None:
+        kappa = differences.cohens_kappa(first.right, second.right)
+    rows = zip(categories.ids, categories.labels, by_category, strict=True)
+    each_category = tuple(CategoryDifference(category=id_, name=name, **row) for id_, name, row in rows)
+    overall = dict(asdict(judge(standings, a, b)), a_better=a_better, b_better=b_better, tied=tied)
+    return Comparison(**overall, kappa=kappa, categories=each_category, branches=tuple(branches))
 
 
 def _differences(a: Entry, b: Entry, group: Ints) -> list[dict[str, Any]]:
-    truth, items = a.ground.truth, None
+    truth, items = a.key.truth, None
     if truth is not None and a.right is not None and b.right is not None:
         items = truth, a.right.astype(np.int8) - b.right
     paired = len(a.tested) == len(b.tested)
     tests = differences.compare_groups(
-        a.recalls, b.recalls, group, items=items, test_to_train=a.ground.test_to_train if paired else None
+        a.recalls, b.recalls, group, items=items, test_to_train=a.key.test_to_train if paired else None
     )
     columns = [1 - differences.group_recalls(entry.recalls, group) for entry in (a, b)]
     columns += [tests.difference, tests.half_width, tests.p_value, tests.q_value]
 
     figures = []
     for row in np.column_stack(columns).tolist():
-        error_a, error_b, difference, half, p_value, q_value = (
-            None if math.isnan(value) else value for value in row
-        )
-        interval = (
-            None
-            if difference is None or half is None
-            else (max(difference - half, -1.0), min(difference + half, 1.0))
-        )
-        figures.append(
-            {
-                "error_a": error_a,
-                "error_b": error_b,
-                "difference": difference,
-                "interval": interval,
-                "p_value": p_value,
-                "q_value": q_value,
-                "significant": q_value is not None and q_value <= SIGNIFICANCE,
-            }
-        )
+        error_a, error_b, difference, half, p_value, q_value = (None if math.isnan(x) else x for x in row)
+        interval = None if difference is None or half is None else lead_interval(difference, half)
+        significant = q_value is not None and q_value <= SIGNIFICANCE
+        tested = Difference(error_a, error_b, difference, interval, p_value, q_value, significant)
+        figures.append(vars(tested))
     return figures

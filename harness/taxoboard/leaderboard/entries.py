@@ -2,46 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from taxoboard.board.submissions import About
+from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import TOP, Array, Bools, Floats
-from taxoboard.core.predictions import Answers, Confusions
-from taxoboard.core.splits import NTrain
+from taxoboard.core.predictions import Answers, Confusions, Submission
 from taxoboard.scoring import classsim, performance, similarity, uncertainty
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.performance import Means
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.truth import Truth
 from taxoboard.scoring.uncertainty import Uncertainty
-from taxoboard.taxonomy.costs import Hierarchy
 
-
-@dataclass(frozen=True, eq=False)
-class Ground:
-    """What all entries of an experiment are scored against."""
-
-    n_train: NTrain
-    trials: int
-    hierarchy: Hierarchy | None
-    truth: Truth | None
-    """None on a board with no items."""
-    tested: Bools
-    """(J, K)."""
-    test_items: float
-    """In a trial, on average; 0 where the test counts are unknown."""
-    test_to_train: float | None
-    """The size of a test list over that of a training list, where both are known."""
-
-    @property
-    def distinct_items(self) -> int:
-        """Where the items are unknown, the fewest that there can be."""
-        return len(self.truth.distinct_category) if self.truth else round(self.test_items)
-
-    @property
-    def ever_tested(self) -> Bools:
-        return np.asarray(self.tested.any(axis=0))
+EntryKind = Literal["predictions", "one-vs-rest", "matrices", "averaged-matrix"]
 
 
 @dataclass(frozen=True)
@@ -53,11 +28,20 @@ class Hierarchical:
 
 
 @dataclass(frozen=True, eq=False)
+class Contribution:
+    """What an entry adds to its rivals, on each tested category."""
+
+    originality: Floats
+    credit: Floats
+
+
 class Entry:
-    about: About
-    predictions: Answers | Confusions
-    """Answers are those of the scored rows alone."""
-    ground: Ground
+    def __init__(self, submission: Submission, key: AnswerKey) -> None:
+        given = submission.predictions[key.experiment.n_train]
+        self.name, self.submission, self.key = submission.name, submission, key
+        self.predictions = key.select(given) if isinstance(given, Answers) else given
+        self.contribution: Contribution | None = None
+        """Set by its standings, if it is ranked among rivals."""
 
     @cached_property
     def confusions(self) -> Confusions:
@@ -67,7 +51,7 @@ class Entry:
 
     @cached_property
     def tested(self) -> Bools:
-        return performance.tested_rows(self.confusions) if self.answers is None else self.ground.tested
+        return performance.tested_rows(self.confusions) if self.answers is None else self.key.tested
 
     @property
     def answers(self) -> Answers | None:
@@ -76,8 +60,14 @@ class Entry:
     @property
     def complete(self) -> bool:
         """Whether it has a row for every tested category."""
-        averaged = len(self.tested) < self.ground.trials
-        return not ((self.ground.ever_tested if averaged else self.ground.tested) & ~self.tested).any()
+        averaged = len(self.tested) < self.key.experiment.trials
+        return not ((self.key.ever_tested if averaged else self.key.tested) & ~self.tested).any()
+
+    @property
+    def kind(self) -> EntryKind:
+        if self.answers is None:
+            return "matrices" if self.confusions.trials == self.key.experiment.trials else "averaged-matrix"
+        return "predictions" if self.answers.votes is None else "one-vs-rest"
 
     @cached_property
     def right(self) -> Bools | None:
@@ -91,35 +81,34 @@ class Entry:
     def accuracy_uncertainty(self) -> Uncertainty | None:
         return self._uncertainty(self.recalls, self.right, lowest=0.0)
 
-    @property
     def top5(self) -> float | None:
         if self.answers is None or self.answers.ranked.shape[1] < min(TOP, self._truth.categories):
             return None
         hit = (self.answers.ranked == self._truth.category[:, None]).any(axis=1)
         return performance.outcome_means(self.confusions, hit, self.tested).overall
 
-    @property
     def item_accuracy(self) -> float | None:
         """The share of right answers, averaged over trials: large categories weigh more."""
-        if self.ground.truth is None or not self.complete:
+        if self.key.truth is None or not self.complete:
             return None
-        counts = self.ground.truth.counts
+        counts = self.key.truth.counts
         return float(((self.recalls.table * counts).sum(axis=1) / counts.sum(axis=1)).mean())
 
-    @property
+    @cached_property
     def hierarchical(self) -> Hierarchical | None:
-        hierarchy, confusions = self.ground.hierarchy, self.confusions
+        hierarchy, confusions = self.key.benchmark.hierarchy, self.confusions
         if hierarchy is None:
             return None
         costs = hierarchy.costs(confusions.true, confusions.predicted)
         means = similarity.similarities(confusions, costs, self.tested)
         outcome = None if self.answers is None else 1 - costs
-        return Hierarchical(
-            means.overall,
-            means.sem,
-            self._uncertainty(means, outcome, lowest=1 - hierarchy.highest_cost),
-            similarity.mistake_shares(confusions, costs, self.tested, hierarchy.highest_cost),
-        )
+        shares = similarity.mistake_shares(confusions, costs, self.tested, hierarchy.highest_cost)
+        sure = self._uncertainty(means, outcome, lowest=1 - hierarchy.highest_cost)
+        return Hierarchical(means.overall, means.sem, sure, shares)
+
+    def mistake_severity(self) -> float | None:
+        weighed = self.hierarchical
+        return similarity.mistake_severity(self.recalls.overall, weighed.similarity) if weighed else None
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""
@@ -133,22 +122,22 @@ class Entry:
 
     @property
     def _truth(self) -> Truth:
-        assert self.ground.truth is not None, "only a board with items takes answers"
-        return self.ground.truth
+        assert self.key.truth is not None, "only a board with items takes answers"
+        return self.key.truth
 
     def _uncertainty(self, means: Means, outcome: Array | None, lowest: float) -> Uncertainty | None:
-        ground = self.ground
+        key, trials = self.key, self.key.experiment.trials
         trial_variance: Floats = np.array((means.sem or 0.0) ** 2)
         method: uncertainty.IntervalMethod
         if outcome is not None:
             item_variance = np.array(np.square(uncertainty.item_residuals(self._truth, outcome)).sum())
-            error, freedom = uncertainty.with_item_term(trial_variance, item_variance, ground.trials)
-            method = "trials-and-items" if ground.trials > 1 else "items"
-        elif means.sem is not None and ground.test_to_train is not None:
-            error, freedom = uncertainty.nadeau_bengio(trial_variance, ground.trials, ground.test_to_train)
+            error, freedom = uncertainty.with_item_term(trial_variance, item_variance, trials)
+            method = "trials-and-items" if trials > 1 else "items"
+        elif means.sem is not None and key.test_to_train is not None:
+            error, freedom = uncertainty.nadeau_bengio(trial_variance, trials, key.test_to_train)
             method = "nadeau-bengio"
         else:
             return None
         return uncertainty.score_uncertainty(
-            means.overall, error, freedom, method, lowest=lowest, items=ground.distinct_items
+            means.overall, error, freedom, method, lowest=lowest, items=key.distinct_items
         )

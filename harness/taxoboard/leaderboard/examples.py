@@ -1,15 +1,15 @@
 """Chooses the images that stand for each category and for its mistakes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from taxoboard.board.folder import BoardFolder
 from taxoboard.core.arrays import NONE
 from taxoboard.errors import TaxoboardError
-from taxoboard.leaderboard.leaderboard import Leaderboard
+from taxoboard.leaderboard.ranking import Ranking
 
 SHOWN = 6
 
@@ -21,30 +21,25 @@ class Example:
     mistaken_for: int | None = None
 
 
-def choose_examples(board: BoardFolder, leaderboard: Leaderboard, images: Path) -> list[Example]:
-    """While a challenge is open, they are all training items."""
-    if not board.has_items:
+def choose_examples(ranking: Ranking, find: Callable[[list[str]], list[Path]]) -> list[Example]:
+    """While a challenge is open, they are all training items. `find` gives the images of ids."""
+    dataset = ranking.benchmark.shown()
+    if dataset.ids.is_empty():
         raise TaxoboardError("this board lists no items, so there are no images to show.")
-    labelled = (
-        pl.DataFrame({"category": board.dataset.labels})
-        .with_row_index("item")
-        .filter(pl.col("category") != NONE)
-    )
-    rows: list[tuple[int, int, int | None]] = [
-        (item, category, None)
-        for category, item in labelled.group_by("category", maintain_order=True).head(SHOWN).iter_rows()
-    ]
-    rows += _commonest_mistakes(leaderboard) if board.share != "public" else []
-    paths = board.image_paths(images, board.dataset.ids.gather([item for item, _, _ in rows]).to_list())
+    labelled = pl.DataFrame({"category": dataset.labels}).with_row_index().filter(pl.col("category") != NONE)
+    first = labelled.group_by("category", maintain_order=True).head(SHOWN).iter_rows()
+    rows: list[tuple[int, int, int | None]] = [(item, category, None) for category, item in first]
+    rows += _commonest_mistakes(ranking) if ranking.share != "public" else []
+    paths = find(dataset.ids.gather([item for item, _, _ in rows]).to_list())
     return [Example(category, path, answer) for (_, category, answer), path in zip(rows, paths, strict=True)]
 
 
-def _commonest_mistakes(leaderboard: Leaderboard) -> list[tuple[int, int, int | None]]:
+def _commonest_mistakes(ranking: Ranking) -> list[tuple[int, int, int | None]]:
     """At the largest N_train, the items that most often get one and the same wrong answer."""
-    if not leaderboard.standings or (truth := leaderboard.standings[-1].ground.truth) is None:
+    if not ranking.standings or (truth := ranking.standings[-1].key.truth) is None:
         return []
     frames = []
-    for entry in leaderboard.standings[-1].entries:
+    for entry in ranking.standings[-1].entries:
         if entry.answers:
             answer = entry.answers.first.astype(np.int64)
             wrong = (answer != truth.category) & (answer != NONE)
@@ -53,15 +48,7 @@ def _commonest_mistakes(leaderboard: Leaderboard) -> list[tuple[int, int, int | 
             )
     if not frames:
         return []
-    counted = (
-        pl.concat(frames)
-        .group_by(pl.all())
-        .len()
-        .sort("len", "item", "answer", descending=[True, False, False])
-    )
-    first = (
-        counted.unique("item", keep="first", maintain_order=True)
-        .group_by("category", maintain_order=True)
-        .head(SHOWN)
-    )
+    counted = pl.concat(frames).group_by(pl.all()).len().sort(-pl.col("len").cast(int), "item", "answer")
+    once = counted.unique("item", keep="first", maintain_order=True)
+    first = once.group_by("category", maintain_order=True).head(SHOWN)
     return list(first.select("item", "category", "answer").iter_rows())

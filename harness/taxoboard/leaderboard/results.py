@@ -1,46 +1,40 @@
 """The figures of one method in one experiment."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
+from taxoboard.leaderboard.entries import EntryKind
+from taxoboard.leaderboard.measures import Measures
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.uncertainty import IntervalMethod
 
 Interval = tuple[float, float]
-EntryKind = Literal["predictions", "one-vs-rest", "matrices", "averaged-matrix"]
 
 
 @dataclass(frozen=True)
-class Earned:
-    """A category's part in a method's originality or credit, before the mean over categories."""
+class CategoryShare:
+    """A `category`, and its `value` in a method's originality or credit before the mean is taken."""
 
     category: str
     value: float
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
-    """One row of `score --format json`. Scores are fractions, and None where they cannot be known."""
-
+class _Heading:
     method: str
     n_train: int | None
     trials: int
     rank: int | None
-    accuracy: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Measures, _Heading):
+    """One row of `score --format json`. Scores are fractions, and None where they cannot be known."""
+
     sem: float | None
-    top5: float | None
-    item_accuracy: float | None
-    ordinary_similarity: float
-    hierarchical_similarity: float | None
-    mistake_severity: float | None
-    worst_tenth_error: float
-    error_sd: float
     standard_error: float | None
     interval: Interval | None
     interval_method: IntervalMethod | None
     rank_range: tuple[int, int] | None
-    originality: float | None
-    credit: float | None
 
     hierarchical_sem: float | None = field(repr=False)
     hierarchical_standard_error: float | None = field(repr=False)
@@ -54,8 +48,8 @@ class Result:
     """On a closed challenge, the rank that it had on the public share."""
     trial_accuracies: tuple[float, ...] = field(repr=False)
     error_histogram: tuple[int, ...] = field(repr=False)
-    originality_categories: tuple[Earned, ...] = field(repr=False)
-    credit_categories: tuple[Earned, ...] = field(repr=False)
+    originality_categories: tuple[CategoryShare, ...] = field(repr=False)
+    credit_categories: tuple[CategoryShare, ...] = field(repr=False)
 
     @property
     def marks(self) -> list[str]:

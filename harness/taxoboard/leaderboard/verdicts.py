@@ -61,19 +61,23 @@ class Verdict:
         )
 
 
+def lead_interval(difference: float, half_width: float) -> tuple[float, float]:
+    return max(difference - half_width, -1.0), min(difference + half_width, 1.0)
+
+
 def judge(standings: Standings, a: int, b: int) -> Verdict:
     first, second = standings.entries[a], standings.entries[b]
-    names, difference = (first.about.name, second.about.name), first.recalls.overall - second.recalls.overall
+    names, difference = (first.name, second.name), first.recalls.overall - second.recalls.overall
     if max(a, b) >= len(standings.ranks) or not standings.tests.is_tested(a, b):
         return Verdict(*names, standings.n_train, difference)
     tests, half = standings.tests, float(standings.tests.half_width[a, b])
-    by_item: IntervalMethod = "trials-and-items" if standings.ground.trials > 1 else "items"
+    by_item: IntervalMethod = "trials-and-items" if standings.key.experiment.trials > 1 else "items"
     return Verdict(
         *names,
         standings.n_train,
         difference,
         standard_error=float(tests.standard_error[a, b]),
-        interval=(max(difference - half, -1.0), min(difference + half, 1.0)),
+        interval=lead_interval(difference, half),
         p_value=float(tests.p_value[a, b]),
         p_holm=float(tests.p_holm[a, b]),
         test=by_item if first.answers and second.answers else "nadeau-bengio",

@@ -4,17 +4,17 @@ import numpy as np
 
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError
-from taxoboard.readers import columns
-from taxoboard.readers.layout import with_header
-from taxoboard.readers.table import Table
-from taxoboard.readers.target import Reading
-from taxoboard.readers.text import is_number
+from taxoboard.readers import column_names
+from taxoboard.readers.formats.numbers import is_number
+from taxoboard.readers.formats.table import Table
+from taxoboard.readers.matching.headers import with_header
+from taxoboard.readers.matching.target import Context
 
 
-def is_matrix(content: Table | Array, reading: Reading) -> bool:
-    target, kind = reading.target, reading.options.kind
+def is_matrix(content: Table | Array, context: Context) -> bool:
+    target, kind = context.target, context.options.kind
     if target.item_ids.is_empty():
-        if kind not in (None, "matrix") or (isinstance(content, Table) and _names_columns(content, reading)):
+        if kind not in (None, "matrix") or (isinstance(content, Table) and _names_columns(content, context)):
             raise TaxoboardError("this board lists no items, so it takes only confusion matrices.")
         return True
     if kind is not None:
@@ -22,12 +22,12 @@ def is_matrix(content: Table | Array, reading: Reading) -> bool:
 
     size = len(target.categories)
     verdict = (
-        _table_verdict(content, reading) if isinstance(content, Table) else _array_verdict(content, reading)
+        _table_verdict(content, context) if isinstance(content, Table) else _array_verdict(content, context)
     )
     if verdict is not None:
         return verdict
     could_be_scores = size in np.diff(target.starts)
-    if could_be_scores and target.takes_matrices:
+    if could_be_scores and not target.benchmark.hidden:
         raise TaxoboardError(
             f"it is {size} × {size}, so it could be scores for {size} items or a confusion matrix. "
             "Give --kind scores or --kind matrix."
@@ -35,18 +35,18 @@ def is_matrix(content: Table | Array, reading: Reading) -> bool:
     return not could_be_scores
 
 
-def _array_verdict(array: Array, reading: Reading) -> bool | None:
+def _array_verdict(array: Array, context: Context) -> bool | None:
     """None for K × K numbers. Another square is a matrix of the wrong size, unless it has a row per item."""
-    size, shape = len(reading.target.categories), array.shape
+    size, shape = len(context.target.categories), array.shape
     if array.ndim in (2, 3) and (size, size) in (shape[:2], shape[-2:]):
         return None
-    return array.ndim == 2 and shape[0] == shape[1] and shape[0] not in reading.target.row_counts
+    return array.ndim == 2 and shape[0] == shape[1] and shape[0] not in context.target.row_counts
 
 
-def _table_verdict(table: Table, reading: Reading) -> bool | None:
+def _table_verdict(table: Table, context: Context) -> bool | None:
     """The same for a table, where names may settle it, and may take up a row and a column."""
-    target, labels = reading.target, reading.labels
-    if table.width == 1 or _names_columns(table, reading):
+    target, labels = context.target, context.labels
+    if table.width == 1 or _names_columns(table, context):
         return False
     left, right = (
         [cell for cell in table.sample(side) if not is_number(cell)] for side in (0, table.width - 1)
@@ -61,17 +61,17 @@ def _table_verdict(table: Table, reading: Reading) -> bool | None:
     return abs(table.height - table.width) <= 1 and not {table.height, table.height - 1} & target.row_counts
 
 
-def _names_columns(table: Table, reading: Reading) -> bool:
+def _names_columns(table: Table, context: Context) -> bool:
     """Whether the header names a column of ids or predictions. A matrix's corner may say `predicted` too."""
     try:
-        header = list(with_header(table, reading.knows).header or ())
+        header = list(with_header(table, context.knows).header or ())
     except TaxoboardError:
         return False
-    names = [name for name in header if not reading.labels.knows(name)]
-    over_categories = len(header) > 2 and all(map(reading.labels.could_be, header[1:]))
-    if over_categories and all(map(reading.labels.knows, table.sample(0)[1:])):
+    names = [name for name in header if not context.labels.knows(name)]
+    over_categories = len(header) > 2 and all(map(context.labels.could_be, header[1:]))
+    if over_categories and all(map(context.labels.knows, table.sample(0)[1:])):
         return False
     return bool(
-        columns.matching(names, columns.ITEM)
-        or (columns.matching(names, columns.PREDICTED) and not over_categories)
+        column_names.matching(names, column_names.ITEM)
+        or (column_names.matching(names, column_names.PREDICTED) and not over_categories)
     )

@@ -1,5 +1,7 @@
 """Bounds on what a file may ask of the machine, each far above real use."""
 
+import zipfile
+
 from taxoboard.errors import TaxoboardError
 
 MB = 2**20
@@ -34,3 +36,9 @@ def check_size(size: int, limit: int, what: str = "the file") -> None:
 def check_count(number: int, limit: int, what: str) -> None:
     if number > limit:
         raise TaxoboardError(f"it is over the limit of {limit:,} {what}. Is this the right file?")
+
+
+def check_unpacked_size(archive: zipfile.ZipFile, limit: int) -> None:
+    # zipfile never yields more than a member declares.
+    check_count(len(archive.infolist()), FILES, "files")
+    check_size(sum(member.file_size for member in archive.infolist()), limit, "unpacked, it")

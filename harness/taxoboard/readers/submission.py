@@ -11,46 +11,48 @@ from typing import Any
 from taxoboard.core.predictions import Predictions
 from taxoboard.core.training import Split
 from taxoboard.errors import Problems, TaxoboardError, naming
-from taxoboard.readers.array_answers import read_array_answers
-from taxoboard.readers.assembling import assemble
+from taxoboard.options import ReadOptions
+from taxoboard.readers.formats.archives import unpacked
+from taxoboard.readers.formats.documents import Document
+from taxoboard.readers.formats.file import Part
+from taxoboard.readers.formats.loaders import as_table, is_path, load
+from taxoboard.readers.formats.objects import load_object
+from taxoboard.readers.formats.table import Table
 from taxoboard.readers.kinds import is_matrix
-from taxoboard.readers.layout import with_header, without_titles
-from taxoboard.readers.loading import Part, from_memory, load
-from taxoboard.readers.locating import Place, locate
-from taxoboard.readers.matrices import Matrix, assemble_matrices, read_matrices
-from taxoboard.readers.options import ReadOptions
-from taxoboard.readers.rows import Rows
-from taxoboard.readers.table import Table
-from taxoboard.readers.table_answers import read_table_answers, with_numbered_header
-from taxoboard.readers.target import Reading, Target
-from taxoboard.readers.unpacking import unpacked
+from taxoboard.readers.matching.file_names import Place, locate
+from taxoboard.readers.matching.headers import with_header, without_titles
+from taxoboard.readers.matching.target import Context, Target
+from taxoboard.readers.matrices.trials import Matrix, assemble_matrices, read_matrices
+from taxoboard.readers.predictions.arrays import read_array_answers
+from taxoboard.readers.predictions.assembly import assemble
+from taxoboard.readers.predictions.misreadings import misreadings
+from taxoboard.readers.predictions.rows import Rows
+from taxoboard.readers.predictions.tables import read_table_answers, with_numbered_header
 
 IN_MEMORY = "the predictions"
 
 
 @dataclass(frozen=True, eq=False)
-class Read:
+class ReadSubmission:
     predictions: Predictions
-    source: str
-    """What messages call the submission."""
     hashes: dict[str, str]
     """The SHA-256 of each file."""
     understood: list[str]
     warnings: list[str]
-    has_ids: bool
-    may_be_truth: bool
 
 
-def read_submission(given: Any, target: Target, options: ReadOptions) -> Read:
-    """`given` is a path, several paths, an object in memory, or a mapping of splits to such objects."""
-    reading, problems = Reading(target, options), Problems()
+def read_submission(
+    given: Any, target: Target, options: ReadOptions, name: str = IN_MEMORY
+) -> ReadSubmission:
+    """`given` is a path, paths, an object that messages call `name`, or a mapping of splits to such."""
+    context, problems = Context(target, options), Problems()
     rows: list[Rows] = []
     matrices: list[Matrix] = []
-    with _parts(given, reading, problems) as (source, parts, hashes):
-        for part, place in zip(parts, locate([part.tag for part in parts], reading), strict=True):
+    with _parts(given, name, context, problems) as (source, parts, hashes):
+        for part, place in zip(parts, locate([part.tag for part in parts], context), strict=True):
             own = Problems()
             with own.collecting():
-                read = _read_part(part, place, reading, own)
+                read = _read_part(part, place, context, own)
                 if isinstance(read, Rows):
                     rows.append(read)
                 else:
@@ -58,94 +60,71 @@ def read_submission(given: Any, target: Target, options: ReadOptions) -> Read:
             problems.found += [f"{part.name}: {problem}" for problem in own.found]
 
     # A part that could not be read would show as missing trials too.
-    all_loaded = all(hashes.values())
-    all_placed = all_loaded and len(rows) + len({matrix.name for matrix in matrices}) == len(parts)
-    predictions: Predictions = {}
+    all_placed = all(hashes.values()) and len(rows) + len({each.name for each in matrices}) == len(parts)
     if rows and matrices:
         problems.add(
             f"{matrices[0].name} is a matrix, but {rows[0].name} has answers for items. Send one kind."
         )
-    elif all_placed and rows:
-        predictions.update(assemble(rows, source, reading, problems))
-    elif all_placed:
-        predictions.update(assemble_matrices(matrices, source, reading, problems))
+    answers = assemble(rows, source, context, problems) if all_placed and rows and not matrices else {}
+    confusions = assemble_matrices(matrices, source, context, problems) if all_placed and not rows else {}
     problems.raise_any()
 
-    understood = [part.understood for part in rows] or [
-        "a confusion matrix for each trial"
-        if matrix.trial and matrix.experiment.trials > 1
-        else "a confusion matrix"
-        for matrix in matrices
+    for n_train, each in reversed(answers.items()):  # the largest experiment shows a misreading best
+        if found := misreadings(each, target.benchmark.keys[n_train], target, rows):
+            where = source if len(answers) == 1 else f"{source}, N_train {n_train}"
+            context.warnings += [f"{where}: {misreading}" for misreading in found]
+            break
+    understood = [part.understood for part in rows] + [
+        "a confusion matrix" + (" for each trial" if each.trial and each.experiment.trials > 1 else "")
+        for each in matrices
     ]
-    has_ids = all(part.has_ids for part in rows)
-    return Read(
-        predictions,
-        source,
-        hashes,
-        list(dict.fromkeys(understood)),
-        reading.warnings,
-        has_ids,
-        any(part.may_be_truth for part in rows),
+    return ReadSubmission(
+        {**answers, **confusions}, hashes, list(dict.fromkeys(understood)), context.warnings
     )
 
 
-def _read_part(part: Part, place: Place, reading: Reading, problems: Problems) -> Rows | list[Matrix]:
+def _read_part(part: Part, place: Place, context: Context, problems: Problems) -> Rows | list[Matrix]:
     content = part.content
-    if isinstance(content, Table):
-        content = without_titles(content, reading.knows)
-    if is_matrix(content, reading):
-        return read_matrices(replace(part, content=content), place, reading)
-    if reading.options.transpose:
+    if isinstance(content, Table | Document):
+        content = without_titles(as_table(content), context.knows)
+    if is_matrix(content, context):
+        return read_matrices(part, content, place, context)
+    if context.options.transpose:
         raise TaxoboardError("it is not a confusion matrix, so --transpose does not apply.")
     if isinstance(content, Table):
-        table = with_numbered_header(with_header(content, reading.knows), reading)
-        return read_table_answers(part, table, place, reading, problems)
-    return read_array_answers(part, content, place, reading, problems)
+        table = with_numbered_header(with_header(content, context.knows), context)
+        return read_table_answers(part, table, place, context, problems)
+    return read_array_answers(part, content, place, context, problems)
 
 
 @contextmanager
 def _parts(
-    given: Any, reading: Reading, problems: Problems
+    given: Any, name: str, context: Context, problems: Problems
 ) -> Iterator[tuple[str, list[Part], dict[str, str]]]:
-    paths = _paths(given)
+    # A list of strings is a list of labels.
+    are_paths = isinstance(given, Sequence) and all(isinstance(each, os.PathLike) for each in given)
+    paths = [Path(given)] if is_path(given) else list(map(Path, given)) if are_paths else []
     if not paths:
-        yield IN_MEMORY, _memory_parts(given, reading), {}
+        yield name, _object_parts(given, name), {}
         return
     with unpacked(paths) as files:
         parts, hashes = [], {}
         for file in files:
             hashes[file.inner.as_posix()] = ""  # stays so if the file cannot be loaded
             with problems.collecting(), naming(file.name):
-                parts += load(file, reading.knows, reading.options.label_column)
+                parts += load(replace(file, knows=context.knows, choice=context.options.label_column))
                 with file.path.open("rb") as stream:
                     hashes[file.inner.as_posix()] = hashlib.file_digest(stream, "sha256").hexdigest()
         yield str(paths[0]) + (f" and {len(paths) - 1} more" if len(paths) > 1 else ""), parts, hashes
 
 
-def _paths(given: Any) -> list[Path]:
-    if isinstance(given, str | os.PathLike):
-        return [Path(given)]
-    # A list of strings is a list of labels.
-    if isinstance(given, Sequence) and all(isinstance(each, os.PathLike) for each in given):
-        return [Path(each) for each in given]
-    return []
-
-
-def _memory_parts(given: Any, reading: Reading) -> list[Part]:
-    by_tag = {"": given}
-    if isinstance(given, Mapping) and given and all(isinstance(key, tuple | Split) for key in given):
-        by_tag = {}
-        for key, value in given.items():
-            n_train, trial = (key.n_train, key.trial) if isinstance(key, Split) else key
-            marked = [
-                f"{mark}{number}"
-                for mark, number in (("n_train=", n_train), ("trial=", trial))
-                if number is not None
-            ]
-            by_tag[", ".join(marked)] = value
+def _object_parts(given: Any, name: str) -> list[Part]:
+    by_split = isinstance(given, Mapping) and given and all(isinstance(key, tuple | Split) for key in given)
     parts = []
-    for tag, value in by_tag.items():
-        name = f"{IN_MEMORY} for {tag}" if tag else IN_MEMORY
-        with naming(name):
-            parts.append(Part(name, tag, from_memory(value, reading.knows)))
+    for split, value in given.items() if by_split else [((None, None), given)]:
+        n_train, trial = (split.n_train, split.trial) if isinstance(split, Split) else split
+        marks = {"n_train": n_train, "trial": trial}
+        tag = ", ".join(f"{mark}={number}" for mark, number in marks.items() if number is not None)
+        with naming(source := f"{name} for {tag}" if tag else name):
+            parts.append(Part(load_object(value), source, tag))
     return parts

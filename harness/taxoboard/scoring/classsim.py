@@ -62,12 +62,8 @@ def mean_of(matrices: Iterable[Cells], categories: int) -> Cells:
     total, seen = Cells(categories, empty, empty, np.empty(0)), 0
     for matrix in matrices:
         seen += 1
-        total = Cells.summing(
-            categories,
-            np.concatenate([total.row, matrix.row]),
-            np.concatenate([total.column, matrix.column]),
-            np.concatenate([total.value, matrix.value]),
-        )
+        row, column = np.append(total.row, matrix.row), np.append(total.column, matrix.column)
+        total = Cells.summing(categories, row, column, np.append(total.value, matrix.value))
     return Cells(categories, total.row, total.column, total.value / max(seen, 1))
 
 

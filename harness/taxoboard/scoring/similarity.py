@@ -11,11 +11,11 @@ from taxoboard.scoring.performance import Means, outcome_means
 
 @dataclass(frozen=True)
 class MistakeShares:
+    """Mistakes by cost: `reasonable` below 1, `bad` at the highest, and `plain` between."""
+
     reasonable: float
-    """Cost below 1."""
     plain: float
     bad: float
-    """The highest cost."""
 
 
 def similarities(confusions: Confusions, costs: Floats, tested: Bools) -> Means:

@@ -65,6 +65,3 @@ class Truth:
         return Confusions(
             self.trials, self.categories, self.trial[rows], self.category[rows], claimed, self.rate[rows]
         )
-
-    def select(self, rows: Ints) -> "Truth":
-        return Truth(self.trials, self.categories, self.trial[rows], self.item[rows], self.category[rows])

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from taxoboard import __version__
-from taxoboard.export.data import results_csv, to_json
+from taxoboard.export.data import result_records, to_csv, to_json
 from taxoboard.leaderboard.examples import Example
-from taxoboard.leaderboard.leaderboard import Leaderboard
+from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.publishing import Content, publish
 from taxoboard.site.pages import render_pages
 from taxoboard.site.payloads import board_script, experiment_scripts
@@ -19,9 +19,9 @@ ASSETS = Path(__file__).with_name("assets")
 THUMBNAIL_PIXELS = 160
 
 
-def build_site(board: Leaderboard, out: Path, examples: Sequence[Example]) -> Path:
+def build_site(ranking: Ranking, out: Path, examples: Sequence[Example]) -> Path:
     """Returns the first page. The same board always gives the same bytes."""
-    results, description = to_json(board.to_dict()).encode(), board_script(board, examples)
+    results, description = to_json(ranking.to_dict()).encode(), board_script(ranking, examples)
     files: dict[str, Content] = {"assets/plotly.min.js": _plotly().read_bytes}
     files |= {
         f"assets/{path.relative_to(ASSETS).as_posix()}": path.read_bytes
@@ -30,11 +30,11 @@ def build_site(board: Leaderboard, out: Path, examples: Sequence[Example]) -> Pa
     files |= {
         f"thumbnails/{index}.jpg": partial(_thumbnail, each.image) for index, each in enumerate(examples)
     }
-    files |= {"data/board.js": description, **experiment_scripts(board)}
-    files |= {"results.json": results, "results.csv": results_csv(board).encode()}
+    files |= {"data/board.js": description, **experiment_scripts(ranking)}
+    files |= {"results.json": results, "results.csv": to_csv(result_records(ranking.results)).encode()}
     # Scripts are asked for with this, so that a browser never mixes two builds.
     build = hashlib.sha256(__version__.encode() + results + description).hexdigest()[:10]
-    publish(out, files | render_pages(board, build), kind="site")
+    publish(out, files | render_pages(ranking, build), kind="site")
     return out / "index.html"
 
 

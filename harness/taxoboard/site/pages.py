@@ -8,8 +8,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from taxoboard import __version__
 from taxoboard.core import formatting
 from taxoboard.errors import count
-from taxoboard.export import sheets
-from taxoboard.leaderboard.leaderboard import Leaderboard
+from taxoboard.export import reports
+from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.verdicts import judge
 
 PAGES = {
@@ -23,7 +24,7 @@ PAGES = {
 }
 
 
-def render_pages(board: Leaderboard, build: str) -> dict[str, bytes]:
+def render_pages(ranking: Ranking, build: str) -> dict[str, bytes]:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -32,21 +33,13 @@ def render_pages(board: Leaderboard, build: str) -> dict[str, bytes]:
         lstrip_blocks=True,
     )
     # Methods in the order of the largest experiment that they entered.
-    names = list(dict.fromkeys(name for standings in reversed(board.standings) for name in standings.names))
-    templates.globals.update(
-        board=board,
-        build=build,
-        version=__version__,
-        pages=PAGES,
-        names=names,
-        results={(result.method, result.n_train): result for result in board.results},
-        teams={about.name: about.team for about in board.methods},
-        judge=judge,
-        link=_link,
-        count=count,
-        show=formatting,
-        sheets=sheets,
-    )
+    names = list(dict.fromkeys(name for standings in reversed(ranking.standings) for name in standings.names))
+    results = {(result.method, result.n_train): result for result in ranking.results}
+    teams = {each.name: each.team for each in ranking.submissions}
+    shared = templates.globals
+    shared.update(board=ranking, hierarchy=ranking.benchmark.hierarchy, measures=MEASURES, pages=PAGES)
+    shared.update(names=names, results=results, teams=teams, build=build, version=__version__)
+    shared.update(judge=judge, link=_link, count=count, show=formatting, reports=reports)
     return {
         f"{page}.html": templates.get_template(f"{page}.html").render(page=page).encode()
         for page in reversed(PAGES)

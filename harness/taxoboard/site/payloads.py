@@ -6,69 +6,54 @@ Long arrays go as base64 of their little-endian bytes. Nothing here is about sin
 import json
 from base64 import b64encode
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from anytree import Node
 
 from taxoboard.core.arrays import Array
-from taxoboard.export.sheets import INTERVAL_METHODS
+from taxoboard.core.predictions import Submission
+from taxoboard.export.reports import INTERVAL_METHODS
+from taxoboard.leaderboard.classsim import ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.examples import Example
-from taxoboard.leaderboard.leaderboard import Leaderboard
-from taxoboard.leaderboard.likeness import ClassSimKind
+from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import RULES
 from taxoboard.publishing import Content
 
-if TYPE_CHECKING:
-    from taxoboard.scoring.classsim import Cells
+
+def board_script(ranking: Ranking, examples: Sequence[Example]) -> bytes:
+    hierarchy, categories = ranking.benchmark.hierarchy, ranking.benchmark.categories
+    trees = ranking.benchmark.trees
+    about = {
+        "ids": categories.ids,
+        "labels": categories.labels,
+        "trees": [{"title": tree.title, "source": tree.source, "root": _node(tree.root)} for tree in trees],
+        "costByEdges": hierarchy.cost_by_edges.tolist() if hierarchy else None,
+        "experiments": [each.n_train for each in ranking.standings],
+        "methods": [_method(each) for each in ranking.submissions],
+        "examples": [(each.category, each.mistaken_for) for each in examples],
+        "measures": [(key, each.title, each.percent) for key, each in MEASURES.items()],
+    }
+    return _script("board", about | {"verdicts": RULES, "intervalMethods": INTERVAL_METHODS})
 
 
-def board_script(board: Leaderboard, examples: Sequence[Example]) -> bytes:
-    hierarchy = board.hierarchy
-    return _script(
-        "board",
-        {
-            "ids": board.categories.ids,
-            "labels": board.categories.labels,
-            "trees": [
-                {"title": tree.title, "source": tree.source, "root": _node(tree.root)}
-                for tree in (hierarchy.trees if hierarchy else ())
-            ],
-            "costByEdges": hierarchy.cost_by_edges.tolist() if hierarchy else None,
-            "experiments": [each.n_train for each in board.standings],
-            "methods": [
-                {
-                    "name": each.name,
-                    "team": each.team,
-                    "url": each.url,
-                    "description": each.description,
-                    "settings": list(each.settings.items()),
-                }
-                for each in board.methods
-            ],
-            "examples": [(each.category, each.mistaken_for) for each in examples],
-            "verdicts": RULES,
-            "intervalMethods": INTERVAL_METHODS,
-        },
-    )
-
-
-def experiment_scripts(board: Leaderboard) -> dict[str, Content]:
+def experiment_scripts(ranking: Ranking) -> dict[str, Content]:
     """A few files for each experiment, and one for each of its entries: none for a pair."""
     files: dict[str, Content] = {}
 
     def add(name: str, make: Callable[..., Any], *arguments: Any) -> None:
         files[f"data/{name}.js"] = lambda: _script(name, make(*arguments))
 
-    for number, standings in enumerate(board.standings):
+    for number, standings in enumerate(ranking.standings):
         add(f"results-{number}", _results, standings)
         add(f"recalls-{number}", _packed, standings.recalls, "<f8")
         add(f"pairs-{number}", _pairs, standings)
-        add(f"confusions-{number}-mean", _confusions, board, standings, None)
+        add(f"confusions-{number}-mean", _confusions, standings, None)
         for place, entry in enumerate(standings.entries):
-            add(f"confusions-{number}-{place}", _confusions, board, standings, entry)
+            add(f"confusions-{number}-{place}", _confusions, standings, entry)
     return files
 
 
@@ -84,11 +69,12 @@ def _packed(values: Array, dtype: str) -> str:
 def _node(node: Node) -> Any:
     if node.is_leaf:
         return node.category
-    return {
-        "name": node.name,
-        "category": node.category,
-        "children": [_node(child) for child in node.children],
-    }
+    return {"name": node.name, "category": node.category, "children": [*map(_node, node.children)]}
+
+
+def _method(submission: Submission) -> dict[str, Any]:
+    said = {key: getattr(submission, key) for key in ("name", "team", "url", "description")}
+    return said | {"settings": list(submission.settings.items())}
 
 
 def _results(standings: Standings) -> list[dict[str, Any]]:
@@ -103,21 +89,16 @@ def _pairs(standings: Standings) -> str:
     )
 
 
-def _confusions(board: Leaderboard, standings: Standings, entry: Entry | None) -> dict[ClassSimKind, Any]:
+def _confusions(standings: Standings, entry: Entry | None) -> dict[ClassSimKind, Any]:
     """Of one entry, or the mean of all."""
-    matrices: dict[ClassSimKind, Cells | None] = {
-        "multi-class": entry.mean_matrix() if entry else standings.mean_matrix(),
-        "one-vs-rest": entry.vote_matrix() if entry else None,
-    }
     payload = {}
-    for kind, cells in matrices.items():
-        if cells is not None:
-            likeness = board.classsim_of(cells, standings, entry.about.name if entry else None, kind)
-            payload[kind] = {
-                "starts": _packed(np.searchsorted(cells.row, np.arange(cells.categories + 1)), "<u4"),
-                "columns": _packed(cells.column, "<i2" if cells.categories < 2**15 else "<i4"),
-                "rates": _packed(cells.value, "<f4"),
-                "confusedButFar": likeness.confused_but_far,
-                "closeButDistinct": likeness.close_but_distinct,
-            }
+    for kind, cells in matrices(standings, entry).items():
+        classsim = classsim_of(standings, entry.name if entry else None, kind, cells)
+        payload[kind] = {
+            "starts": _packed(np.searchsorted(cells.row, np.arange(cells.categories + 1)), "<u4"),
+            "columns": _packed(cells.column, "<i2" if cells.categories < 2**15 else "<i4"),
+            "rates": _packed(cells.value, "<f4"),
+            "confusedButFar": classsim.confused_but_far,
+            "closeButDistinct": classsim.close_but_distinct,
+        }
     return payload

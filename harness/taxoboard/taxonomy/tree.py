@@ -1,8 +1,9 @@
 """One taxonomy over a board's categories."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from anytree import Node
@@ -71,3 +72,20 @@ class Tree:
         for category in self.order:
             members.setdefault(self.paths[category][trunk : trunk + depth], []).append(category)
         return members
+
+    def renamed(self, names: Mapping[NodePath, str]) -> Self:
+        """The same tree, with other names for the nodes at some paths."""
+        paths = [tuple(names.get(p[: i + 1], name) for i, name in enumerate(p)) for p in self.paths]
+        return replace(self, paths=paths)
+
+    def to_yaml(self) -> str:
+        """The text of a file that `init --taxonomy` takes."""
+        import yaml
+
+        def members(node: Node) -> Any:
+            if not any(child.is_leaf for child in node.children):
+                return {child.name: members(child) for child in node.children}
+            return [child.name if child.is_leaf else {child.name: members(child)} for child in node.children]
+
+        about = {"title": self.title, **({"source": self.source} if self.source else {})}
+        return yaml.safe_dump(about | {"tree": members(self.root)}, sort_keys=False, allow_unicode=True)

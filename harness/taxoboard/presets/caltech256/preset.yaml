@@ -1,3 +1,4 @@
+n_test: 25
 ignore: [257.clutter]
 taxonomies: [griffin.yaml, visual.yaml]
 settings:

@@ -27,32 +27,20 @@ function showMaker(result) {
 }
 
 function showFigures(result, ranked) {
-  const tile = (title, value, format, note) => value !== null && [title, format(value), note];
   const [best, worst] = result.rank_range ?? [];
-  const interval = (span) => (span ? `95%: ${Format.span(span)}` : "no interval");
+  const intervals = { accuracy: result.interval, hierarchical_similarity: result.hierarchical_interval };
+  const tile = ([key, title, isPercent]) => {
+    const text = isPercent ? Format.percent(result[key]) : Format.fixed(result[key]);
+    const note = intervals[key] ? `95%: ${Format.span(intervals[key])}` : "";
+    return [title, key === "accuracy" ? Format.withBar(result.accuracy, result.sem) : text, note];
+  };
   showTiles(byId("figures"), [
-    tile(
+    result.rank && [
       "Rank",
-      result.rank,
-      (rank) => `${rank} of ${ranked}`,
+      `${result.rank} of ${ranked}`,
       best < worst ? `could be ${best} to ${worst}` : "",
-    ),
-    ["Accuracy", Format.withBar(result.accuracy, result.sem), interval(result.interval)],
-    tile("Top 5", result.top5, Format.percent),
-    tile("Item accuracy", result.item_accuracy, Format.percent, "each item weighs the same"),
-    tile(
-      "Hierarchical similarity",
-      result.hierarchical_similarity,
-      Format.percent,
-      interval(result.hierarchical_interval),
-    ),
-    tile("Mistake severity", result.mistake_severity, Format.fixed, "mean cost of a mistake"),
-    tile("Originality", result.originality, Format.percent, `credit ${Format.percent(result.credit)}`),
-    [
-      "Error on worst tenth",
-      Format.percent(result.worst_tenth_error),
-      `spread ${Format.points(result.error_sd)} points`,
     ],
+    ...Data.board.measures.filter(([key]) => result[key] !== null).map(tile),
   ]);
 }
 
@@ -78,8 +66,8 @@ function showCostliest(confusions, method) {
   });
 }
 
-function showEarners(result, recalls) {
-  const link = (earned) => categoryLink(categoryWithId(earned.category), result.method);
+function showLeads(result, recalls) {
+  const link = (share) => categoryLink(categoryWithId(share.category), result.method);
   showTable(byId("alone"), {
     label: "Categories that it leads",
     columns: [
@@ -97,9 +85,9 @@ function showEarners(result, recalls) {
         ? "This needs two ranked methods."
         : "On every category, another method does at least as well.",
   });
-  const earners = result.credit_categories.slice(0, 5).map(link);
+  const categories = result.credit_categories.slice(0, 5).map(link);
   byId("credit").replaceChildren(
-    ...(earners.length ? ["Its credit is highest on ", ...joined(earners, ", "), "."] : []),
+    ...(categories.length ? ["Its credit is highest on ", ...joined(categories, ", "), "."] : []),
   );
 }
 
@@ -155,7 +143,7 @@ View.start(async () => {
   showMaker(result);
   showFigures(result, results.filter((each) => each.complete).length);
   showCostliest(confusions, result.method);
-  showEarners(result, recalls[place]);
+  showLeads(result, recalls[place]);
 
   // Charts take their widths from the layout, so that is settled first.
   const [hasTrials, hasSeverity] = [result.trial_accuracies.length > 1, Boolean(result.mistake_shares)];

@@ -1,0 +1,19 @@
+from .api.board import Board as Board
+from .api.leaderboard import Leaderboard as Leaderboard
+from .board.check import Findings as Findings
+from .board.submissions.submit import Receipt as Receipt
+from .core.predictions import Invalid as Invalid
+from .core.training import ImageDataset as ImageDataset, Split as Split
+from .errors import TaxoboardError as TaxoboardError, TaxoboardWarning as TaxoboardWarning
+from .leaderboard.classsim import ClassSim as ClassSim, Disagreement as Disagreement, Pair as Pair
+from .leaderboard.comparison import (
+    BranchDifference as BranchDifference,
+    CategoryDifference as CategoryDifference,
+    Comparison as Comparison,
+)
+from .leaderboard.results import CategoryShare as CategoryShare, Result as Result
+from .leaderboard.verdicts import Verdict as Verdict
+from .scoring.similarity import MistakeShares as MistakeShares
+from .taxonomy.tree import Tree as Tree
+
+__version__: str

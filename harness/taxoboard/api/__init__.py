@@ -1,0 +1,1 @@
+"""The public API: `evaluate` for objects in memory, `Board` for a folder, and the `Leaderboard` of either."""

@@ -1,0 +1,16 @@
+"""Arguments as people pass them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+def listed(values: Any) -> list[Any]:
+    """One name or number stands for a list of one, and is never split into letters."""
+    if values is None:
+        return []
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+
+
+def keywords(given: Mapping[str, Any], *others: str) -> dict[str, Any]:
+    """A function's `locals()` without some, to hand on under the same names."""
+    return {name: value for name, value in given.items() if name not in ("self", "cls", *others)}

@@ -1,0 +1,301 @@
+"""A board's folder, from Python."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import polars as pl
+
+from taxoboard.api.arguments import keywords, listed
+from taxoboard.api.leaderboard import Leaderboard
+from taxoboard.board.challenge.pull_requests import check_entry
+from taxoboard.board.check import Findings, check_board, describe
+from taxoboard.board.create.new_board import copy_demo, create_board
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.kit import write_kit
+from taxoboard.board.relabel import relabel
+from taxoboard.board.submissions import store
+from taxoboard.board.submissions.store import About
+from taxoboard.board.submissions.submit import Receipt, submit
+from taxoboard.core.training import Split
+from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind
+from taxoboard.leaderboard.comparison import Comparison
+from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.options import (
+    PUBLIC_SHARE,
+    ClassOrder,
+    InitOptions,
+    Kind,
+    LabelsAre,
+    ReadOptions,
+    RowOrder,
+    RunOptions,
+)
+from taxoboard.readers.benchmark.trees import listed_trees
+from taxoboard.scoring.classsim import SIMILAR_ABOVE
+
+if TYPE_CHECKING:
+    from taxoboard.methods.protocol import Factory
+
+Pathish = str | Path
+
+
+class Board:
+    """A board's folder. Each method is the command of its name, and each keyword the flag of its name.
+
+    A call always sees the folder as it is. A fault in the input raises `TaxoboardError` and changes nothing.
+
+    Args:
+        path: The folder that holds board.yaml.
+
+    >>> Board("pets").categories
+    ('cat', 'dog')
+    """
+
+    def __init__(self, path: Pathish = ".") -> None:
+        self._last = BoardFolder(Path(path))
+        self.path = self._last.path
+
+    def __repr__(self) -> str:
+        return f"Board({str(self.path)!r})"
+
+    @classmethod
+    def init(
+        cls,
+        path: Pathish,
+        *,
+        images: Pathish | None = None,
+        labels: Any = None,
+        classes: Any = None,
+        splits: Any = None,
+        exclude: Sequence[str] = (),
+        taxonomies: Any = (),
+        title: str | None = None,
+        n_train: Sequence[int] | None = None,
+        n_test: int | None = None,
+        trials: int | None = None,
+        seed: int | None = None,
+        fixed: bool = False,
+        allow_fewer: bool = False,
+        preset: str | None = None,
+        hidden: bool = False,
+        public_share: float = PUBLIC_SHARE,
+        workflow: bool = False,
+    ) -> Self:
+        """Make a board.
+
+        Args:
+            path: The folder to make it in.
+            images: A folder of images for each category.
+            labels: A file or frame of id and label, a mapping of ids to labels, or an array, list or series.
+            classes: The categories in order: a file, a list, or a frame of id and name.
+            splits: Your own splits: a file or frame with columns n_train, trial, role and id.
+            exclude: Categories to leave out.
+            taxonomies: Trees of the categories, each a file, nested mappings, or a frame of parent and child.
+            title: By default, the folder's name.
+            n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
+            trials, seed: How many splits to draw at each N_train, and from what seed; by default 10 and 0.
+            fixed: Make one test set of all items, with no trials.
+            allow_fewer: Test a small category on the items that it has left.
+            preset: Ready-made categories and trees: "caltech256".
+            hidden, public_share: Encrypt the test labels, and score this share of them until it closes.
+            workflow: Add a GitHub workflow that checks entries and publishes the site.
+
+        >>> Board.init("trees", labels=["oak", "ash", "oak"], fixed=True).categories
+        ('ash', 'oak')
+        """
+        exclude, taxonomies = [str(each) for each in listed(exclude)], listed_trees(taxonomies)
+        n_train = listed(n_train) or None
+        create_board(Path(path), InitOptions(**keywords(locals(), "path")))
+        return cls(path)
+
+    @classmethod
+    def demo(cls, path: Pathish) -> Self:
+        """Copy the CIFAR-100 board that ships with Taxoboard into the folder `path`.
+
+        >>> len(Board.demo("cifar").categories)
+        100
+        """
+        copy_demo(Path(path))
+        return cls(path)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """The ids, in the order that positions follow."""
+        return self._folder.visible.categories.ids
+
+    def describe(self) -> str:
+        """What it holds, in a few lines."""
+        return describe(self._folder)
+
+    def splits(self) -> list[Split]:
+        """Every trial at every N_train, for a training loop."""
+        return self._folder.visible.training_splits()
+
+    def submit(
+        self,
+        predictions: Any,
+        *,
+        name: str,
+        team: str = "",
+        url: str | None = None,
+        description: str = "",
+        extra_data: bool = False,
+        replace: bool = False,
+        dry_run: bool = False,
+        kind: Kind | None = None,
+        n_train: int | None = None,
+        trial: int | None = None,
+        index_base: int = 0,
+        labels_are: LabelsAre | None = None,
+        class_order: ClassOrder = "board",
+        row_order: RowOrder = "board",
+        id_column: str | None = None,
+        label_column: str | None = None,
+        transpose: bool = False,
+        allow_none: bool = False,
+    ) -> Receipt:
+        """Enter a method. The keywords from `kind` on settle what the predictions leave open.
+
+        Args:
+            predictions: A path or a list of `Path`s; an array, tensor, frame, list, or mapping of ids to
+                labels; or a mapping from splits, as `Split` or `(n_train, trial)`, to such objects.
+            name, team, url, description: What the site says of the method.
+            extra_data: Mark it as pretrained, or trained on other data.
+            replace: Replace the entry of the same name.
+            dry_run: Check and score, but store nothing.
+            kind: "predictions", "scores", "one-vs-rest" or "matrix".
+            n_train, trial: The split that the predictions are for. Trials count from 1.
+            index_base: What positions count from, 0 or 1.
+            labels_are: Whether whole numbers are the categories' "ids" or their "positions".
+            class_order: The order that positions follow: "board", "natural" (2 before 10) or "text".
+            row_order: The order of rows with no ids: the test list's ("board"), or sorted by "id".
+            id_column, label_column: The columns of ids and of predictions, by name or number from 1.
+            transpose: The matrix has true categories in columns.
+            allow_none: An empty cell, -1, or what a matrix's row lacks, means none of the categories.
+
+        >>> board.submit(["cat", "cat", "dog", "cat"], name="tree").accuracy
+        {None: 0.75}
+        """
+        given = locals()
+        options = ReadOptions(**{each.name: given[each.name] for each in fields(ReadOptions)})
+        about = About.of(name=name, team=team, url=url, description=description, extra_data=extra_data)
+        return submit(self._folder, predictions, about, options, replace=replace, dry_run=dry_run)
+
+    def run(
+        self,
+        method: "str | Factory",
+        images: Pathish,
+        *,
+        name: str | None = None,
+        team: str = "",
+        replace: bool = False,
+        extra_data: bool = False,
+        n_train: int | Sequence[int] | None = None,
+        seed: int = 0,
+        backbone: str | None = None,
+        input_size: int | None = None,
+        device: str | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        restart: bool = False,
+        quiet: bool = False,
+    ) -> Receipt:
+        """Train and test a method on every split, and enter it. After an interruption, the same call resumes.
+
+        Args:
+            method: A reference method's name, "package.module:factory", or a factory.
+            images: The folder that holds the board's images.
+            name, team, replace, extra_data: As for `submit`. The name is by default the method's.
+            n_train: The experiments to enter; by default all.
+            seed: For all that is random in the method.
+            backbone, input_size: A timm model or "torchvision:NAME", and the side of its input in pixels.
+            device: "cpu", "cuda", "cuda:1" or "mps"; by default a GPU if there is one.
+            jobs, scheduler: How many processes to use, or else the address of a Dask cluster.
+            restart: Start afresh, and do not resume.
+            quiet: Show no progress.
+
+        >>> Board("birds").run("correlation", "photos", quiet=True).name
+        'correlation'
+        """
+        options = keywords(locals(), "method", "images")
+        from taxoboard.methods.run import runner
+
+        return runner.run(self._folder, method, Path(images), RunOptions(**options))
+
+    def withdraw(self, name: str) -> None:
+        """Remove the entry called `name`.
+
+        >>> board.withdraw("forest")
+        """
+        store.withdraw(self._folder, name)
+
+    def relabel(self, corrections: Any) -> int:
+        """Apply `corrections`, a file or frame of id and label or a mapping, and say how many labels changed.
+
+        >>> board.relabel({"1": "dog"})
+        1
+        """
+        return relabel(self._folder, corrections)
+
+    def reveal(self) -> pl.DataFrame:
+        """A challenge's hidden items, with their old ids and labels. It needs the key."""
+        return self._folder.secrets.clone()
+
+    def check(self, *, entry: str | None = None) -> Findings:
+        """Raise unless all that is stored is valid. With `entry`, check that git revision as a pull request.
+
+        >>> board.check().summary
+        'The board is whole: 2 categories, 0 trees, 2 submissions.'
+        """
+        return check_board(self._folder) if entry is None else check_entry(self._folder, entry)
+
+    def kit(self, out: Pathish, *, images: Pathish | None = None) -> Path:
+        """Write what an entrant needs into the folder `out`, with the images if `images` is their folder.
+
+        >>> (board.kit("kit") / "sample-submission.csv").exists()
+        True
+        """
+        return write_kit(self._folder, Path(out), None if images is None else Path(images))
+
+    def score(self) -> Leaderboard:
+        """Score every submission against the labels and trees as they are now."""
+        folder = self._folder
+        benchmark, (valid, invalid), settings = folder.benchmark(), store.load_all(folder), folder.settings
+        public = Ranking(folder.benchmark("public"), valid, "") if folder.share == "final" else None
+        about = settings.title, settings.description, settings.references
+        ranking = Ranking(benchmark, valid, *about, tuple(invalid), folder.share, public, takes_entries=True)
+        return Leaderboard(ranking, folder)
+
+    def compare(self, a: str, b: str, *, n_train: int | None = None, depth: int = 1) -> Comparison:
+        """Short for `score().compare(a, b, n_train=n_train, depth=depth)`."""
+        return self.score().compare(**keywords(locals()))
+
+    def classsim(
+        self,
+        method: str | None = None,
+        *,
+        n_train: int | None = None,
+        kind: ClassSimKind | None = None,
+        threshold: float = SIMILAR_ABOVE,
+    ) -> ClassSim:
+        """Short for `score().classsim(method, n_train=n_train, kind=kind, threshold=threshold)`."""
+        return self.score().classsim(**keywords(locals()))
+
+    def build(self, out: Pathish | None = None, *, images: Pathish | None = None) -> Path:
+        """Short for `score().build(out, images=images)`."""
+        return self.score().build(out, images=images)
+
+    def figures(
+        self, out: Pathish | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
+    ) -> list[Path]:
+        """Short for `score().figures(out, methods=methods, n_train=n_train)`."""
+        return self.score().figures(out, methods=methods, n_train=n_train)
+
+    @property
+    def _folder(self) -> BoardFolder:
+        """The lists are parsed again only if they have changed."""
+        if (folder := BoardFolder(self.path)).state != self._last.state:
+            self._last = folder
+        return self._last

@@ -1,0 +1,143 @@
+"""Scored methods, and every way to look at them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from taxoboard.api.arguments import listed
+from taxoboard.core.predictions import Invalid
+from taxoboard.errors import TaxoboardError
+from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind, classsim_of, matrices
+from taxoboard.leaderboard.comparison import Comparison, compare
+from taxoboard.leaderboard.examples import choose_examples
+from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.verdicts import Verdict, judge
+from taxoboard.scoring.classsim import SIMILAR_ABOVE
+
+if TYPE_CHECKING:
+    from taxoboard.board.folder import BoardFolder
+
+
+class Leaderboard:
+    """What `evaluate` and `Board.score` return. Keep one to ask many questions without scoring again.
+
+    It has a `title`, and a `share`: "public" or "final" where the labels are hidden, and otherwise None.
+    """
+
+    def __init__(self, ranking: Ranking, folder: "BoardFolder | None" = None) -> None:
+        self._ranking, self._folder = ranking, folder
+        self.title, self.share = ranking.title, ranking.share
+
+    @property
+    def invalid(self) -> tuple[Invalid, ...]:
+        """The stored submissions that could not be scored."""
+        return self._ranking.invalid
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        """By N_train, then by rank."""
+        return self._ranking.results
+
+    def pairs(self) -> list[Verdict]:
+        """The paired test of every two ranked methods, the higher first."""
+        standings = self._ranking.standings
+        return [judge(each, *pair) for each in standings for pair in combinations(range(len(each.ranks)), 2)]
+
+    def compare(self, a: str, b: str, *, n_train: int | None = None, depth: int = 1) -> Comparison:
+        """Say whether a lead is real, overall, by category and by branch.
+
+        Args:
+            a, b: Two methods' names. Differences are A minus B.
+            n_train: The experiment; by default the largest that both entered.
+            depth: How far down each tree the branches are cut.
+
+        >>> leaderboard.compare("forest", "network").outcome
+        'chance'
+        """
+        if depth < 1:
+            raise TaxoboardError(f"the depth is {depth}. Give 1 or more.")
+        standings, (first, second) = self._ranking.find([a, b], n_train)
+        return compare(standings, first, second, depth)
+
+    def classsim(
+        self,
+        method: str | None = None,
+        *,
+        n_train: int | None = None,
+        kind: ClassSimKind | None = None,
+        threshold: float = SIMILAR_ABOVE,
+        images: str | Path | None = None,
+    ) -> ClassSim:
+        """Say which categories are taken for each other.
+
+        Args:
+            method: A method's name; by default, the mean over all.
+            n_train: The experiment; by default the largest entered.
+            kind: "multi-class" or "one-vs-rest"; by default, as it was submitted.
+            threshold: Categories above it are similar.
+            images: The items' image folder, to add parametric distance.
+
+        >>> leaderboard.classsim("forest").pairs
+        [Pair(a='cat', b='dog', classsim=0.25)]
+        """
+        if not 0 <= threshold <= 1:
+            raise TaxoboardError(f"the threshold is {threshold}. Give a fraction from 0 to 1.")
+        standings, found = self._ranking.find([] if method is None else [method], n_train)
+        kinds = matrices(standings, standings.entries[found[0]] if found else None)
+        if (kind := kind or list(kinds)[-1]) not in kinds:
+            raise TaxoboardError(
+                "one-vs-rest ClassSim needs a method whose scores were submitted with --kind one-vs-rest."
+            )
+        result = classsim_of(standings, method, kind, kinds[kind], threshold)
+        if images is None:
+            return result
+        from taxoboard.methods.parametric_distance import parametric_neighbours
+
+        nearest = parametric_neighbours(self._ranking.benchmark.shown(), partial(self._images, Path(images)))
+        return replace(result, parametric=nearest)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `score --format json` prints."""
+        return self._ranking.to_dict()
+
+    def build(self, out: str | Path | None = None, *, images: str | Path | None = None) -> Path:
+        """Write the static site, and return its first page.
+
+        Args:
+            out: The folder to write; by default reports/site, in the board or else the current folder.
+            images: The items' image folder, to add thumbnails.
+
+        >>> leaderboard.build("site").name
+        'index.html'
+        """
+        from taxoboard.site.build import build_site
+
+        examples = choose_examples(self._ranking, partial(self._images, Path(images))) if images else []
+        return build_site(self._ranking, self._out(out, "site"), examples)
+
+    def figures(
+        self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
+    ) -> list[Path]:
+        """Write figures for a paper as SVG, PDF and PNG, and return their files.
+
+        Args:
+            out: The folder to write; by default reports/figures, as for `build`.
+            methods: The heat maps are of the first and the scatter of the first two; by default, the leaders.
+            n_train: The experiment; by default the largest entered.
+
+        >>> leaderboard.figures("figures", methods=["forest"])[0].name
+        'confusions.svg'
+        """
+        from taxoboard.export.figures import write_figures
+
+        return write_figures(self._ranking, self._out(out, "figures"), listed(methods), n_train)
+
+    def _out(self, out: str | Path | None, name: str) -> Path:
+        return Path(out or Path(self._folder.path if self._folder else "", "reports", name))
+
+    def _images(self, folder: Path, ids: list[str]) -> list[Path]:
+        return self._folder.image_paths(folder, ids) if self._folder else [folder / item for item in ids]

@@ -1,0 +1,134 @@
+"""What predictions are scored against. A board's folder stores one, and `evaluate` makes one in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from taxoboard.core.arrays import NONE, Array, Bools, Ints
+from taxoboard.core.categories import Categories
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.predictions import Answers
+from taxoboard.core.splits import Experiment, NTrain
+from taxoboard.core.training import Split
+from taxoboard.errors import TaxoboardError
+from taxoboard.scoring.truth import Truth
+from taxoboard.taxonomy.costs import Hierarchy
+from taxoboard.taxonomy.tree import Tree
+
+Share = Literal["public", "final"]
+
+
+@dataclass(frozen=True, eq=False)
+class Benchmark:
+    dataset: Dataset
+    experiments: Sequence[Experiment]
+    hierarchy: Hierarchy | None = None
+    n_test: int | None = None
+    """Test items per category, as stated by a benchmark that lists no items."""
+    hidden: bool = False
+    """Whether entrants may not know the test labels, and so cannot score themselves."""
+
+    @property
+    def categories(self) -> Categories:
+        return self.dataset.categories
+
+    @property
+    def trees(self) -> Sequence[Tree]:
+        return self.hierarchy.trees if self.hierarchy else ()
+
+    @cached_property
+    def keys(self) -> dict[NTrain, "AnswerKey"]:
+        return {experiment.n_train: AnswerKey(self, experiment) for experiment in self.experiments}
+
+    def select(self, items: Bools) -> Self:
+        """The same benchmark, scored on the marked items alone."""
+        labels = np.where(items, self.dataset.labels, NONE)
+        return replace(self, dataset=replace(self.dataset, labels=labels))
+
+    def shown(self) -> Dataset:
+        """The items, with the labels that entrants may see."""
+        visible = np.ones(len(self.dataset.ids), dtype=bool)
+        for experiment in self.experiments:
+            visible[experiment.items] = not self.hidden
+        return self.select(visible).dataset
+
+    def training_splits(self) -> list[Split]:
+        ids, labels, categories = self.dataset.ids, self.dataset.labels, self.categories.ids
+        if ids.is_empty():
+            raise TaxoboardError("this board lists no items, so it has no splits to train on.")
+        return [
+            Split(each.n_train, trial, categories, tuple(ids[train]), labels[train], tuple(ids[test]))
+            for each in self.experiments
+            for trial, (train, test) in enumerate(zip(each.train, each.test, strict=True), 1)
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerKey:
+    """One experiment's right answers. Its rows that have a label are scored, and no others."""
+
+    benchmark: Benchmark
+    experiment: Experiment
+
+    @cached_property
+    def rows(self) -> Bools:
+        return np.not_equal(self.benchmark.dataset.labels[self.experiment.items], NONE)
+
+    @cached_property
+    def truth(self) -> Truth | None:
+        """None where no label is at hand."""
+        if not self.rows.any():
+            return None
+        trial, item = self._scored(self.experiment.row_trials), self._scored(self.experiment.items)
+        size, labels = len(self.benchmark.categories), self.benchmark.dataset.labels
+        return Truth(self.experiment.trials, size, trial, item, labels[item])
+
+    def select(self, answers: Answers) -> Answers:
+        """The answers of the scored rows."""
+        votes = answers.votes
+        if votes is not None:
+            votes = votes[self.rows[votes[:, 0]]]
+            votes = np.column_stack([np.cumsum(self.rows)[votes[:, 0]] - 1, votes[:, 1]])
+        return Answers(self._scored(answers.ranked), votes)
+
+    def _scored(self, values: Array) -> Array:
+        return values if self.rows.all() else values[self.rows]
+
+    @cached_property
+    def counts(self) -> Ints | None:
+        """(J, K): the test items of each trial and category, where that is known."""
+        if self.truth:
+            return self.truth.counts
+        return np.full(self._shape, self.benchmark.n_test) if self.benchmark.n_test else None
+
+    @cached_property
+    def tested(self) -> Bools:
+        return np.ones(self._shape, dtype=bool) if self.counts is None else self.counts > 0
+
+    @property
+    def ever_tested(self) -> Bools:
+        return np.asarray(self.tested.any(axis=0))
+
+    @property
+    def test_items(self) -> float:
+        """In a trial, on average; 0 where that is unknown."""
+        return 0 if self.counts is None else int(self.counts.sum()) / self.experiment.trials
+
+    @property
+    def distinct_items(self) -> int:
+        """Where the items are unknown, the fewest that there can be."""
+        return len(self.truth.distinct_category) if self.truth else round(self.test_items)
+
+    @property
+    def test_to_train(self) -> float | None:
+        """The size of a test list over that of a training list, where both are known."""
+        trials, size = self._shape
+        trains = sum(map(len, self.experiment.train)) / trials or (self.experiment.n_train or 0) * size
+        return self.test_items / trains if self.test_items and trains else None
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return self.experiment.trials, len(self.benchmark.categories)

@@ -1,0 +1,1 @@
+"""What a board with hidden labels and outside entrants needs."""

@@ -1,0 +1,53 @@
+"""Looks a board over: what it holds, and whether all of that is whole and valid."""
+
+from dataclasses import dataclass
+
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions.store import load_all
+from taxoboard.core.predictions import Submission
+from taxoboard.errors import Problems, count
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a check that passed has to say: a `summary`, and `notes` on what is worth a look."""
+
+    summary: str
+    notes: tuple[str, ...] = ()
+
+
+def check_board(board: BoardFolder) -> Findings:
+    """Raises with every fault found."""
+    problems, valid = Problems(), list[Submission]()
+    with problems.collecting():
+        board.hierarchy()
+    with problems.collecting():
+        valid, invalid = load_all(board)
+        problems.found += [each.problem for each in invalid]
+        if board.key:
+            board.hidden_labels()
+    problems.raise_any()
+
+    listed = {board.path / name for name in board.settings.taxonomies}
+    unused = sorted(set(board.path.glob("taxonomies/*.y*ml")) - listed)
+    notes = [f"{path} is not listed in board.yaml, so it is not used." for path in unused]
+    if board.hidden and not board.key:
+        notes.append("Without the key, the hidden labels were not checked.")
+    categories = count(len(board.visible.categories), "category", "categories")
+    parts = [categories, count(len(listed), "tree"), count(len(valid), "submission")]
+    return Findings(f"The board is whole: {', '.join(parts)}.", tuple(notes))
+
+
+def describe(board: BoardFolder) -> str:
+    benchmark, hierarchy = board.visible, board.hierarchy()
+    parts = [
+        count(len(benchmark.categories), "category", "categories"),
+        count(len(benchmark.dataset.ids), "item") if board.has_items else "matrices only",
+        count(sum(each.trials for each in benchmark.experiments), "split"),
+        count(len(board.settings.taxonomies), "tree"),
+    ]
+    lines = [f"{', '.join(parts)}."]
+    for tree in hierarchy.trees if hierarchy else ():
+        groups = sum(not node.is_leaf for node in tree.root.descendants)
+        lines.append(f"  {tree.title}: {count(groups, 'group')}, up to {tree.root.height - 1} deep")
+    return "\n".join(lines)

@@ -1,0 +1,54 @@
+"""Draws the splits of the 2007 protocol."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from taxoboard.core.arrays import Ints
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.splits import Experiment
+from taxoboard.errors import TaxoboardError, count, few
+
+
+def members_by_category(dataset: Dataset) -> list[Ints]:
+    """Each category's items in order of id, so that a draw does not depend on the order of a file's rows."""
+    by_id = dataset.ids.arg_sort().to_numpy().astype(np.intp)
+    grouped = by_id[np.argsort(dataset.labels[by_id], kind="stable")]
+    return np.split(grouped, np.cumsum(np.bincount(dataset.labels, minlength=len(dataset.categories)))[:-1])
+
+
+def check_enough(dataset: Dataset, n_train: int, n_test: int, *, allow_fewer: bool) -> None:
+    sizes = np.bincount(dataset.labels, minlength=len(dataset.categories))
+    needed = n_train + (1 if allow_fewer else n_test)
+    if len(short := np.flatnonzero(sizes < needed)):
+        listed = few(
+            [dataset.categories.ids[category] for category in short[np.argsort(sizes[short], kind="stable")]]
+        )
+        would_do = not allow_fewer and sizes.min() > n_train
+        lenient = ", take the test items that are left with --allow-fewer" if would_do else ""
+        raise TaxoboardError(
+            f"{count(len(short), 'category has', 'categories have')} fewer than the {needed} items needed to "
+            f"train on {n_train} and test: {listed}, the first with {sizes.min()}. "
+            f"Lower --n-train or --n-test{lenient}, or --exclude them."
+        )
+
+
+def draw(
+    members: Sequence[Ints], n_trains: Sequence[int], n_test: int, trials: int, seed: int
+) -> list[Experiment]:
+    """Each split is drawn afresh from each category's members, from a stream of its own."""
+    items = np.concatenate(members)
+    sizes = np.array([len(each) for each in members])
+    category = np.repeat(np.arange(len(members)), sizes)
+    place = np.arange(len(items)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+
+    experiments = []
+    for n_train in n_trains:
+        train, test = [], []
+        for trial in range(trials):
+            chance = np.random.default_rng([seed, n_train, trial]).random(len(items))
+            shuffled = items[np.lexsort((chance, category))]
+            train.append(np.sort(shuffled[place < n_train]))
+            test.append(np.sort(shuffled[(place >= n_train) & (place < n_train + n_test)]))
+        experiments.append(Experiment(n_train, tuple(train), tuple(test)))
+    return experiments

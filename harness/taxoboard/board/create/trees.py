@@ -1,0 +1,27 @@
+"""Trees as the YAML files of taxonomies/."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from taxoboard.core.categories import Categories
+from taxoboard.core.names import folder_name
+from taxoboard.readers.benchmark.trees import read_trees
+from taxoboard.readers.formats.loaders import name_of
+
+
+def tree_files(board: Path, sources: Sequence[Any], categories: Categories) -> dict[str, bytes | None]:
+    """Each tree's file, or None for one that is there already. YAML keeps its comments."""
+    files: dict[str, bytes | None] = {}
+    for source, tree in zip(sources, read_trees(sources, categories), strict=True):
+        path = Path(name_of(source, "tree"))
+        is_yaml = path.suffix.lower() in (".yaml", ".yml")
+        if is_yaml and path.resolve().parent == (board / "taxonomies").resolve():
+            files[f"taxonomies/{path.name}"] = None
+            continue
+        name = f"taxonomies/{folder_name(path.stem.lower())}.yaml"
+        while name in files:
+            name = name.replace(".yaml", "-2.yaml")
+        by_id = tree.renamed(dict(zip(tree.paths, categories.ids, strict=True)))
+        files[name] = path.read_bytes() if is_yaml else by_id.to_yaml().encode()
+    return files

@@ -1,0 +1,99 @@
+"""The files in protocol/: a board's categories, labels and splits."""
+
+import hashlib
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from taxoboard.core.arrays import NONE
+from taxoboard.core.categories import Categories
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.splits import Experiment
+from taxoboard.errors import TaxoboardError, count, few, naming
+from taxoboard.readers.benchmark.labels import read_labels
+from taxoboard.readers.benchmark.splits import NO_N_TRAIN, group_rows
+from taxoboard.readers.formats.text import parsing, read_bytes
+from taxoboard.readers.matching.ids import positions_in
+
+CATEGORIES_FILE = "protocol/categories.csv"
+LABELS_FILE = "protocol/labels.csv"
+SPLITS_FILE = "protocol/splits.parquet"
+
+
+def categories_csv(categories: Categories) -> bytes:
+    return pl.DataFrame({"id": categories.ids, "name": categories.names}).write_csv().encode()
+
+
+def labels_csv(dataset: Dataset) -> bytes:
+    """The labels that are not secret."""
+    table = pl.DataFrame({"id": dataset.ids, "label": label_column(dataset)})
+    return table.drop_nulls().write_csv().encode()
+
+
+def label_column(dataset: Dataset) -> pl.Series:
+    """Each item's category id, null where it is secret."""
+    return pl.Series([*dataset.categories.ids, None]).gather(dataset.labels)
+
+
+def splits_table(experiments: Sequence[Experiment]) -> pl.DataFrame:
+    """Columns n_train, trial, role and item: a row for each item of each list."""
+    lists = [
+        pl.DataFrame({"item": items}).select(
+            n_train=pl.lit(experiment.n_train, pl.Int32),
+            trial=pl.lit(trial + 1, pl.Int32),
+            role=pl.lit(role),
+            item="item",
+        )
+        for experiment in experiments
+        for trial in range(experiment.trials)
+        for role, items in (("train", experiment.train[trial]), ("test", experiment.test[trial]))
+        if len(items)
+    ]
+    return pl.concat(lists, rechunk=True)
+
+
+def splits_parquet(experiments: Sequence[Experiment], ids: pl.Series) -> bytes:
+    table, buffer = splits_table(experiments), io.BytesIO()
+    named = table.with_columns(id=ids.gather(table["item"])).drop("item")
+    # In one row group, each id is stored once.
+    named.write_parquet(buffer, statistics=False, row_group_size=table.height, compression_level=9)
+    return buffer.getvalue()
+
+
+def read_lists(folder: Path, categories: Categories, *, hidden: bool) -> tuple[Dataset, list[Experiment]]:
+    """Items are numbered as the splits first mention them; those in no split come last."""
+    with naming(folder / SPLITS_FILE), parsing("a board's splits"):
+        table = pl.read_parquet(io.BytesIO(read_bytes(folder / SPLITS_FILE)))
+        used = table["id"].unique(maintain_order=True)
+        items = positions_in(used, table["id"].drop_nulls()).to_numpy()
+        is_test = (table["role"] == "test").to_numpy()
+        n_trains = table["n_train"].fill_null(NO_N_TRAIN).to_numpy()
+        experiments = group_rows(n_trains, table["trial"].to_numpy(), is_test, items)
+
+    needed = np.flatnonzero(np.bincount(items[~is_test] if hidden else items))
+    known = (
+        read_labels(folder / LABELS_FILE, categories) if len(needed) else Dataset.without_items(categories)
+    )
+    ids = pl.concat([used, known.ids]).unique(maintain_order=True)
+    labels = np.full(len(ids), NONE)
+    labels[positions_in(ids, known.ids).to_numpy()] = known.labels
+    if len(lacking := needed[labels[needed] == NONE]):
+        raise TaxoboardError(
+            f"{folder / LABELS_FILE}: no label for {count(len(lacking), 'item')} of the splits: "
+            f"{few(ids.gather(lacking).to_list())}. Put the rows back."
+        )
+    return Dataset(categories, ids, labels), experiments
+
+
+def fingerprint(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
+    """What stored predictions depend on: the categories' order and every list's ids, not the labels."""
+    lists = [(each.n_train, items) for each in experiments for items in (*each.train, *each.test)]
+    used = max(items.max(initial=-1) for _, items in lists) + 1
+    digest = hashlib.sha256(json.dumps([dataset.categories.ids, dataset.ids.head(used).to_list()]).encode())
+    for n_train, items in lists:
+        digest.update(f"|{n_train}|{len(items)}|".encode() + items.astype("<i4").tobytes())
+    return digest.hexdigest()

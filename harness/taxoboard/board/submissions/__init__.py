@@ -1,0 +1,1 @@
+"""How entries are taken and stored."""

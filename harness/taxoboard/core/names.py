@@ -1,0 +1,34 @@
+"""A method's name, and the folder that follows from it alone."""
+
+import hashlib
+import re
+import unicodedata
+
+from taxoboard.errors import quote
+
+LONGEST_NAME = 200
+
+_PLAIN = re.compile(r"(?!.*--)(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9._-]{0,58}[a-z0-9])?")
+
+
+def normal_form(name: str) -> str:
+    """Names that look the same are the same, however a keyboard composed them."""
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def tidy_name(name: str) -> str:
+    name = normal_form(name)
+    if not 0 < len(name) <= LONGEST_NAME or any(
+        unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in name
+    ):
+        raise ValueError(f"{quote(name)} will not do: write one line of 1 to {LONGEST_NAME} characters")
+    return name
+
+
+def folder_name(name: str) -> str:
+    """The name itself if every file system takes it and tells it apart; else its letters with a hash."""
+    if _PLAIN.fullmatch(name):
+        return name
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    plain = re.sub(r"[^a-z0-9]+", "-", letters)[:40].strip("-") or "method"
+    return f"{plain}--{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:10]}"

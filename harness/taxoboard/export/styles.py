@@ -1,0 +1,101 @@
+"""A table as a terminal, Markdown, LaTeX or a notebook shows it. Users' text stays text in each."""
+
+import re
+from collections.abc import Iterable
+from typing import TextIO
+
+from taxoboard.export.table import TextTable
+
+
+def print_tables(
+    tables: Iterable[TextTable], summary: Iterable[str] = (), file: TextIO | None = None
+) -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    console = Console(file=file, markup=False, emoji=False, highlight=False, force_jupyter=False)
+    if not console.file.isatty():  # a file or a pipe has no width to fit
+        console.width = 1000
+    for line in summary:
+        console.print(line)
+    for index, table in enumerate(tables):
+        console.print(Text("\n" * bool(index or summary) + table.caption, "bold"))
+        grid = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for title, align in zip(table.titles, table.aligns, strict=True):
+            grid.add_column(Text(title), justify=align, overflow="fold")
+        for row in table.rows:
+            grid.add_row(*(Text(cell.text, "bold" if cell.best else "") for cell in row))
+        if table.rows:
+            console.print(grid)
+        if table.note:
+            console.print(Text(table.note, "dim"))
+
+
+def to_markdown(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
+    return "\n".join([*(f"{_markdown(line)}\n" for line in summary), *map(_markdown_table, tables)])
+
+
+def to_latex(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
+    """Needs the booktabs package."""
+    return "\n".join([*(f"{_latex(line)}\n" for line in summary), *map(_latex_table, tables)])
+
+
+def _markdown_table(table: TextTable) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    lines = [
+        line(map(_markdown, table.titles)),
+        line(":--" if align == "left" else "--:" for align in table.aligns),
+    ]
+    lines += [
+        line(f"**{_markdown(cell.text)}**" if cell.best else _markdown(cell.text) for cell in row)
+        for row in table.rows
+    ]
+    blocks = [f"### {_markdown(table.caption)}", "\n".join(lines) * bool(table.rows), _markdown(table.note)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|#~&$])", r"\\\1", " ".join(text.split()))
+
+
+def _latex_table(table: TextTable) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return f"    {' & '.join(cells)} \\\\"
+
+    rows = [
+        line(rf"\textbf{{{_latex(cell.text)}}}" if cell.best else _latex(cell.text) for cell in row)
+        for row in table.rows
+    ]
+    caption = f"{table.caption}. {table.note}".strip()
+    lines = [r"\begin{table}", r"  \centering\footnotesize", rf"  \caption{{{_latex(caption)}}}"]
+    if rows:
+        lines += [rf"  \begin{{tabular}}{{{''.join(align[0] for align in table.aligns)}}}", r"    \toprule"]
+        lines += [line(map(_latex, table.titles)), r"    \midrule", *rows]
+        lines += [r"    \bottomrule", r"  \end{tabular}"]
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+_LATEX = str.maketrans(
+    {
+        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+        # After \\ or a rule, a bare [ or * would be read as an argument.
+        **{sign: f"{{{sign}}}" for sign in "[]*`"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "±": r"$\pm$",
+        "−": "$-$",
+        "–": r"\textendash{}",
+    }
+)
+
+
+def _latex(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", " ".join(text.split()).translate(_LATEX))

@@ -1,0 +1,54 @@
+"""A table for people to read, before it is spelled in any style."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from taxoboard.core.arrays import TIE
+from taxoboard.core.formatting import ABSENT
+
+Row = TypeVar("Row")
+Shown = TypeVar("Shown", contravariant=True)
+
+
+@dataclass(frozen=True)
+class Column(Generic[Shown]):
+    title: str
+    text: Callable[[Shown], str]
+    align: Literal["left", "right"] = "right"
+    merit: Callable[[Shown], float | None] | None = None
+    """The highest is the best, and is set in bold."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class TextTable:
+    caption: str
+    titles: Sequence[str]
+    aligns: Sequence[Literal["left", "right"]]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+
+    @classmethod
+    def of(
+        cls, caption: str, columns: Iterable[Column[Row]], rows: Sequence[Row], note: str = ""
+    ) -> "TextTable":
+        """Columns with nothing to show are left out."""
+        made = [(column, _cells(column, rows)) for column in columns]
+        filled = [(column, cells) for column, cells in made if {cell.text for cell in cells} - {"", ABSENT}]
+        titles, aligns = [column.title for column, _ in filled], [column.align for column, _ in filled]
+        return cls(caption, titles, aligns, list(zip(*(cells for _, cells in filled), strict=True)), note)
+
+
+def _cells(column: Column[Row], rows: Sequence[Row]) -> list[Cell]:
+    merits = [column.merit(row) if column.merit and len(rows) > 1 else None for row in rows]
+    best = max((merit for merit in merits if merit is not None), default=0.0)
+    return [
+        Cell(column.text(row), merit is not None and merit >= best - TIE)
+        for row, merit in zip(rows, merits, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""The reference methods, and the parts that they share."""

@@ -1,0 +1,114 @@
+"""The options of `init`, `submit` and `run`. Each field is a flag, and a keyword of the same name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from taxoboard.errors import TaxoboardError
+
+Kind = Literal["predictions", "scores", "one-vs-rest", "matrix"]
+LabelsAre = Literal["ids", "positions"]
+ClassOrder = Literal["board", "natural", "text"]
+RowOrder = Literal["board", "id"]
+
+DEFAULT_BACKBONE = "resnet18.a1_in1k"
+PUBLIC_SHARE = 0.4
+
+
+def _flag(default: Any, meaning: str, value: str | None = None, **typed: Any) -> Any:
+    """`typed` may give the flag's own `name` and `type`, where those of the keyword will not do."""
+    return field(default=default, metadata={"help": meaning, "metavar": value, **typed})
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """What an entrant can say about predictions that are ambiguous."""
+
+    kind: Kind | None = _flag(None, "What the file holds, if that is not plain.")
+    n_train: int | None = _flag(None, "The experiment, if the file does not say.", "N")
+    trial: int | None = _flag(None, "The trial, from 1, if the file does not say.", "N")
+    index_base: int = _flag(0, "What positions count from.", "0|1")
+    labels_are: LabelsAre | None = _flag(None, "What whole numbers mean, if both would fit.")
+    class_order: ClassOrder = _flag("board", "The order that positions follow: natural has 2 before 10.")
+    row_order: RowOrder = _flag("board", "The order of rows with no ids: the test list's, or sorted by id.")
+    id_column: str | None = _flag(None, "The column of ids, by name or number from 1.", "COLUMN")
+    label_column: str | None = _flag(None, "The column, or the array, of predictions.", "COLUMN")
+    transpose: bool = _flag(False, "The matrix has true categories in columns.")
+    allow_none: bool = _flag(False, "An empty cell, -1, or what a matrix's row lacks, means no category.")
+
+    def __post_init__(self) -> None:
+        kinds = {"kind": Kind, "labels_are": LabelsAre, "class_order": ClassOrder, "row_order": RowOrder}
+        allowed = {"index_base": (0, 1), **{name: get_args(kind) for name, kind in kinds.items()}}
+        for name, choices in allowed.items():
+            if (value := getattr(self, name)) not in (*choices, getattr(ReadOptions, name)):
+                raise TaxoboardError(f"{name} is {value!r}; choose from {', '.join(map(str, choices))}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class InitOptions:
+    """What a new board is made of. None leaves a choice to the protocol of the Caltech Challenge 2007."""
+
+    images: str | Path | None = _flag(None, "A folder of images for each category.", "FOLDER", type=Path)
+    labels: Any = _flag(None, "A table with columns id,label.", "FILE", type=Path)
+    classes: Any = _flag(None, "The categories in order: an id a line, or id,name.", "FILE", type=Path)
+    preset: str | None = _flag(None, "Ready-made categories and trees: caltech256.", "NAME")
+    exclude: Sequence[str] = _flag((), "Leave a category out. Repeatable.", "CATEGORY", type=list[str])
+    taxonomies: Sequence[Any] = _flag((), "A tree. Repeatable.", "FILE", name="taxonomy", type=list[Path])
+    title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
+    n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")
+    n_test: int | None = _flag(None, "Test items per category; by default 25.", "N")
+    trials: int | None = _flag(None, "Splits at each N_train; by default 10.", "N")
+    seed: int | None = _flag(None, "For drawing the splits; by default 0.", "N")
+    allow_fewer: bool = _flag(False, "Test a small category on the items it has left.")
+    fixed: bool = _flag(False, "One test set of all items, with no trials.")
+    splits: Any = _flag(None, "Your own splits: columns n_train,trial,role,id.", "FILE", type=Path)
+    hidden: bool = _flag(False, "Hold a challenge: encrypt the test labels.")
+    public_share: float = _flag(PUBLIC_SHARE, "Of hidden items, those scored while it is open.", "SHARE")
+    workflow: bool = _flag(False, "Add a GitHub workflow that checks entries and publishes.")
+
+    @property
+    def has_items(self) -> bool:
+        return any(source is not None for source in (self.images, self.labels, self.splits))
+
+    def __post_init__(self) -> None:
+        """Refuse flags that contradict each other, rather than ignore one."""
+        drawn = {"--n-train": self.n_train, "--trials": self.trials, "--seed": self.seed}
+        drawn["--n-test"] = self.n_test if self.has_items else None
+        given = [flag for flag, value in drawn.items() if value is not None]
+        ready_made = ["--fixed"] * self.fixed + ["--splits"] * (self.splits is not None)
+        if len(clash := ready_made + given[:1]) > 1:
+            raise TaxoboardError(f"{clash[0]} and {clash[1]} each say how the items are split. Give one.")
+        if self.images and self.labels is not None:
+            raise TaxoboardError("--images and --labels each give the labels. Give one.")
+        if self.hidden and not self.has_items:
+            raise TaxoboardError("--hidden needs labels to hide. Give --images or --labels.")
+        if self.public_share != PUBLIC_SHARE and not self.hidden:
+            raise TaxoboardError("--public-share is a share of hidden labels. Add --hidden.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """How a method is trained and entered."""
+
+    name: str | None = _flag(None, "The entry's name; by default the method's.", "TEXT")
+    team: str = _flag("", "Who made the method.", "TEXT")
+    extra_data: bool = _flag(False, "Mark it as pretrained, or trained on other data.")
+    replace: bool = _flag(False, "Replace the entry of the same name.")
+    n_train: int | Sequence[int] | None = _flag(None, "The experiments to enter; by default all.", "N,N")
+    seed: int = _flag(0, "For all that is random in the method.", "N")
+    backbone: str | None = _flag(None, f"From timm, or torchvision:NAME; else {DEFAULT_BACKBONE}.", "NAME")
+    input_size: int | None = _flag(None, "The side of the backbone's input; by default its own.", "PIXELS")
+    device: str | None = _flag(None, "cpu, cuda, cuda:1, mps; by default a GPU if there is one.", "NAME")
+    jobs: int | None = _flag(None, "Processes; by default one a core, or 1 for your own method.", "N")
+    scheduler: str | None = _flag(None, "Work on the Dask cluster with this scheduler.", "ADDRESS")
+    restart: bool = _flag(False, "Start afresh, and do not resume.")
+    quiet: bool = _flag(False, "Show no progress.")
+
+    def __post_init__(self) -> None:
+        bounds = (("--seed", self.seed, 0), ("--input-size", self.input_size, 1), ("--jobs", self.jobs, 1))
+        for flag, value, least in bounds:
+            if value is not None and value < least:
+                raise TaxoboardError(f"{flag} is {value}; it must be {least} or more.")
+        if self.jobs is not None and self.scheduler is not None:
+            raise TaxoboardError("--jobs and --scheduler each say where the work is done. Give one.")

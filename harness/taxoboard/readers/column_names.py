@@ -1,0 +1,71 @@
+"""What people call their columns. Names are compared without case, spaces or punctuation."""
+
+import re
+from collections.abc import Sequence
+
+Names = tuple[frozenset[str], ...]
+"""Tiers of names, the surest first. A column of a later tier counts only if none of an earlier one does."""
+
+
+def _tiers(*tiers: str) -> Names:
+    return tuple(frozenset(tier.split()) for tier in tiers)
+
+
+_LABEL = (
+    "label labels class classes category categories classid classname categoryid labelid classidx classindex"
+)
+
+ITEM = _tiers(
+    "id ids imageid imgid itemid sampleid fileid",
+    "filename filenames file files fname imagefilename imagefile imagename imagepath imgpath imgname "
+    "filepath path paths image images img item items sample",
+    "name",
+)
+PREDICTED = _tiers(
+    "predicted prediction predictions pred preds ypred yhat guess top topk predictedlabel predictedlabels "
+    "predictedclass predictedcategory predictedname predlabel predclass predictedid predid predidx "
+    "predictedindex",
+    f"{_LABEL} answer target y",
+)
+TRUE = _tiers(
+    "newlabel correctedlabel",
+    "label labels truelabel trueclass truecategory true truth groundtruth gt ytrue actual",
+    f"{_LABEL} target targets y",
+)
+SCORES = _tiers("scores score logits probs probabilities outputs")
+N_TRAIN = _tiers("ntrain", "trainsize shots nshot kshot")
+TRIAL = _tiers("trial", "fold", "split", "run repeat")
+ROLE = _tiers("role", "set subset partition usage phase", "split")
+CATEGORY = _tiers(
+    "id", "category class label classid categoryid labelid wnid synset folder", "name classname leaf"
+)
+CATEGORY_NAME = _tiers("name displayname", "classname categoryname labelname title description")
+ANCESTORS = _tiers("path ancestors lineage", "superclass supercategory group")
+POSITION = _tiers("index idx position classindex classidx")
+PARENT = _tiers("parent parentid")
+CHILD = _tiers("child childid")
+
+_OF_ITEMS = (ITEM, PREDICTED, TRUE, N_TRAIN, TRIAL, ROLE)
+_OF_CATEGORIES = (CATEGORY, CATEGORY_NAME, ANCESTORS, POSITION, PARENT, CHILD)
+_KNOWN = frozenset[str]().union(*(tier for names in _OF_ITEMS + _OF_CATEGORIES for tier in names))
+
+
+def simplify(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def is_column_name(cell: str) -> bool:
+    return simplify(cell) in _KNOWN or split_rank(cell)[0] in PREDICTED[0]
+
+
+def split_rank(name: str) -> tuple[str, int | None]:
+    """`top_3` as ("top", 3)."""
+    match = re.fullmatch(r"(\D+)([0-9]{1,3})", simplify(name))
+    return (match[1], int(match[2])) if match else (simplify(name), None)
+
+
+def matching(header: Sequence[str] | None, names: Names) -> list[int]:
+    """The columns of the surest tier that has any."""
+    simple = [simplify(name) for name in header or ()]
+    tiers = ([index for index, name in enumerate(simple) if name in tier] for tier in names)
+    return next(filter(None, tiers), [])

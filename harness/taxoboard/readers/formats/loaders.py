@@ -1,0 +1,67 @@
+"""The table from a file's ending to its loader."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from taxoboard.core.arrays import Array
+from taxoboard.errors import TaxoboardError
+from taxoboard.readers.formats import arrays, delimited, frames, json, newick, workbook, yaml
+from taxoboard.readers.formats.documents import Document, document_table
+from taxoboard.readers.formats.file import File, Knows, Part
+from taxoboard.readers.formats.objects import load_object
+from taxoboard.readers.formats.table import Table
+
+Loader = Callable[[File], list[Part]]
+
+DATA_LOADERS: dict[str, Loader] = {
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".dat"), delimited.load),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), workbook.load),
+    **dict.fromkeys((".parquet", ".pq"), frames.load_parquet),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), json.load),
+    ".npy": arrays.load_npy,
+    ".npz": arrays.load_npz,
+    ".mat": arrays.load_mat,
+    **dict.fromkeys((".pkl", ".pickle", ".pt", ".pth", ".ckpt", ".joblib"), arrays.refuse_pickle),
+}
+"""In a folder or an archive, files with these endings are the predictions."""
+
+LOADERS = DATA_LOADERS | {
+    **dict.fromkeys((".yaml", ".yml"), yaml.load),
+    **dict.fromkeys((".nwk", ".newick", ".tre", ".tree", ".nw"), newick.load),
+}
+
+
+def load(file: File) -> list[Part]:
+    parts = LOADERS.get(file.plain_name.suffix.lower(), delimited.load)(file)
+    tag = file.plain_name.with_suffix("").as_posix()
+    if len(parts) == 1:
+        return [replace(parts[0], name=file.name, tag=tag)]
+    return [replace(part, name=f"{file.name}:{part.name}", tag=f"{tag}/{part.name}") for part in parts]
+
+
+def load_one(source: Any, knows: Knows, separators: str = File.separators) -> Table | Array | Document:
+    """The content of an organiser's file, or of an object that stands for one."""
+    if not is_path(source):
+        return load_object(source)
+    parts = load(File(str(source), PurePath(Path(source).name), Path(source), knows, separators=separators))
+    if len(parts) > 1:
+        raise TaxoboardError(f"it holds {len(parts)} tables. Keep one.")
+    return parts[0].content
+
+
+def as_table(content: Table | Array | Document) -> Table:
+    if isinstance(content, Document):
+        return document_table(content.data)
+    return content if isinstance(content, Table) else Table.from_array(content)
+
+
+def is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def name_of(source: Any, otherwise: str) -> str:
+    """What messages call a file or an object."""
+    return str(source) if is_path(source) else otherwise

@@ -1,0 +1,27 @@
+"""Numbers as people write them in a cell."""
+
+import re
+
+_NUMBER = re.compile(r"[+-]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?%?|nan|inf)", re.IGNORECASE)
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+def whole_number(text: str) -> int | None:
+    """3 for `3`, `3.0`, `3,0`, `3.000e+00`, `np.int64(3)` and `tensor(3)`."""
+    text = re.sub(r"^(?:tensor|np\.\w+)\((.*)\)$", r"\1", text)
+    if not is_number(text) or text.endswith("%"):
+        return None
+    value = float(text.replace(",", "."))
+    return int(value) if value.is_integer() and abs(value) < 2**53 else None
+
+
+def is_fraction(text: str) -> bool:
+    return is_number(text) and whole_number(text) is None
+
+
+def is_padded(text: str) -> bool:
+    """`007` is a name; no program writes a position so."""
+    return re.match(r"0[0-9]", text) is not None

@@ -1,0 +1,74 @@
+"""Python's objects, each recognised without importing its library."""
+
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from taxoboard.core.arrays import Array
+from taxoboard.errors import TaxoboardError
+from taxoboard.readers.formats.documents import Document, with_pairs
+from taxoboard.readers.formats.frames import from_columns, from_frame
+from taxoboard.readers.formats.table import Table
+from taxoboard.readers.formats.text import parsing
+
+
+def load_object(value: Any) -> Table | Array | Document:
+    """A data frame, series, mapping, tensor, array or list."""
+    with parsing("a table or an array"):
+        if isinstance(value, pl.DataFrame):
+            return from_frame(value)
+        if is_pandas(value):
+            return _from_pandas(value)
+        if hasattr(value, "detach"):
+            value = value.detach().cpu()
+            value = value.float() if "bfloat16" in str(value.dtype) else value
+        if isinstance(value, Mapping) or (isinstance(value, list) and _holds_records(value)):
+            return Document(with_pairs(value))
+        is_lazy = isinstance(value, Iterator | KeysView | ValuesView)
+        return numbers_or_table(np.asarray(list(value) if is_lazy else value))
+
+
+def numbers_or_table(array: Array) -> Table | Array:
+    if array.dtype == object:
+        array = np.array(array.tolist())
+    if array.size == 0 or array.ndim == 0:
+        raise TaxoboardError("it is empty." if array.size == 0 else "it holds a single value, not a table.")
+    if array.dtype.kind not in "biufUSO":
+        raise TaxoboardError(f"it holds values of type {array.dtype}, which are neither numbers nor text.")
+    return array if array.dtype.kind in "biuf" else Table.from_array(array)
+
+
+def is_pandas(value: Any) -> bool:
+    return hasattr(value, "reset_index")
+
+
+def _holds_records(rows: list[Any]) -> bool:
+    first = next(iter(rows), None)
+    return isinstance(first[0] if isinstance(first, list) and first else first, Mapping)
+
+
+def _from_pandas(value: Any) -> Table | Array:
+    """An index is a column, unless it only numbers the rows."""
+    index, frame = value.index, value.to_frame() if value.ndim == 1 else value
+    numbered = type(index).__name__ == "RangeIndex" and index.name is None
+    if numbered and value.ndim == 1:
+        return numbers_or_table(np.array(_cells(value)))
+    levels = [] if numbered else [index.get_level_values(level) for level in range(index.nlevels)]
+    columns = [*levels, *(column for _, column in frame.items())]
+    series = [
+        pl.Series(each.to_numpy() if each.to_numpy().dtype.kind in "biuf" else _cells(each), strict=False)
+        for each in columns
+    ]
+    names = ["" if column.name is None else str(column.name) for column in columns]
+    if value.ndim == 1:
+        names[-2:] = "id", "label"
+    table = from_columns(names, series)
+    nameless = (numbered and type(frame.columns).__name__ == "RangeIndex") or None in index.names[1:]
+    return replace(table, header=None) if nameless else table
+
+
+def _cells(column: Any) -> list[Any]:
+    return [None if absent else cell for cell, absent in zip(column.tolist(), column.isna(), strict=True)]

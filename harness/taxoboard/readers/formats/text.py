@@ -1,0 +1,37 @@
+"""A path to bytes, and bytes to text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+
+from taxoboard.errors import TaxoboardError
+from taxoboard.readers import limits
+
+
+def read_bytes(path: Path, limit: int = limits.TABLE_BYTES) -> bytes:
+    if not path.is_file():
+        raise TaxoboardError("it is a folder, not a file." if path.is_dir() else "no such file.")
+    limits.check_size(path.stat().st_size, limit)
+    return path.read_bytes()
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, with its lines ending in \\n."""
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or "\0" in (text := str(match)):
+        raise TaxoboardError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+@contextmanager
+def parsing(what: str) -> Iterator[None]:
+    """Parsers fail on a damaged file in more ways than they document; each becomes the user's error."""
+    try:
+        yield
+    except (TaxoboardError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in a Rust library is no Exception
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:200].rstrip(".")
+        raise TaxoboardError(f"it cannot be read as {what}: {reason}. Save it again.") from None

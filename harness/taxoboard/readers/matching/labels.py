@@ -1,0 +1,172 @@
+"""Matches the labels in a file with a board's categories: by id, display name or position."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from taxoboard.core.arrays import NONE, Array, Ints
+from taxoboard.core.categories import Categories
+from taxoboard.errors import TaxoboardError, count, did_you_mean, few, quote
+from taxoboard.options import ReadOptions
+from taxoboard.readers.formats.numbers import is_padded, whole_number
+
+Key = TypeVar("Key", bound=Hashable)
+Where = Callable[[str], str]
+"""Says where a label first stands, for a message."""
+
+SHOWN = 5
+
+
+class LabelMatcher:
+    def __init__(self, categories: Categories, options: ReadOptions | None = None) -> None:
+        self.categories = categories
+        self.options = options or ReadOptions()
+
+    @cached_property
+    def order(self) -> Ints:
+        """The category at each position of the entrant's own order."""
+        if self.options.class_order == "board":
+            return np.arange(len(self.categories))
+        natural = self.options.class_order == "natural"
+        return np.array(self.categories.natural_order if natural else self.categories.text_order)
+
+    def knows(self, label: str) -> bool:
+        """Whether it is an id or a name."""
+        return bool(self._named(label))
+
+    def only(self, label: str) -> int | None:
+        """The one category with that id or name."""
+        named = self._named(label)
+        return named[0] if len(named) == 1 else None
+
+    def could_be(self, label: str) -> bool:
+        number = whole_number(label)
+        return self.knows(label) or (number is not None and -1 <= number <= len(self.categories))
+
+    def code(self, labels: pl.Series, where: Where) -> Ints:
+        """The category of each label. An empty cell is NONE."""
+        distinct = labels.drop_nulls().unique(maintain_order=True)
+        categories: Ints = np.array([*self.resolve(distinct.to_list(), where), NONE])
+        codes = labels.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1)
+        return categories.take(codes.to_numpy())
+
+    def code_numbers(self, numbers: Array) -> Ints:
+        """The same for an array of whole numbers, of any shape."""
+        distinct, inverse = np.unique(numbers, return_inverse=True)
+        spelled = {
+            str(int(number)) if float(number).is_integer() else str(number): number for number in distinct
+        }
+
+        def where(label: str) -> str:
+            matches = np.isnan(numbers) if label == "nan" else numbers == spelled[label]
+            return f"row {np.argwhere(matches)[0][0] + 1}"
+
+        return np.array(self.resolve(list(spelled), where))[inverse].reshape(numbers.shape)
+
+    def resolve_axis(self, names: Sequence[str], where: str) -> list[int]:
+        """The categories that name a matrix's or a score table's rows or columns, each at most once."""
+        from_one = {whole_number(name) for name in names} == set(range(1, len(self.categories) + 1))
+        base = int(from_one and not all(map(self.knows, names)))
+        found = self.resolve(names, lambda _: where, base)
+        if NONE in found or len(set(found)) < len(found):
+            twice = next(name for i, name in enumerate(names) if found[i] in (NONE, *found[:i]))
+            raise TaxoboardError(f"{where}: {quote(twice)} names no category of its own.")
+        return found
+
+    def resolve(self, labels: Sequence[str], where: Where, base: int | None = None) -> list[int]:
+        """Read all labels one way, as ids and names or as positions."""
+        options = self.options
+        base = options.index_base if base is None else base
+        as_ids = [self._as_id(label) for label in labels]
+        as_positions = [self._as_position(label, base) for label in labels]
+        counted = options.labels_are == "positions" or base == 1 or options.class_order != "board"
+        if options.labels_are == "ids" or all(whole_number(label) is None for label in labels):
+            reading = as_ids
+        elif counted and all(whole_number(label) is not None or self._is_none(label) for label in labels):
+            reading = as_positions
+        elif None not in as_ids and None not in as_positions and as_ids != as_positions:
+            raise self._ambiguity(labels, as_ids, as_positions)
+        else:
+            reading = min(as_ids, as_positions, key=lambda reading: reading.count(None))
+        found = [category for category in reading if category is not None]
+        if len(found) < len(labels):
+            strays = [label for label, category in zip(labels, reading, strict=True) if category is None]
+            raise self._refusal(strays, labels, where, base if reading is as_positions else None)
+        return found
+
+    @cached_property
+    def _lookups(self) -> list[tuple[Callable[[str], Hashable], dict[Hashable, list[int]]]]:
+        """Ways to spell a label, the strictest first, each with the categories by that spelling."""
+        ids, names = self.categories.ids, self.categories.names
+        ways: list[tuple[Callable[[str], Hashable], Sequence[str]]] = [(str, ids), (str, names)]
+        ways += [(folded, ids), (folded, names), (whole_number, ids)]
+        return [(spell, _grouped(map(spell, spellings))) for spell, spellings in ways]
+
+    def _named(self, label: str) -> list[int]:
+        if (position := self.categories.positions.get(label)) is not None:
+            return [position]
+        return next((index[key] for spell, index in self._lookups if (key := spell(label)) in index), [])
+
+    def _is_none(self, label: str) -> bool:
+        return self.options.allow_none and _means_none(label) and not self.knows(label)
+
+    def _as_id(self, label: str) -> int | None:
+        return NONE if self._is_none(label) else self.only(label)
+
+    def _as_position(self, label: str, base: int) -> int | None:
+        number = None if is_padded(label) and self.options.labels_are != "positions" else whole_number(label)
+        if number is not None and 0 <= number - base < len(self.categories):
+            return int(self.order[number - base])
+        return NONE if self._is_none(label) else None
+
+    def _ambiguity(
+        self, labels: Sequence[str], as_ids: Sequence[int | None], as_positions: Sequence[int | None]
+    ) -> TaxoboardError:
+        label, position = next((x, p) for x, i, p in zip(labels, as_ids, as_positions, strict=True) if i != p)
+        return TaxoboardError(
+            f"{label} is a category's id, and also the position of category "
+            f"{quote(self.categories.ids[position or 0])}. "
+            "Say which with --labels-are ids or --labels-are positions."
+        )
+
+    def _refusal(
+        self, strays: Sequence[str], labels: Collection[str], where: Where, base: int | None
+    ) -> TaxoboardError:
+        size, problems = len(self.categories), []
+        for label in strays[:SHOWN]:
+            number = whole_number(label)
+            if len(named := self._named(label)) > 1:
+                cause = f"is the name of {few([self.categories.ids[each] for each in named])}. Use the id."
+            elif _means_none(label):
+                cause = "is not a category. If it means none of them, add --allow-none."
+            elif number == size and not base and 0 not in map(whole_number, labels):
+                cause = f"is past the last position, {size - 1}. If you count from 1, add --index-base 1."
+            elif number is not None and base is not None:
+                cause = f"is not a position: they run from {base} to {size - 1 + base}."
+            else:
+                nearest = did_you_mean(label, (*self.categories.names, *self.categories.ids))
+                cause = f"is not a category.{nearest or f' The board has {few(self.categories.ids)}.'}"
+            problems.append(f"{where(label)}: {quote(label)} {cause}")
+        if len(strays) > SHOWN:
+            problems.append(f"{count(len(strays) - SHOWN, 'more label')} match no category either.")
+        return TaxoboardError(*problems)
+
+
+def _means_none(label: str) -> bool:
+    return label.casefold() == "none" or whole_number(label) == NONE
+
+
+def folded(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().replace("_", " ").split())
+
+
+def _grouped(keys: Iterable[Key]) -> dict[Key, list[int]]:
+    groups: dict[Key, list[int]] = {}
+    for position, key in enumerate(keys):
+        if key is not None:
+            groups.setdefault(key, []).append(position)
+    return groups

@@ -1,0 +1,1 @@
+"""An answer for each item: labels, ranked labels or scores."""

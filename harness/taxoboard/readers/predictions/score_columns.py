@@ -1,0 +1,77 @@
+"""Finds the K columns of a table of scores, and the category of each."""
+
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+
+import numpy as np
+
+from taxoboard.core.arrays import Ints
+from taxoboard.errors import TaxoboardError, few
+from taxoboard.readers.formats.numbers import is_fraction, is_number
+from taxoboard.readers.formats.table import Table
+from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.target import Context
+from taxoboard.readers.predictions.scores import look_like_ranks
+
+
+def score_columns(
+    table: Table, rest: Sequence[int], context: Context, *, insist: bool
+) -> tuple[Sequence[int], Ints] | None:
+    """None if the table holds no scores. To `insist` is to know that it does."""
+    size, labels = len(context.target.categories), context.labels
+    all_fractions = len(rest) > 1 and all(table.mostly(index, is_fraction) for index in rest)
+    if table.header is None:
+        if len(rest) == size and (insist or are_scores(table, rest)):
+            return rest, labels.order
+        if insist or all_fractions:
+            raise TaxoboardError(
+                f"it has {len(rest):,} scores for each item, but the board has {size:,} categories."
+            )
+        return None
+
+    found = _category_titles(
+        {index: table.name(index) for index in rest if table.mostly(index, is_number)}, labels
+    )
+    numbered = all(map(is_number, found.values()))
+    complete = len(found) >= size and (insist or not numbered or are_scores(table, list(found)))
+    if not (complete or insist or all_fractions):
+        return None
+    categories = labels.resolve_axis(list(found.values()), "the header")
+    if lacking := [labels.categories.ids[each] for each in sorted(set(range(size)) - set(categories))]:
+        raise TaxoboardError(
+            f"it has no column of scores for {few(lacking)}. Head each with its category's id."
+        )
+    return list(found), np.array(categories)
+
+
+def are_scores(table: Table, indices: Sequence[int]) -> bool:
+    """Whether K columns with no telling names are scores, not labels or a label and a confidence."""
+    if not all(table.mostly(index, is_number) for index in indices):
+        return False
+    values = table.numbers(indices)
+    whole = (values == values.round()).all(axis=0)
+    if whole.all():
+        one_hot = ((values == 0) | (values == 1)).all() and (values.sum(axis=1) == 1).all()
+        return not look_like_ranks(values) and bool(one_hot)
+    return not (whole & (values.max(axis=0) > 0)).any() or bool(np.allclose(values.sum(axis=1), 1, atol=0.02))
+
+
+def _category_titles(titles: Mapping[int, str], labels: LabelMatcher) -> dict[int, str]:
+    """The titles that name categories, without what they share, as prob_cat or P(cat) would."""
+
+    def named(before: str, after: str) -> dict[int, str]:
+        framed = {
+            i: title for i, title in titles.items() if title.startswith(before) and title.endswith(after)
+        }
+        bare = {i: title.removeprefix(before).removesuffix(after) for i, title in framed.items()}
+        return {i: title for i, title in bare.items() if labels.could_be(title)}
+
+    # Other columns stand at either end, so two in the middle show what the titles share.
+    pair = list(titles.values())[max(len(titles) // 2 - 1, 0) :][:2]
+    start, end = commonprefix(pair), commonprefix([title[::-1] for title in pair])[::-1]  # noqa: RUF071
+    frames = [(start[:i], end[j:]) for i in range(len(start) + 1) for j in range(len(end), -1, -1)]
+    best: dict[int, str] = {}
+    for frame in frames[:400]:
+        if len(best := max(best, named(*frame), key=len)) >= len(labels.categories):
+            break
+    return best
