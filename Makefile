@@ -3,16 +3,22 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 SIZE ?= full
 
-.PHONY: site test bench reports
+.PHONY: site lint quick test bench reports
 
 site: $(VENV)/core
 	$(BIN)/taxoboard build
 
-test: $(VENV)/test
+lint: $(VENV)/test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
+
+# Without the tests that start a browser, train a method, kill a process or try hundreds of files.
+quick: lint
+	$(BIN)/pytest --quiet --numprocesses auto -m "not slow" $(PYTEST_FLAGS)
+
+test: lint
 	$(BIN)/pytest $(PYTEST_FLAGS)
 
 bench: $(VENV)/full

@@ -27,7 +27,7 @@ def rounds(full):
 
 
 @pytest.fixture(scope="session")
-def size_of_2007(tmp_path_factory, full):
+def workload(tmp_path_factory, full):
     """256 categories, 40 splits and 20 methods: 5.12 million rows."""
     return Workload(
         tmp_path_factory.mktemp("2007"), categories=256 if full else 12, methods=20 if full else 2

@@ -15,24 +15,24 @@ from workloads import Workload
 SCORE = ("score", "--format", "json")
 
 
-def test_the_size_of_2007(benchmark, report, rounds, size_of_2007):
+def test_the_standard_workload(benchmark, report, rounds, workload):
     script, scored, built = in_turns(
         benchmark,
         rounds,
-        script=lambda: peer_script(size_of_2007),
-        scored=lambda: submit_and(size_of_2007, *SCORE),
-        built=lambda: submit_and(size_of_2007, "build"),
+        script=lambda: peer_script(workload),
+        scored=lambda: submit_and(workload, *SCORE),
+        built=lambda: submit_and(workload, "build"),
     )
-    site = (size_of_2007.folder / "board" / "reports" / "site" / "results.json").read_text()
+    site = (workload.folder / "board" / "reports" / "site" / "results.json").read_text()
     assert accuracies(scored.output) == accuracies(site) == approx(json.loads(script.output))
-    report(f"The size of 2007, the script: {script}")
+    report(f"The standard workload, the script: {script}")
     report(f"  submit and score: {scored}; {script.seconds / scored.seconds:.1f} times faster")
     report(f"  submit and build: {built}; {script.seconds / built.seconds:.1f} times faster")
 
 
 @pytest.mark.parametrize("more", ["methods", "rows"])
-def test_ten_times_the_work(benchmark, report, tmp_path, full, size_of_2007, more):
-    size = {"categories": 256 if full else 12, "methods": len(size_of_2007.files)}
+def test_ten_times_the_work(benchmark, report, tmp_path, full, workload, more):
+    size = {"categories": 256 if full else 12, "methods": len(workload.files)}
     larger = Workload(
         tmp_path,
         **size | ({"methods": 10 * size["methods"]} if more == "methods" else {"items": 1160, "n_test": 250}),
@@ -40,9 +40,9 @@ def test_ten_times_the_work(benchmark, report, tmp_path, full, size_of_2007, mor
     costs = in_turns(
         benchmark,
         1,
-        scored=lambda: submit_and(size_of_2007, *SCORE),
+        scored=lambda: submit_and(workload, *SCORE),
         more_scored=lambda: submit_and(larger, *SCORE),
-        built=lambda: submit_and(size_of_2007, "build"),
+        built=lambda: submit_and(workload, "build"),
         more_built=lambda: submit_and(larger, "build"),
     )
     files, larger.files = larger.files, larger.files[:1]

@@ -7,6 +7,25 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 
+SLOW = (
+    "tests/board/test_durability",
+    "tests/board/test_pull_requests",
+    "tests/inputs/test_forms.py::test_a_damaged",
+    "tests/inputs/test_forms.py::test_damaged",
+    "tests/inputs/test_forms.py::test_each_form",
+    "tests/methods/",
+    "tests/site/",
+    "tests/test_manual.py::test_the_entrants_examples",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def _plain_environment(monkeypatch):
     monkeypatch.delenv("TAXOBOARD_KEY", raising=False)

@@ -42,8 +42,8 @@ def photos(tmp_path):
     return tmp_path / "photos"
 
 
-def test_the_readmes_five_lines(tmp_path, photos):
-    _install, init, kit, *rest = blocks("README.md", "sh")[1].splitlines()
+def test_the_readmes_board(tmp_path, photos):
+    init, kit, *rest = blocks("README.md", "sh")[1].splitlines()
     shell(
         "\n".join([init, kit, "cp kit/sample-submission.csv predictions.csv", *rest]),
         tmp_path,
@@ -91,8 +91,12 @@ def test_the_entrants_examples(tmp_path, photos, monkeypatch, index, library):
 
 def test_the_python_page(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(*blocks("docs/python.md", "python"), {})
+    names = {}
+    for block in blocks("docs/python.md", "python"):
+        exec(block, names)
     assert "correlation beats guessing" in capsys.readouterr().out
+    exec(blocks("README.md", "python")[0].replace("\nevaluate(", "\nshown = evaluate("), names)
+    assert {result.method for result in names["shown"].results} == {"forest", "logistic"}
 
 
 def test_the_settings_and_the_tree_of_the_manual(tmp_path):

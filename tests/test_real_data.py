@@ -1,10 +1,12 @@
 """Other people's predictions, through the command line, held to figures computed independently."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
 from support import as_json, init_imagenet, ok, read_rows, results, write, write_rows
+from taxoboard import Board, evaluate
 from taxoboard.board.folder import BoardFolder
 
 CIFAR_10 = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
@@ -41,6 +43,19 @@ def test_imagenet_scores(imagenet, shared):
     }.items():
         assert [found[name][key] for key in keys] == approx(figures, abs=5e-7)
         assert found[name]["standard_error"] == approx(figures[3], abs=5e-8)
+
+
+def test_evaluate_gives_the_same_figures_with_no_board(imagenet, shared):
+    data = shared / "imagenet"
+    result = evaluate(
+        pd.read_csv(data / "labels.csv")["label"],
+        {path.stem: np.load(path) for path in (data / "top1").iterdir()},
+        categories=pd.read_csv(data / "classes.csv"),
+        taxonomies=data / "wordnet-edges.txt",
+    )
+    assert result.results == Board(imagenet).score().results
+    assert (len(result.results), result.results[0].accuracy) == (34, approx(0.80826))
+    assert result.compare("pytorch-resnet152", "keras-xception").p_value == approx(0.004697, abs=5e-7)
 
 
 def test_imagenet_comparisons(imagenet):

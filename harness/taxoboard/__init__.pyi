@@ -1,4 +1,5 @@
 from .api.board import Board as Board
+from .api.evaluation import evaluate as evaluate
 from .api.leaderboard import Leaderboard as Leaderboard
 from .board.check import Findings as Findings
 from .board.submissions.submit import Receipt as Receipt

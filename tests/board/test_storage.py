@@ -148,3 +148,10 @@ def test_the_repositorys_board_is_whole_and_has_all_three_costs():
     everyone = np.arange(100)
     for tree in BoardFolder(ROOT).hierarchy().trees:
         assert set(np.unique(tree.edges_between(everyone[:, None], everyone[None, :]) / 2)) >= {1, 2, 3}
+
+
+def test_a_board_sees_every_change_to_its_folder(tmp_path):
+    board = Board.init(tmp_path, labels=["a", "a", "b", "b"], fixed=True)
+    assert board.submit(["a", "b", "b", "b"], name="m").accuracy == {None: 0.75}
+    write(tmp_path / "protocol" / "labels.csv", "id,label\n0,a\n1,b\n2,b\n3,b\n")
+    assert board.score().results[0].accuracy == 1

@@ -11,8 +11,9 @@ from xml.etree import ElementTree
 import pytest
 from pytest import approx
 
-from support import AWKWARD_NAMES, COMMAND, as_json, invent, ok, refused, results, snapshot, write, zoo
+from support import AWKWARD_NAMES, COMMAND, ROOT, as_json, invent, ok, refused, results, snapshot, write, zoo
 from taxoboard.core.formatting import percent, with_bar
+from taxoboard.leaderboard.measures import MEASURES
 
 
 @pytest.fixture(scope="module")
@@ -128,3 +129,15 @@ def test_a_build_touches_nobody_elses_files(board, tmp_path):
     board.build(tmp_path / "out")
     assert [path.read_text() for path in mine] == ["mine"] * 2
     assert sorted(path.name for path in (tmp_path / "out" / "data").iterdir()) == ["board.js", "mine.js"]
+
+
+def test_the_table_of_measures_reaches_every_output(awkward, tmp_path):
+    leaderboard = awkward.score()
+    about = (awkward.build(tmp_path).parent / "about.html").read_text(encoding="utf-8")
+    header = printed(awkward, "csv", "score").partition("\n")[0].split(",")
+    assert set(MEASURES) <= set(header) & set(leaderboard.to_frame().columns) & set(results(awkward.path)[0])
+    for key, measure in MEASURES.items():
+        assert measure.title in about
+        assert f"`{key}`" in (ROOT / "docs" / "measures.md").read_text(encoding="utf-8")
+        if (value := getattr(leaderboard.results[0], key)) is not None:
+            assert measure.text(value).removesuffix("%") in leaderboard.to_latex(columns=[key])

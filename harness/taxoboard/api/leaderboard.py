@@ -1,5 +1,6 @@
 """Scored methods, and every way to look at them."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,9 +8,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from taxoboard.api.arguments import listed
 from taxoboard.core.predictions import Invalid
 from taxoboard.errors import TaxoboardError
+from taxoboard.export import data, reports, styles
+from taxoboard.export.table import TextTable
 from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.comparison import Comparison, compare
 from taxoboard.leaderboard.examples import choose_examples
@@ -103,6 +108,40 @@ class Leaderboard:
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
         return self._ranking.to_dict()
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each result, with the columns of `score --format csv`. `.to_pandas()` converts it.
+
+        >>> leaderboard.to_frame().select("method", "accuracy").rows()
+        [('network', 1.0), ('forest', 0.75)]
+        """
+        frame = pl.DataFrame(data.result_records(self.results), infer_schema_length=None)
+        return frame.with_columns(pl.col(pl.Null).cast(pl.Float64))
+
+    def to_latex(self, columns: Sequence[str] | None = None) -> str:
+        """The standings for a paper, with the best in bold. It needs the booktabs package.
+
+        Args:
+            columns: The measures to show, by their keys in the JSON; by default, the main ones.
+
+        >>> r"\\textbf{100.00\\%}" in leaderboard.to_latex(columns=["item_accuracy"])
+        True
+        """
+        return styles.to_latex(self._tables(columns))
+
+    def to_markdown(self, columns: Sequence[str] | None = None) -> str:
+        """The same as `to_latex(columns)`, in Markdown."""
+        return styles.to_markdown(self._tables(columns))
+
+    def __repr__(self) -> str:
+        styles.print_tables(self._tables(), file=(text := io.StringIO()))
+        return text.getvalue().rstrip() or f"{self.title}: no submissions yet."
+
+    def _repr_html_(self) -> str | None:
+        return styles.to_html(self._tables()) or None
+
+    def _tables(self, columns: Sequence[str] | None = None) -> list[TextTable]:
+        return reports.score_tables(self.results, self.title, self.share, listed(columns) or None)
 
     def build(self, out: str | Path | None = None, *, images: str | Path | None = None) -> Path:
         """Write the static site, and return its first page.

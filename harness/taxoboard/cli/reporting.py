@@ -2,19 +2,43 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 import taxoboard
-from taxoboard.cli.options import HERE, BoardOption, FormatOption, NTrainOption, OpenOption
+from taxoboard.cli.options import (
+    HERE,
+    BoardOption,
+    FormatOption,
+    NTrainOption,
+    OpenOption,
+    flags_of,
+    named_after_themselves,
+)
 from taxoboard.cli.printing import show, show_leaderboard, warn
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.files import write_atomically
+from taxoboard.options import ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a folder in reports/.")]
+
+
+@flags_of(ReadOptions)
+def evaluate(
+    labels: Annotated[Path, Argument(metavar="LABELS", help="The truth: columns id,label, or an array.")],
+    paths: Annotated[list[Path], Argument(metavar="FILE...", help="Each is a method, named after it.")],
+    classes: Annotated[Path | None, Option(metavar="FILE", help="The categories in order.")] = None,
+    taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
+    style: FormatOption = "table",
+    **options: Any,
+) -> None:
+    """Score files with no board, and write nothing."""
+    methods = named_after_themselves(paths)
+    result = taxoboard.evaluate(labels, methods, categories=classes, taxonomies=taxonomy, **options)
+    show_leaderboard(result, style)
 
 
 def score(

@@ -17,6 +17,8 @@ class Dataset:
     ids: pl.Series
     labels: Ints
     """Each item's category, or NONE where that is secret."""
+    numbered: bool = False
+    """Whether the items came with no ids, and go by their row numbers."""
 
     @classmethod
     def without_items(cls, categories: Categories) -> "Dataset":

@@ -118,7 +118,9 @@ def _learning_curves(ranking: Ranking, names: Sequence[str]) -> Figure:
         curves.append(axes.errorbar(x, 100 * y, 100 * bars, capsize=2, markersize=4, linewidth=1.2, **style))
     sizes = [each.n_train or 1 for each in ranking.standings]
     axes.set(
-        xscale="log", xlabel="Training items per category", ylabel="Accuracy (%), with the 2007 error bar"
+        xscale="log",
+        xlabel="Training items per category",
+        ylabel="Accuracy (%), ± its standard error over trials",
     )
     axes.set_xticks(sizes, map(str, sizes))
     axes.xaxis.set_minor_locator(NullLocator())

@@ -79,7 +79,11 @@ def interval_note(results: Sequence[Result]) -> str:
     sources = "; ".join(
         INTERVAL_METHODS[str(method)] + sign for method, sign in interval_signs(results).items()
     )
-    notes = ["± is the 2007 error bar over trials."] if any(each.sem is not None for each in results) else []
+    notes = (
+        ["± is the standard error of the mean over trials."]
+        if any(each.sem is not None for each in results)
+        else []
+    )
     return " ".join([*notes, f"Intervals come from {sources}."] if sources else notes)
 
 

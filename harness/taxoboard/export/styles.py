@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from html import escape
 from typing import TextIO
 
-from taxoboard.export.table import TextTable
+from taxoboard.export.table import Cell, TextTable
 
 
 def print_tables(
@@ -40,6 +41,25 @@ def to_markdown(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str
 def to_latex(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
     """Needs the booktabs package."""
     return "\n".join([*(f"{_latex(line)}\n" for line in summary), *map(_latex_table, tables)])
+
+
+def to_html(tables: Iterable[TextTable]) -> str:
+    return "\n".join(map(_html_table, tables))
+
+
+def _html_table(table: TextTable) -> str:
+    def line(tag: str, cells: Iterable[Cell]) -> str:
+        texts = (f"<b>{escape(cell.text)}</b>" if cell.best else escape(cell.text) for cell in cells)
+        pairs = zip(texts, table.aligns, strict=True)
+        return "".join(f'<{tag} style="text-align: {align}">{text}</{tag}>' for text, align in pairs)
+
+    head, rows = line("th", map(Cell, table.titles)), [f"<tr>{line('td', row)}</tr>" for row in table.rows]
+    # The classes keep a notebook from reading a name with dollar signs as mathematics.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(table.caption)}</b></p>'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+        f"<p><small>{escape(table.note)}</small></p></div>"
+    )
 
 
 def _markdown_table(table: TextTable) -> str:

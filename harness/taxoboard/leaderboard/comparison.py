@@ -83,7 +83,9 @@ def compare(standings: Standings, a: int, b: int, depth: int) -> Comparison:
         kappa = differences.cohens_kappa(first.right, second.right)
     rows = zip(categories.ids, categories.labels, by_category, strict=True)
     each_category = tuple(CategoryDifference(category=id_, name=name, **row) for id_, name, row in rows)
-    overall = dict(asdict(judge(standings, a, b)), a_better=a_better, b_better=b_better, tied=tied)
+    overall: dict[str, Any] = dict(
+        asdict(judge(standings, a, b)), a_better=a_better, b_better=b_better, tied=tied
+    )
     return Comparison(**overall, kappa=kappa, categories=each_category, branches=tuple(branches))
 
 

@@ -25,7 +25,7 @@ from taxoboard.readers.matching.labels import LabelMatcher, folded
 def read_labels(source: Any, categories: Categories | None, unwanted: Collection[str] = ()) -> Dataset:
     """Columns id,label. With labels alone, the ids are the row numbers from 0."""
     with naming(name_of(source, "the labels")):
-        table, ids, labels = _id_and_label_columns(source, categories)
+        table, named, labels = _id_and_label_columns(source, categories)
         categories = (
             with_unwanted(categories, labels.unique(), unwanted) if categories else _categories_of(labels)
         )
@@ -38,10 +38,11 @@ def read_labels(source: Any, categories: Categories | None, unwanted: Collection
         )
         coded = matcher.code(labels, lambda label: table.first(labels == label))
 
+        ids = pl.int_range(table.height, eager=True).cast(pl.String) if named is None else named
         first = ids.is_first_distinct().to_numpy()
         if not first.all():
             _check_repeats(table, ids, coded)
-        return Dataset(categories, ids.filter(first), coded[first])
+        return Dataset(categories, ids.filter(first), coded[first], numbered=named is None)
 
 
 def _check_repeats(table: Table, ids: pl.Series, labels: Ints) -> None:
@@ -55,7 +56,9 @@ def _check_repeats(table: Table, ids: pl.Series, labels: Ints) -> None:
         raise TaxoboardError(f"{lines} give {quote(item)} different labels. Keep one.")
 
 
-def _id_and_label_columns(source: Any, categories: Categories | None) -> tuple[Table, pl.Series, pl.Series]:
+def _id_and_label_columns(
+    source: Any, categories: Categories | None
+) -> tuple[Table, pl.Series | None, pl.Series]:
     knows = LabelMatcher(categories).knows if categories else knows_nothing
     if is_pandas(source) and source.index.name is None and not source.index.is_unique:
         source = source.reset_index(drop=True)  # as after joining folds
@@ -76,8 +79,7 @@ def _id_and_label_columns(source: Any, categories: Categories | None) -> tuple[T
         raise TaxoboardError("it needs a header that names the columns id and label.")
     if table.header is None and categories is None and _starts_oddly(table, labels):
         raise TaxoboardError(f"{table.where(0)} could be a header or an item. Head the columns id and label.")
-    numbered = pl.int_range(table.height, eager=True).cast(pl.String)
-    return table, numbered if ids is None else table.names(ids, "id"), table.names(labels, "label")
+    return table, None if ids is None else table.names(ids, "id"), table.names(labels, "label")
 
 
 def _is_one_hot(array: Array) -> bool:

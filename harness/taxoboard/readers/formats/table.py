@@ -69,7 +69,8 @@ class Table:
             raise TaxoboardError(f"an array of shape {array.shape} is no table.")
         with parsing("a table"):
             columns = (array.astype(str) if array.dtype.kind == "S" else array).reshape(len(array), -1).T
-            cells = pl.DataFrame({f"c{i}": each.tolist() for i, each in enumerate(columns)}, strict=False)
+            values = columns if array.dtype.kind in "biuf" and array.dtype.isnative else columns.tolist()
+            cells = pl.DataFrame({f"c{index}": each for index, each in enumerate(values)}, strict=False)
             return cls.tidy(cells, header=NO_NAME if array.ndim == 1 else None)
 
     @property

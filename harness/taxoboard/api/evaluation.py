@@ -1,0 +1,127 @@
+"""Scores predictions with no board, and writes nothing."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from taxoboard.api.leaderboard import Leaderboard
+from taxoboard.benchmark import Benchmark
+from taxoboard.core.categories import Categories
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.names import tidy_name
+from taxoboard.core.predictions import Submission
+from taxoboard.core.splits import Experiment
+from taxoboard.errors import Problems, TaxoboardError, quote, warn
+from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.options import ReadOptions
+from taxoboard.readers import column_names
+from taxoboard.readers.benchmark.classes import read_classes
+from taxoboard.readers.benchmark.labels import read_labels
+from taxoboard.readers.benchmark.trees import read_trees
+from taxoboard.readers.formats.loaders import is_path
+from taxoboard.readers.formats.numbers import is_padded, whole_number
+from taxoboard.readers.formats.objects import is_pandas
+from taxoboard.readers.formats.table import SAMPLE_ROWS
+from taxoboard.readers.matching.target import Target
+from taxoboard.readers.submission import read_submission
+from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
+
+NOT_LISTED = (
+    "The categories are the distinct labels. If there are more, list them all with categories= (--classes). "
+    "If whole numbers count them from 0, add labels_are='positions' (--labels-are positions)."
+)
+
+
+def evaluate(
+    labels: Any,
+    predictions: Any,
+    *,
+    categories: Any = None,
+    taxonomies: Any = (),
+    title: str = "Results",
+    **options: Any,
+) -> Leaderboard:
+    """Score one method or several on one test set.
+
+    Answers that are valid but look misread, such as positions in another order, draw a `TaxoboardWarning`.
+
+    Args:
+        labels: The truth: an array, list, series, frame of id and label, mapping of ids to labels, or path.
+        predictions: A mapping of methods' names to their answers, or one method's answers. Answers are
+            whatever `Board.submit` takes: labels, ranked labels, a score for each category, or a matrix.
+            Those with no ids follow the order of `labels`.
+        categories: The categories in the order that scores and positions follow, as a list or a path. By
+            default they are the sorted distinct labels, like scikit-learn's `classes_`.
+        taxonomies: Trees of the categories, each nested mappings, a frame of parent and child, or a path.
+        title: What tables and the site call the result.
+        options: How to read the answers: the keywords of `Board.submit` from `kind` on. Where the
+            categories are numbers, a number is taken for a label, unless these say otherwise.
+
+    >>> result = evaluate(["cat", "cat", "dog", "dog"], {"forest": ["cat", "dog", "dog", "dog"]})
+    >>> result.results[0].accuracy
+    0.75
+    """
+    dataset = read_labels(labels, None if categories is None else read_classes(categories))
+    if len(dataset.categories) < 2:
+        raise TaxoboardError(f"the labels are all {quote(dataset.categories.ids[0])}.", NOT_LISTED)
+    trees = read_trees(taxonomies, dataset.categories)
+    hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
+    target = Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy))
+
+    read_options = _with_numbers_as_labels(ReadOptions(**options), dataset.categories)
+    problems, submissions = Problems(), []
+    for name, given in _methods(predictions, target).items():
+        with problems.collecting():
+            submissions.append(_submission(name, _aligned(given, dataset), target, read_options))
+    if categories is None and re.search("not a category|scores for each item", "".join(problems.found)):
+        problems.add(NOT_LISTED)
+    problems.raise_any()
+    return Leaderboard(Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title))
+
+
+def _methods(predictions: Any, target: Target) -> dict[str, Any]:
+    if not isinstance(predictions, Mapping) or _is_by_item(predictions, target):
+        return {Path(predictions).stem if is_path(predictions) else "method": predictions}
+    try:
+        named = {tidy_name(str(name)): given for name, given in predictions.items()}
+    except ValueError as error:
+        raise TaxoboardError(f"the method's name {error}.") from None
+    if not named or len(named) < len(predictions):
+        raise TaxoboardError("give one method or more, each with a name of its own.")
+    return named
+
+
+def _is_by_item(predictions: Mapping[Any, Any], target: Target) -> bool:
+    """Whether a mapping holds one method's answers, by id or by column, and not several methods."""
+    keys = [str(key) for key in islice(predictions, SAMPLE_ROWS)]
+    if len(keys) > 1 and column_names.matching(keys, column_names.ITEM[:1]):
+        return True
+    value = next(iter(predictions.values()), ())
+    is_label = np.isscalar(value) and not (isinstance(value, str) and (Path(value).suffix or "/" in value))
+    are_ids = 2 * len(predictions) > len(target.item_ids) and all(map(target.ids.knows, keys))
+    return are_ids or (is_label and not Path(str(value)).is_dir())
+
+
+def _aligned(given: Any, dataset: Dataset) -> Any:
+    """Where the labels have no ids, an index from pandas cannot name them, and rows go by their order."""
+    unnamed = is_pandas(given) and given.index.names == [None]
+    return given.reset_index(drop=True) if unnamed and dataset.numbered else given
+
+
+def _with_numbers_as_labels(options: ReadOptions, categories: Categories) -> ReadOptions:
+    """As in scikit-learn. Otherwise a label that no item has could turn them all into positions."""
+    says = options.labels_are or options.index_base or options.class_order != "board"
+    are_numbers = all(whole_number(each) is not None and not is_padded(each) for each in categories.ids)
+    return replace(options, labels_are="ids") if are_numbers and not says else options
+
+
+def _submission(name: str, given: Any, target: Target, options: ReadOptions) -> Submission:
+    read = read_submission(given, target, options, name)
+    for warning in read.warnings:
+        warn(warning)
+    return Submission(name, read.predictions)

@@ -1,0 +1,218 @@
+"""One line, on objects in memory."""
+
+import json
+import re
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given, settings, strategies as st
+from pytest import approx
+from sklearn.metrics import balanced_accuracy_score
+
+from support import as_json, fixed_board, run, snapshot, write, write_rows
+from taxoboard import Board, TaxoboardError, TaxoboardWarning, evaluate
+
+TRUTH = ["cat", "cat", "cat", "dog", "dog", "duck"]
+GUESS = ["cat", "dog", "cat", "dog", "dog", "cat"]
+IDS = [f"i{n}" for n in range(6)]
+POSITIONS = [0, 1, 0, 1, 1, 0]
+SCORES = 0.1 + 0.7 * np.eye(3)[POSITIONS]
+ACCURACY = (2 / 3 + 1 + 0) / 3
+SHUFFLED = [4, 2, 5, 0, 3, 1]
+
+LABELS = {
+    "list": TRUTH,
+    "tuple": tuple(TRUTH),
+    "array": np.array(TRUTH),
+    "objects": np.array(TRUTH, dtype=object),
+    "column": np.array(TRUTH)[:, None],
+    "generator": lambda: iter(TRUTH),
+    "series": pd.Series(TRUTH, name="species"),
+    "shuffled series": pd.Series(TRUTH, SHUFFLED),
+    "joined folds": pd.Series(TRUTH, [0, 1, 2] * 2),
+    "categorical": pd.Series(TRUTH, dtype="category"),
+    "one-column frame": pd.DataFrame({"species": TRUTH}),
+    "frame": pd.DataFrame({"id": IDS, "label": TRUTH}),
+    "polars series": pl.Series(TRUTH),
+    "polars frame": pl.DataFrame({"id": IDS, "label": TRUTH}),
+    "mapping": dict(zip(IDS, TRUTH, strict=True)),
+}
+ANSWERS = {
+    "list": GUESS,
+    "positions": np.array(POSITIONS),
+    "scores": SCORES,
+    "nested lists": SCORES.tolist(),
+    "series": pd.Series(GUESS),
+    "nullable numbers": pd.Series(POSITIONS, dtype="Int64"),
+    "frame of scores": pd.DataFrame(SCORES[:, ::-1], columns=["duck", "dog", "cat"]),
+    "bare frame": pd.DataFrame(SCORES),
+    "polars series": pl.Series(GUESS),
+    "records": [{"label": label, "score": 0.8} for label in GUESS],
+    "matrix": np.array([[2, 1, 0], [0, 2, 0], [1, 0, 0]]),
+}
+
+
+def accuracy(*arguments, **options):
+    (result,) = evaluate(*arguments, **options).results
+    return result.accuracy
+
+
+@pytest.mark.parametrize("labels", LABELS)
+def test_every_form_of_labels_with_every_form_of_answers(labels):
+    given = LABELS[labels]
+    result = evaluate(given() if callable(given) else given, ANSWERS)
+    assert {each.method: each.accuracy for each in result.results} == approx(dict.fromkeys(ANSWERS, ACCURACY))
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        dict(zip(IDS[::-1], GUESS[::-1], strict=True)),
+        dict(zip(IDS[::-1], SCORES[::-1], strict=True)),
+        pd.Series(GUESS, IDS).iloc[::-1],
+        pd.DataFrame({"id": IDS, "predicted": GUESS}).iloc[SHUFFLED],
+        {"id": IDS[::-1], "predicted": GUESS[::-1]},
+    ],
+)
+def test_one_method_is_matched_by_id(answers):
+    assert accuracy(LABELS["mapping"], answers) == approx(ACCURACY)
+
+
+def test_an_index_is_matched_only_with_another_index():
+    frame = pd.DataFrame({"truth": TRUTH, "guess": GUESS}, SHUFFLED)
+    assert accuracy(frame.truth.to_numpy(), frame.guess) == approx(ACCURACY)
+    assert accuracy(frame.truth, frame.guess.sort_index()) == approx(ACCURACY)
+
+
+@pytest.mark.parametrize("spelled", [[0, 1, 2], [1, 2, 3], [10, 2, 33], [0.0, 1.0, 2.0], [-1, 0, 1]])
+def test_numbers_are_labels_as_in_scikit_learn(spelled):
+    truth, guess = np.array(spelled)[[0, 0, 0, 1, 1, 2]], np.array(spelled)[POSITIONS]
+    scores = SCORES[:, np.argsort(spelled)]
+    assert [accuracy(truth, guess), accuracy(truth, scores)] == approx([ACCURACY] * 2)
+    assert balanced_accuracy_score(truth, guess) == approx(ACCURACY)
+
+
+def test_booleans_and_one_hot_labels():
+    truth, guess = np.array([True, True, False]), np.array([True, False, False])
+    for labels in (truth, pd.Series(truth), truth.astype(int), np.eye(2)[truth.astype(int)]):
+        assert accuracy(labels, guess) == accuracy(labels, pd.Series(guess)) == 0.75
+
+
+def test_a_label_that_no_item_has_is_never_taken_for_a_position():
+    truth, guess = [0, 1, 2, 4], [0, 1, 2, 3]
+    with pytest.raises(TaxoboardError, match=r"(?s)row 4: '3' is not a category.*categories="):
+        evaluate(truth, guess)
+    assert accuracy(truth, guess, categories=range(5)) == 0.75
+    assert accuracy(truth, guess, labels_are="positions") == 1
+
+
+def test_tensors():
+    torch = pytest.importorskip("torch")
+    logits = torch.tensor(SCORES, requires_grad=True).log()
+    assert accuracy(torch.tensor([0, 0, 0, 1, 1, 2]), logits) == approx(ACCURACY)
+
+
+def test_a_frames_numbers_are_never_rounded_through_text():
+    close = pd.DataFrame({"cat": [0.3, 0.3], "dog": [0.3 + 1e-16, 0.3 - 1e-16]})
+    assert accuracy(["dog", "cat"], close, kind="scores") == 1
+
+
+@pytest.mark.parametrize(
+    ("labels", "answers", "message"),
+    [
+        (TRUTH, GUESS[:5], "method: it has no ids and 5 rows, but the test set has 6 items"),
+        (TRUTH, {"m": [*GUESS[:5], "catt"]}, "m: row 6: 'catt' is not a category. Did you mean 'cat'?"),
+        (TRUTH, [*GUESS[:5], None], "row 6: no prediction in 1 row"),
+        (TRUTH, pd.Series([*GUESS[:5], np.nan]), "row 6: no prediction in 1 row"),
+        (TRUTH, SCORES * [1, np.nan, 1], "row 1 holds NaN"),
+        (TRUTH, SCORES[:, :2], "2 scores for each item"),
+        (TRUTH, {}, "one method or more"),
+        (TRUTH, {" ": GUESS}, "will not do"),
+        (TRUTH, {"m": "absent.csv"}, "absent.csv: no such file"),
+        (TRUTH, None, "single value"),
+        ([*TRUTH[:5], None], GUESS, "the labels: row 6 has no label"),
+        ([0.0, np.nan, 1.0], [0, 0, 1], "the labels: row 2 has no label"),
+        ([], GUESS, "the labels: it is empty"),
+        (["cat"] * 6, GUESS, "the labels are all 'cat'"),
+    ],
+)
+def test_bad_input_is_named(labels, answers, message):
+    with pytest.raises(TaxoboardError, match=re.escape(message)):
+        evaluate(labels, answers)
+
+
+def test_a_likely_misreading_is_a_warning_at_the_callers_line():
+    with pytest.warns(TaxoboardWarning, match="m: .*--index-base 1") as caught:
+        evaluate([*"abcde"] * 8, {"m": [1, 2, 3, 4, 5] * 8}, categories=[*"abcdef"])
+    assert caught[0].filename == __file__
+
+
+def test_it_writes_nothing_until_asked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tree = {"pets": ["cat", "dog"], "birds": ["duck"]}
+    result = evaluate(TRUTH, {"<b>$x$</b>": GUESS, "truth": TRUTH}, taxonomies=tree)
+    assert re.search(r"2 .* <b>\$x\$</b> +55.56%", repr(result))
+    assert "&lt;b&gt;$x$&lt;/b&gt;" in result._repr_html_()
+    assert result.to_frame()["hierarchical_similarity"].to_list() == approx([1, 1 - (0.5 / 3 + 1) / 3])
+    assert "| Method | Item accuracy |" in result.to_markdown(columns=["item_accuracy"])
+    with pytest.raises(TaxoboardError, match="no measure 'f1'"):
+        result.to_latex(columns=["f1"])
+    assert list(tmp_path.iterdir()) == []
+    assert "55.56%" in result.build("site").read_text(encoding="utf-8")
+    assert "How to submit" not in Path("site/about.html").read_text(encoding="utf-8")
+    assert all(path.exists() for path in result.figures("figures"))
+
+
+def test_the_command(tmp_path):
+    labels = write_rows(tmp_path / "labels.csv", [("id", "label"), *zip(IDS, TRUTH, strict=True)])
+    np.save(tmp_path / "network.npy", SCORES)
+    files = labels, tmp_path / "network.npy", write(tmp_path / "forest.txt", "1\n1\n1\n2\n2\n3")
+    before = snapshot(tmp_path)
+    assert "--index-base 1" in run("evaluate", *files).err
+    found = as_json("evaluate", *files, "--index-base", 1)["results"]
+    assert {each["method"]: each["accuracy"] for each in found} == approx({"forest": 1, "network": ACCURACY})
+    assert snapshot(tmp_path) == before
+
+
+def test_a_board_from_objects(tmp_path):
+    splits = pd.DataFrame({"role": ["train", "test", "test", "train", "test", "test"], "id": IDS})
+    edges = pl.DataFrame({"parent": ["pets", "pets", "birds"], "child": ["cat", "dog", "duck"]})
+    board = Board.init(
+        tmp_path, labels=LABELS["mapping"], classes=["duck", "dog", "cat"], splits=splits, taxonomies=edges
+    )
+    assert (board.categories, board.splits()[0].train_ids) == (("duck", "dog", "cat"), ("i0", "i3"))
+    board.submit(["dog", "cat", "dog", "cat"], name="m")
+    assert board.score().results[0].hierarchical_similarity == approx(1 - (0.25 + 1) / 3)
+
+
+@st.composite
+def experiments(draw):
+    names = draw(st.lists(st.text("abcxyz", min_size=1, max_size=4), min_size=2, max_size=7, unique=True))
+    truth = names + draw(st.lists(st.sampled_from(names), min_size=2, max_size=20))
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    methods = {
+        "labels": rng.choice(names, len(truth)),
+        "scores": rng.dirichlet(np.ones(len(names)), len(truth)),
+    }
+    return truth, methods, {"first": names[::2], "rest": {"others": names[1::2]}}
+
+
+@pytest.mark.filterwarnings("ignore::taxoboard.TaxoboardWarning")
+@settings(max_examples=40)
+@given(experiments())
+def test_it_equals_a_board_made_from_files_of_the_same_data(experiment):
+    truth, methods, tree = experiment
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        board = fixed_board(folder, truth, taxonomies=[write(folder / "tree-1.json", json.dumps(tree))])
+        for name, answers in methods.items():
+            np.save(folder / f"{name}.npy", answers)
+            board.submit(folder / f"{name}.npy", name=name)
+        stored, direct = board.score(), evaluate(truth, methods, taxonomies=[tree], title="board")
+    assert direct.to_dict() == stored.to_dict()
+    assert direct.compare("labels", "scores") == stored.compare("labels", "scores")
+    assert direct.classsim().to_dict() == stored.classsim().to_dict()
