@@ -13,9 +13,15 @@ SLOW = (
     "tests/inputs/test_forms.py::test_a_damaged",
     "tests/inputs/test_forms.py::test_damaged",
     "tests/inputs/test_forms.py::test_each_form",
+    "tests/inputs/test_advice.py::test_no_message",
+    "tests/inputs/test_limits",
+    "tests/inputs/test_round_trips",
     "tests/methods/",
+    "tests/outputs/test_exports.py::test_figures_in",
+    "tests/outputs/test_exports.py::test_two_builds",
+    "tests/test_real_data",
     "tests/site/",
-    "tests/test_manual.py::test_the_entrants_examples",
+    "tests/test_manual",
 )
 
 

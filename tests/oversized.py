@@ -7,6 +7,8 @@ from functools import cache
 import numpy as np
 import openpyxl
 import polars as pl
+import pyarrow.parquet
+from scipy.io import savemat
 
 MB = 2**20
 
@@ -30,6 +32,17 @@ def zip_declaring(member):
     return make
 
 
+def repeated_text(rows=4000, **options):
+    def make(path):
+        column = pyarrow.DictionaryArray.from_arrays(np.zeros(rows, np.int32), ["x" * MB])
+        sizes = {"dictionary_pagesize_limit": 4 * MB, "write_statistics": False, "store_schema": False}
+        pyarrow.parquet.write_table(
+            pyarrow.table({"id": column}), path, compression="zstd", **sizes, **options
+        )
+
+    return make
+
+
 def far_corners(path):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = "id"
@@ -46,6 +59,12 @@ SUBMISSIONS = {
     "swelling.parquet": lambda path: pl.select(
         **{f"c{n}": pl.lit(np.zeros(2_000_000, bool)) for n in range(101)}
     ).write_parquet(path),
+    "repeating.parquet": repeated_text(use_dictionary=True),
+    "plain.parquet": repeated_text(use_dictionary=False, rows=300),
+    "long.parquet": lambda path: pl.select(predicted=pl.repeat(True, 60_000_000)).write_parquet(path),
+    "long.csv.gz": lambda path: path.write_bytes(gzip.compress(b"0\n" * (8 * MB)) * 9),
+    "long.npz": lambda path: np.savez_compressed(path, np.zeros(50 * MB, np.int8)),
+    "long.mat": lambda path: savemat(path, {"x": np.zeros((50, MB), np.int8)}, do_compression=True),
     "wide.csv": lambda path: path.write_text("0," * 2_000_000),
     "deep.json": lambda path: path.write_text("[" * 100_000 + "]" * 100_000),
 }

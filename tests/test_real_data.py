@@ -208,3 +208,14 @@ def test_real_trees(tmp_path, shared, name, child, leaves, pair, distance, great
         distance,
         greatest,
     )
+
+
+def test_imagenets_groups_get_their_names(tmp_path, shared):
+    data = shared / "imagenet"
+    given = {"classes": data / "classes.csv", "taxonomies": data / "wordnet-edges.txt"}
+    Board.init(tmp_path / "a", **given)
+    Board.init(tmp_path / "b", **given, group_names=data / "group-names.csv")
+    plain, named = (BoardFolder(tmp_path / name).hierarchy() for name in "ab")
+    everyone = np.arange(1000)
+    assert np.array_equal(*(each.distances(everyone[:, None], everyone[None, :]) for each in (plain, named)))
+    assert named.trees[0].paths[0][:2] == ("entity", "physical entity")

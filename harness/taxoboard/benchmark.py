@@ -59,11 +59,13 @@ class Benchmark:
         ids, labels, categories = self.dataset.ids, self.dataset.labels, self.categories.ids
         if ids.is_empty():
             raise TaxoboardError("this board lists no items, so it has no splits to train on.")
-        return [
-            Split(each.n_train, trial, categories, tuple(ids[train]), labels[train], tuple(ids[test]))
-            for each in self.experiments
-            for trial, (train, test) in enumerate(zip(each.train, each.test, strict=True), 1)
-        ]
+        splits = []
+        for each in self.experiments:
+            for trial in range(each.trials):
+                train, val, test = each.lists(trial).values()
+                lists = tuple(ids[train]), labels[train], tuple(ids[test]), tuple(ids[val]), labels[val]
+                splits.append(Split(each.n_train, trial + 1, categories, *lists))
+        return splits
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,13 @@ def open_image(path: Path) -> Image.Image:
     try:
         with Image.open(path) as file:
             image = ImageOps.exif_transpose(file)
-            if image.mode.startswith("I;16"):  # Pillow would clip these at 255 instead of scaling them
+            # Pillow would clip deep pixels at 255 instead of scaling them.
+            if image.mode.startswith("I;16") or (image.mode, file.format) == ("I", "PPM"):
                 image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+            elif image.mode in ("I", "F"):
+                raise TaxoboardError(
+                    f"{path}: its 32-bit pixels have no set range. Save it with 8 or 16 bits."
+                )
             pixels = image.convert("RGBA")
     except FileNotFoundError:
         raise TaxoboardError(

@@ -9,7 +9,7 @@ from taxoboard.errors import TaxoboardError
 
 Kind = Literal["predictions", "scores", "one-vs-rest", "matrix"]
 LabelsAre = Literal["ids", "positions"]
-ClassOrder = Literal["board", "natural", "text"]
+ClassOrder = Literal["board", "natural", "text", "timm"]
 RowOrder = Literal["board", "id"]
 
 DEFAULT_BACKBONE = "resnet18.a1_in1k"
@@ -36,6 +36,7 @@ class ReadOptions:
     label_column: str | None = _flag(None, "The column, or the array, of predictions.", "COLUMN")
     transpose: bool = _flag(False, "The matrix has true categories in columns.")
     allow_none: bool = _flag(False, "An empty cell, -1, or what a matrix's row lacks, means no category.")
+    unknown_as_none: bool = _flag(False, "An answer that is on no list counts as wrong.")
 
     def __post_init__(self) -> None:
         kinds = {"kind": Kind, "labels_are": LabelsAre, "class_order": ClassOrder, "row_order": RowOrder}
@@ -52,9 +53,13 @@ class InitOptions:
     images: str | Path | None = _flag(None, "A folder of images for each category.", "FOLDER", type=Path)
     labels: Any = _flag(None, "A table with columns id,label.", "FILE", type=Path)
     classes: Any = _flag(None, "The categories in order: an id a line, or id,name.", "FILE", type=Path)
+    id_column: str | None = _flag(None, "The labels' column of ids, by name or number from 1.", "COLUMN")
+    label_column: str | None = _flag(None, "Their column of labels.", "COLUMN")
+    index_base: int | None = _flag(None, "Where labels number the classes, the first number.", "0|1")
     preset: str | None = _flag(None, "Ready-made categories and trees: caltech256.", "NAME")
     exclude: Sequence[str] = _flag((), "Leave a category out. Repeatable.", "CATEGORY", type=list[str])
     taxonomies: Sequence[Any] = _flag((), "A tree. Repeatable.", "FILE", name="taxonomy", type=list[Path])
+    group_names: Any = _flag(None, "Names for the trees' groups: columns id,name.", "FILE", type=Path)
     title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
     n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")
     n_test: int | None = _flag(None, "Test items per category; by default 25.", "N")
@@ -81,6 +86,10 @@ class InitOptions:
             raise TaxoboardError(f"{clash[0]} and {clash[1]} each say how the items are split. Give one.")
         if self.images and self.labels is not None:
             raise TaxoboardError("--images and --labels each give the labels. Give one.")
+        if self.index_base not in (None, 0, 1):
+            raise TaxoboardError(f"index_base is {self.index_base!r}; choose from 0, 1.")
+        if self.group_names is not None and not (self.taxonomies or self.preset):
+            raise TaxoboardError("--group-names names the groups of a tree. Add --taxonomy.")
         if self.hidden and not self.has_items:
             raise TaxoboardError("--hidden needs labels to hide. Give --images or --labels.")
         if self.public_share != PUBLIC_SHARE and not self.hidden:

@@ -146,7 +146,7 @@ def test_the_kit_of_a_board_for_matrices(tmp_path):
     [
         ("1,1,train,x\n1,1,test,x\n1,1,test,y", "both trains and tests on 'x'"),
         ("1,1,test,x\n1,3,test,y", "trial 2 has no test items"),
-        ("1,1,val,x", "line 2: the role is 'val'"),
+        ("1,1,spare,x", "line 2: the role is 'spare'"),
         ("1,1,test,q", "line 2: 1 id matching no single item: 'q'"),
     ],
 )

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from support import fixed_board, refused, run, write
-from taxoboard import Board
+from taxoboard import Board, TaxoboardError
 from taxoboard.board.folder import BoardFolder
 
 CLASSES = "duck\ngoose\ndog\njet"
@@ -14,6 +14,9 @@ NESTED = {"animal": {"air": ["duck", "goose", "swan"], "land": ["dog"]}, "vehicl
 PATHS = [("duck", "animal/air"), ("goose", "animal/air"), ("dog", "animal/land"), ("jet", "vehicle/air")]
 EDGES = [("animal", "birds"), ("birds", "duck"), ("birds", "goose"), ("birds", "swan"), ("animal", "land")]
 EDGES += [("land", "dog"), ("vehicle", "air"), ("air", "jet")]
+NUMBERS = {name: str(10 + n) for n, name in enumerate(dict.fromkeys(name for edge in EDGES for name in edge))}
+PARENTS = {child: NUMBERS[parent] for parent, child in EDGES}
+NUMBERED = [(number, PARENTS.get(name, ""), name) for name, number in NUMBERS.items()]
 
 
 def lines(rows, separator=","):
@@ -45,6 +48,32 @@ TREES = {
     "ids.json": json.dumps(node("root", NESTED)).replace('"name"', '"id"'),
     "dotted.csv": lines([("category", "path"), *PATHS]).replace("/", "."),
     "backslashes.csv": lines(PATHS).replace("/", "\\"),
+    "outline.txt": "animal\n  air\n    duck\n    goose\n  land\n    dog\nvehicle\n  air\n    jet",
+    "bullets.md": "- animal\n\t- air\n\t\t- duck\n\t\t- goose\n\t- land\n\t\t- dog\n"
+    "- vehicle\n\t- air\n\t\t- jet",
+    "drawn.txt": ".\n├── animal\n│   ├── air\n│   │   ├── duck\n│   │   └── goose\n│   └── land\n"
+    "│       └── dog\n└── vehicle\n    └── air\n        └── jet",
+    "stepped.csv": "animal,,\n,air,\n,,duck\n,,goose\n,land,\n,,dog\nvehicle,,\n,air,\n,,jet",
+    "ranks.csv": "name,images,level2,level1\nduck,9,birds,animal\ngoose,9,birds,animal\ndog,7,land,animal\n"
+    "jet,7,air,vehicle",
+    "numbered.csv": lines([("id", "parent_id", "name"), *NUMBERED]),
+    "numbered.json": json.dumps([dict(zip(("key", "under", "text"), row, strict=True)) for row in NUMBERED]),
+    "parents.json": json.dumps({child: {"parent": parent, "rank": "x"} for parent, child in EDGES}),
+    "other-keys.json": json.dumps(node("root", NESTED))
+    .replace('"name"', '"t"')
+    .replace('"children"', '"sub"'),
+    "plain-leaves.json": json.dumps(
+        [
+            {"title": top, "kinds": [{"title": x, "has": y} for x, y in rest.items()]}
+            for top, rest in NESTED.items()
+        ]
+    ),
+    "wrapped.json": json.dumps(
+        {top: {"children": {x: {"children": y} for x, y in rest.items()}} for top, rest in NESTED.items()}
+    ),
+    "flat-children.json": json.dumps(
+        [{"id": top, "children": [y for x, y in EDGES if x == top]} for top in dict(EDGES)]
+    ),
     "named.nwk": "(((duck:1,goose:1)air,('dog')land)animal,((jet)air)vehicle);",
     "unnamed.txt": "(((duck,goose),(dog)),((jet)));\n",
     "supported.nwk": "(((duck,goose)100,(dog)100)100,((jet)100)100);",
@@ -100,8 +129,10 @@ def test_a_category_may_be_a_group(tmp_path):
         (
             "t.csv",
             "category,group,kingdom\nduck,air,a\ngoose,air,a\ndog,land,a\njet,air,v",
-            "'kingdom' looks like",
+            "does not nest with 'kingdom'",
         ),
+        ("t.txt", CLASSES, "it is not a tree"),
+        ("t.json", '{"version": 1, "stuff": {"x": [1, 2]}}', "names none of the categories"),
         ("t.yaml", "a:\n  - duck\n\t- goose", "line 3"),
     ],
 )
@@ -125,3 +156,16 @@ def test_a_board_may_set_its_own_costs_and_correct_a_tree(tmp_path):
     assert board.score().results[0].mistake_severity == approx(0.5)
     write(board.path / "taxonomies" / "t.yaml", "all: [duck, goose, dog]")
     assert "t.yaml: the tree lacks 1 category: 'jet'" in refused(board.path, "score")
+
+
+def test_groups_get_readable_names_and_keep_their_distances(tmp_path):
+    names = write(tmp_path / "names.txt", "birds\tBeasts\nland\tBeasts\nvehicle\tThings that go\nduck\tx")
+    tree = write(tmp_path / "t.txt", TREES["edges.txt"])
+    Board.init(tmp_path / "b", classes=CLASSES.split(), taxonomies=tree, group_names=names)
+    assert distances(tmp_path) == DISTANCES
+    assert BoardFolder(tmp_path / "b").hierarchy().trees[0].paths[2:] == [
+        ("animal", "Beasts (land)", "dog"),
+        ("Things that go", "air", "jet"),
+    ]
+    with pytest.raises(TaxoboardError, match="names none of the groups"):
+        Board.init(tmp_path / "c", classes=CLASSES.split(), taxonomies=tree, group_names={"x": "y"})

@@ -32,7 +32,7 @@ from taxoboard.options import (
     RowOrder,
     RunOptions,
 )
-from taxoboard.readers.benchmark.trees import listed_trees
+from taxoboard.readers.trees.placing import listed_trees
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
 
 if TYPE_CHECKING:
@@ -55,6 +55,7 @@ class Board:
 
     def __init__(self, path: Pathish = ".") -> None:
         self._last = BoardFolder(Path(path))
+        self._understood: list[str] = []
         self.path = self._last.path
 
     def __repr__(self) -> str:
@@ -69,8 +70,12 @@ class Board:
         labels: Any = None,
         classes: Any = None,
         splits: Any = None,
+        id_column: str | None = None,
+        label_column: str | None = None,
+        index_base: int | None = None,
         exclude: Sequence[str] = (),
         taxonomies: Any = (),
+        group_names: Any = None,
         title: str | None = None,
         n_train: Sequence[int] | None = None,
         n_test: int | None = None,
@@ -91,8 +96,11 @@ class Board:
             labels: A file or frame of id and label, a mapping of ids to labels, or an array, list or series.
             classes: The categories in order: a file, a list, or a frame of id and name.
             splits: Your own splits: a file or frame with columns n_train, trial, role and id.
+            id_column, label_column: The labels' columns, by name or number from 1, if they are not found.
+            index_base: Where the labels are positions in `classes`, what they count from: 0 or 1.
             exclude: Categories to leave out.
             taxonomies: Trees of the categories, each a file, nested mappings, or a frame of parent and child.
+            group_names: Names for the trees' groups: a file or frame of id and name, or a mapping.
             title: By default, the folder's name.
             n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
             trials, seed: How many splits to draw at each N_train, and from what seed; by default 10 and 0.
@@ -107,8 +115,10 @@ class Board:
         """
         exclude, taxonomies = [str(each) for each in listed(exclude)], listed_trees(taxonomies)
         n_train = listed(n_train) or None
-        create_board(Path(path), InitOptions(**keywords(locals(), "path")))
-        return cls(path)
+        understood = create_board(Path(path), InitOptions(**keywords(locals(), "path")))
+        board = cls(path)
+        board._understood = understood
+        return board
 
     @classmethod
     def demo(cls, path: Pathish) -> Self:
@@ -126,8 +136,8 @@ class Board:
         return self._folder.visible.categories.ids
 
     def describe(self) -> str:
-        """What it holds, in a few lines."""
-        return describe(self._folder)
+        """What it holds, in a few lines; after `init`, also how the input was read."""
+        return describe(self._folder, self._understood)
 
     def splits(self) -> list[Split]:
         """Every trial at every N_train, for a training loop."""
@@ -155,6 +165,7 @@ class Board:
         label_column: str | None = None,
         transpose: bool = False,
         allow_none: bool = False,
+        unknown_as_none: bool = False,
     ) -> Receipt:
         """Enter a method. The keywords from `kind` on settle what the predictions leave open.
 
@@ -169,11 +180,13 @@ class Board:
             n_train, trial: The split that the predictions are for. Trials count from 1.
             index_base: What positions count from, 0 or 1.
             labels_are: Whether whole numbers are the categories' "ids" or their "positions".
-            class_order: The order that positions follow: "board", "natural" (2 before 10) or "text".
+            class_order: The order that positions follow: "board", "natural" (2 before 10), "text", or
+                "timm" (natural, in lower case).
             row_order: The order of rows with no ids: the test list's ("board"), or sorted by "id".
             id_column, label_column: The columns of ids and of predictions, by name or number from 1.
             transpose: The matrix has true categories in columns.
             allow_none: An empty cell, -1, or what a matrix's row lacks, means none of the categories.
+            unknown_as_none: An answer that is on no list counts as wrong, and is no error.
 
         >>> board.submit(["cat", "cat", "dog", "cat"], name="tree").accuracy
         {None: 0.75}

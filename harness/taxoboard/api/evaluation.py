@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from taxoboard.api.arguments import listed
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
@@ -16,19 +17,20 @@ from taxoboard.core.dataset import Dataset
 from taxoboard.core.names import tidy_name
 from taxoboard.core.predictions import Submission
 from taxoboard.core.splits import Experiment
-from taxoboard.errors import Problems, TaxoboardError, quote, warn
+from taxoboard.errors import Problems, TaxoboardError, few, warn
 from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.options import ReadOptions
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
+from taxoboard.readers.benchmark.items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
-from taxoboard.readers.benchmark.trees import read_trees
 from taxoboard.readers.formats.loaders import is_path
 from taxoboard.readers.formats.numbers import is_padded, whole_number
 from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.target import Target
 from taxoboard.readers.submission import read_submission
+from taxoboard.readers.trees.placing import read_trees
 from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
 
 NOT_LISTED = (
@@ -42,6 +44,7 @@ def evaluate(
     predictions: Any,
     *,
     categories: Any = None,
+    exclude: Any = (),
     taxonomies: Any = (),
     title: str = "Results",
     **options: Any,
@@ -57,6 +60,7 @@ def evaluate(
             Those with no ids follow the order of `labels`.
         categories: The categories in the order that scores and positions follow, as a list or a path. By
             default they are the sorted distinct labels, like scikit-learn's `classes_`.
+        exclude: Labels whose items are left out, such as -1 for no label.
         taxonomies: Trees of the categories, each nested mappings, a frame of parent and child, or a path.
         title: What tables and the site call the result.
         options: How to read the answers: the keywords of `Board.submit` from `kind` on. Where the
@@ -66,19 +70,24 @@ def evaluate(
     >>> result.results[0].accuracy
     0.75
     """
-    dataset = read_labels(labels, None if categories is None else read_classes(categories))
+    classes = () if categories is None else read_classes(categories)
+    excluded = [str(each) for each in listed(exclude)]
+    given = LabelOptions(command="evaluate", classes=classes, exclude=excluded, test_only=True)
+    dataset = read_labels(labels, given).dataset
     if len(dataset.categories) < 2:
-        raise TaxoboardError(f"the labels are all {quote(dataset.categories.ids[0])}.", NOT_LISTED)
+        raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)
     trees = read_trees(taxonomies, dataset.categories)
     hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
     target = Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy))
 
     read_options = _with_numbers_as_labels(ReadOptions(**options), dataset.categories)
     problems, submissions = Problems(), []
-    for name, given in _methods(predictions, target).items():
+    for name, answers in _methods(predictions, target).items():
         with problems.collecting():
-            submissions.append(_submission(name, _aligned(given, dataset), target, read_options))
-    if categories is None and re.search("not a category|scores for each item", "".join(problems.found)):
+            submissions.append(_submission(name, _aligned(answers, dataset), target, read_options))
+    if categories is None and re.search(
+        "not a category|scores for (each item|[\\d,]+ categories)", "".join(problems.found)
+    ):
         problems.add(NOT_LISTED)
     problems.raise_any()
     return Leaderboard(Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title))

@@ -1,11 +1,12 @@
 """Looks a board over: what it holds, and whether all of that is whole and valid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import load_all
 from taxoboard.core.predictions import Submission
-from taxoboard.errors import Problems, count
+from taxoboard.errors import Problems, count, quote
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def check_board(board: BoardFolder) -> Findings:
     return Findings(f"The board is whole: {', '.join(parts)}.", tuple(notes))
 
 
-def describe(board: BoardFolder) -> str:
+def describe(board: BoardFolder, understood: Sequence[str]) -> str:
     benchmark, hierarchy = board.visible, board.hierarchy()
     parts = [
         count(len(benchmark.categories), "category", "categories"),
@@ -46,8 +47,10 @@ def describe(board: BoardFolder) -> str:
         count(sum(each.trials for each in benchmark.experiments), "split"),
         count(len(board.settings.taxonomies), "tree"),
     ]
-    lines = [f"{', '.join(parts)}."]
+    lines = [f"{', '.join(parts)}.", *(f"  {line}" for line in understood)]
     for tree in hierarchy.trees if hierarchy else ():
-        groups = sum(not node.is_leaf for node in tree.root.descendants)
-        lines.append(f"  {tree.title}: {count(groups, 'group')}, up to {tree.root.height - 1} deep")
+        # A group of all the categories tells none apart.
+        groups = sum(not node.is_leaf for node in tree.root.descendants) - tree.trunk
+        depth, first = tree.root.height - 1 - tree.trunk, quote(" / ".join(tree.paths[0][-4:]))
+        lines.append(f"  {tree.title}: {count(groups, 'group')}, up to {depth} deep, as in {first}")
     return "\n".join(lines)

@@ -17,9 +17,9 @@ from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.benchmark.trees import read_trees
 from taxoboard.readers.matching.ids import IdMatcher
 from taxoboard.readers.matching.target import Target
+from taxoboard.readers.trees.placing import read_trees
 from taxoboard.taxonomy.costs import Hierarchy
 
 
@@ -49,7 +49,7 @@ class BoardFolder:
     @cached_property
     def visible(self) -> Benchmark:
         """The items and splits, with the labels that anyone may see."""
-        categories, stated = read_classes(self.path / protocol.CATEGORIES_FILE), self.settings.protocol
+        categories, stated = read_classes(self.path / protocol.CATEGORIES_FILE)[0], self.settings.protocol
         if self.has_items:
             lists = protocol.read_lists(self.path, categories, hidden=self.hidden)
             return Benchmark(*lists, hidden=self.hidden)
@@ -60,6 +60,10 @@ class BoardFolder:
     @cached_property
     def fingerprint(self) -> str:
         return protocol.fingerprint(self.visible.dataset, self.visible.experiments)
+
+    def has_fingerprint(self, given: str) -> bool:
+        lists = self.visible.dataset, self.visible.experiments
+        return given == self.fingerprint or given == protocol.first_release_fingerprint(*lists)
 
     @cached_property
     def target(self) -> Target:

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +15,20 @@ from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few, naming
+from taxoboard.readers import limits
+from taxoboard.readers.benchmark.items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.benchmark.splits import NO_N_TRAIN, group_rows
+from taxoboard.readers.formats.parquet import read_parquet
 from taxoboard.readers.formats.text import parsing, read_bytes
 from taxoboard.readers.matching.ids import positions_in
 
 CATEGORIES_FILE = "protocol/categories.csv"
 LABELS_FILE = "protocol/labels.csv"
 SPLITS_FILE = "protocol/splits.parquet"
+UNLABELLED_FILE = "protocol/unlabelled.csv"
+
+_UNLABELLED = {"id": pl.String, "row": pl.Int64}
 
 
 def categories_csv(categories: Categories) -> bytes:
@@ -32,6 +39,10 @@ def labels_csv(dataset: Dataset) -> bytes:
     """The labels that are not secret."""
     table = pl.DataFrame({"id": dataset.ids, "label": label_column(dataset)})
     return table.drop_nulls().write_csv().encode()
+
+
+def unlabelled_csv(dataset: Dataset) -> bytes:
+    return pl.DataFrame([*dataset.unlabelled.items()], _UNLABELLED, orient="row").write_csv().encode()
 
 
 def label_column(dataset: Dataset) -> pl.Series:
@@ -50,7 +61,7 @@ def splits_table(experiments: Sequence[Experiment]) -> pl.DataFrame:
         )
         for experiment in experiments
         for trial in range(experiment.trials)
-        for role, items in (("train", experiment.train[trial]), ("test", experiment.test[trial]))
+        for role, items in experiment.lists(trial).items()
         if len(items)
     ]
     return pl.concat(lists, rechunk=True)
@@ -67,17 +78,17 @@ def splits_parquet(experiments: Sequence[Experiment], ids: pl.Series) -> bytes:
 def read_lists(folder: Path, categories: Categories, *, hidden: bool) -> tuple[Dataset, list[Experiment]]:
     """Items are numbered as the splits first mention them; those in no split come last."""
     with naming(folder / SPLITS_FILE), parsing("a board's splits"):
-        table = pl.read_parquet(io.BytesIO(read_bytes(folder / SPLITS_FILE)))
+        table = read_parquet(read_bytes(folder / SPLITS_FILE), limits.ARCHIVE_BYTES)
         used = table["id"].unique(maintain_order=True)
         items = positions_in(used, table["id"].drop_nulls()).to_numpy()
         is_test = (table["role"] == "test").to_numpy()
         n_trains = table["n_train"].fill_null(NO_N_TRAIN).to_numpy()
-        experiments = group_rows(n_trains, table["trial"].to_numpy(), is_test, items)
+        experiments = group_rows(n_trains, table["trial"].to_numpy(), table["role"], items)
 
     needed = np.flatnonzero(np.bincount(items[~is_test] if hidden else items))
-    known = (
-        read_labels(folder / LABELS_FILE, categories) if len(needed) else Dataset.without_items(categories)
-    )
+    known = Dataset.without_items(categories)
+    if len(needed):
+        known = read_labels(folder / LABELS_FILE, LabelOptions(classes=[categories])).dataset
     ids = pl.concat([used, known.ids]).unique(maintain_order=True)
     labels = np.full(len(ids), NONE)
     labels[positions_in(ids, known.ids).to_numpy()] = known.labels
@@ -86,7 +97,11 @@ def read_lists(folder: Path, categories: Categories, *, hidden: bool) -> tuple[D
             f"{folder / LABELS_FILE}: no label for {count(len(lacking), 'item')} of the splits: "
             f"{few(ids.gather(lacking).to_list())}. Put the rows back."
         )
-    return Dataset(categories, ids, labels), experiments
+    unlabelled = {}
+    if (path := folder / UNLABELLED_FILE).exists():
+        with naming(path), parsing("a table"):
+            unlabelled = dict(pl.read_csv(path.read_bytes(), schema=_UNLABELLED).drop_nulls().iter_rows())
+    return Dataset(categories, ids, labels, unlabelled=unlabelled), experiments
 
 
 def fingerprint(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
@@ -97,3 +112,9 @@ def fingerprint(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
     for n_train, items in lists:
         digest.update(f"|{n_train}|{len(items)}|".encode() + items.astype("<i4").tobytes())
     return digest.hexdigest()
+
+
+def first_release_fingerprint(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
+    """Version 1.0 could take a short list's UTF-8 for Windows-1252, and hashed the ids as it misread them."""
+    ids = (each.encode().decode("cp1252", errors="replace").strip() for each in dataset.categories.ids)
+    return fingerprint(replace(dataset, categories=Categories.of(ids)), experiments)

@@ -12,6 +12,7 @@ from taxoboard.board.submissions.store import exclusively
 from taxoboard.core.dataset import Dataset
 from taxoboard.errors import TaxoboardError, count, few
 from taxoboard.files import write_all
+from taxoboard.readers.benchmark.items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.formats.loaders import name_of
 from taxoboard.readers.matching.ids import IdMatcher
@@ -19,7 +20,9 @@ from taxoboard.readers.matching.ids import IdMatcher
 
 def relabel(board: BoardFolder, source: Any) -> int:
     """Apply id,label rows, where a hidden item may go by its old name. Returns how many changed."""
-    dataset, corrections = board.visible.dataset, read_labels(source, board.visible.categories)
+    dataset, base = board.visible.dataset, board.settings.protocol.index_base
+    options = LabelOptions(command="relabel", classes=[dataset.categories], index_base=base)
+    corrections = read_labels(source, options).dataset
     items = IdMatcher(dataset.ids).code(corrections.ids)
     labels, files = dataset.labels.copy(), {}
     if board.hidden:

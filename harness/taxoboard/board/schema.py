@@ -1,10 +1,11 @@
 """What board.yaml and submission.yaml share: a format version, and mistakes reported by line."""
 
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
@@ -37,6 +38,15 @@ class Schema(BaseModel):
         return {
             key: value for key, value in given.items() if value is not None or key not in cls.model_fields
         }
+
+    @field_validator("*")
+    @classmethod
+    def _is_text(cls, value: Any) -> Any:
+        if isinstance(value, str) and any(unicodedata.category(each) == "Cs" for each in value):
+            raise ValueError(
+                "it holds bytes that are not UTF-8. Set the terminal to UTF-8, and type it again"
+            )
+        return value
 
     @classmethod
     def of(cls, **fields: Any) -> Self:

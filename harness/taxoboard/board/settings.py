@@ -18,6 +18,8 @@ class Protocol(Schema):
     trials: Annotated[int, Field(ge=1, le=10_000)] | None = None
     n_test: PositiveInt | None = None
     seed: NonNegativeInt | None = None
+    index_base: Annotated[int, Field(ge=0, le=1)] | None = None
+    """What the labels counted from, if they came as positions. Corrections count in the same way."""
 
     @field_validator("n_train")
     @classmethod

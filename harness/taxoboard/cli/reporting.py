@@ -31,14 +31,15 @@ def evaluate(
     labels: Annotated[Path, Argument(metavar="LABELS", help="The truth: columns id,label, or an array.")],
     paths: Annotated[list[Path], Argument(metavar="FILE...", help="Each is a method, named after it.")],
     classes: Annotated[Path | None, Option(metavar="FILE", help="The categories in order.")] = None,
+    exclude: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave its items out.")] = None,
     taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
     style: FormatOption = "table",
     **options: Any,
 ) -> None:
     """Score files with no board, and write nothing."""
     methods = named_after_themselves(paths)
-    result = taxoboard.evaluate(labels, methods, categories=classes, taxonomies=taxonomy, **options)
-    show_leaderboard(result, style)
+    options |= {"categories": classes, "exclude": exclude, "taxonomies": taxonomy}
+    show_leaderboard(taxoboard.evaluate(labels, methods, **options), style)
 
 
 def score(

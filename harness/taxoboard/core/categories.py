@@ -55,6 +55,11 @@ class Categories:
         """Positions with the numbers in ids sorted as numbers (2 before 10)."""
         return sorted(self.text_order, key=lambda position: natural_key(self.ids[position]))
 
+    @cached_property
+    def timm_order(self) -> list[int]:
+        """The same in lower case, as timm numbers a data set's folders."""
+        return sorted(self.text_order, key=lambda position: natural_key(self.ids[position].lower()))
+
 
 def natural_key(text: str) -> list[tuple[int, str]]:
     parts = re.split(r"([0-9]+)", text)

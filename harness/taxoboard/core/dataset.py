@@ -1,14 +1,13 @@
 """Items and their labels."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
 from taxoboard.core.arrays import Ints
 from taxoboard.core.categories import Categories
-from taxoboard.errors import TaxoboardError, did_you_mean, quote
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +18,8 @@ class Dataset:
     """Each item's category, or NONE where that is secret."""
     numbered: bool = False
     """Whether the items came with no ids, and go by their row numbers."""
+    unlabelled: Mapping[str, int] = field(default_factory=dict)
+    """Items that came with no label, each with its row among all. Answers for them are passed over."""
 
     @classmethod
     def without_items(cls, categories: Categories) -> "Dataset":
@@ -26,15 +27,3 @@ class Dataset:
 
     def categories_without_items(self) -> list[str]:
         return [self.categories.ids[each] for each in np.setdiff1d(range(len(self.categories)), self.labels)]
-
-    def excluding(self, unwanted: Collection[str]) -> "Dataset":
-        ids, names = self.categories.ids, self.categories.names
-        for category in unwanted:
-            if category not in ids:
-                raise TaxoboardError(
-                    f"cannot exclude {quote(category)}: it is not a category.{did_you_mean(category, ids)}"
-                )
-        kept = np.array([category not in unwanted for category in ids])
-        categories = Categories(*(tuple(np.array(each, dtype=object)[kept]) for each in (ids, names)))
-        items = kept[self.labels]
-        return Dataset(categories, self.ids.filter(items), (np.cumsum(kept) - 1)[self.labels[items]])

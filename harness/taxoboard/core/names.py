@@ -16,11 +16,13 @@ def normal_form(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip()
 
 
+def is_one_line(text: str) -> bool:
+    return not any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text)
+
+
 def tidy_name(name: str) -> str:
     name = normal_form(name)
-    if not 0 < len(name) <= LONGEST_NAME or any(
-        unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in name
-    ):
+    if not 0 < len(name) <= LONGEST_NAME or not is_one_line(name):
         raise ValueError(f"{quote(name)} will not do: write one line of 1 to {LONGEST_NAME} characters")
     return name
 

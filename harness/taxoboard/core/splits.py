@@ -22,6 +22,8 @@ class Experiment:
     n_train: NTrain
     train: tuple[Ints, ...]
     test: tuple[Ints, ...]
+    val: tuple[Ints, ...] = ()
+    """Items set aside for validation, which go in the kit and are never scored."""
 
     @classmethod
     def fixed(cls, items: int) -> Self:
@@ -31,6 +33,15 @@ class Experiment:
     @property
     def trials(self) -> int:
         return len(self.test)
+
+    def lists(self, trial: int) -> dict[str, Ints]:
+        """Those of a trial, counted from 0, by role."""
+        val = self.val[trial] if self.val else np.arange(0)
+        return {"train": self.train[trial], "val": val, "test": self.test[trial]}
+
+    def seen(self, trial: int) -> Ints:
+        """The items whose labels a method may use."""
+        return np.concatenate([items for role, items in self.lists(trial).items() if role != "test"])
 
     @cached_property
     def items(self) -> Ints:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from taxoboard.core.arrays import Ints
 
 UNKNOWN = -1
@@ -41,11 +43,14 @@ class Split:
     train_labels: Ints = field(repr=False)
     """Positions in `categories`."""
     test_ids: tuple[str, ...] = field(repr=False)
+    val_ids: tuple[str, ...] = field(default=(), repr=False)
+    """Items for validation, where the organiser set some aside."""
+    val_labels: Ints = field(default_factory=lambda: np.arange(0), repr=False)
 
     def dataset(
         self,
         images: str | Path,
-        role: Literal["train", "test"],
+        role: Literal["train", "val", "test"],
         transform: Callable[[Any], Any] | None = None,
     ) -> ImageDataset:
         """The images at `images/id` of one `role`, each passed through `transform`. Test labels are -1.
@@ -55,6 +60,7 @@ class Split:
         """
         ids, labels = {
             "train": (self.train_ids, self.train_labels.tolist()),
+            "val": (self.val_ids, self.val_labels.tolist()),
             "test": (self.test_ids, [UNKNOWN] * len(self.test_ids)),
         }[role]
         return ImageDataset([Path(images, item) for item in ids], labels, transform)

@@ -29,13 +29,15 @@ PREDICTED = _tiers(
 )
 TRUE = _tiers(
     "newlabel correctedlabel",
-    "label labels truelabel trueclass truecategory true truth groundtruth gt ytrue actual",
+    "label labels truelabel trueclass truecategory true truth groundtruth gt ytrue actual expected",
     f"{_LABEL} target targets y",
 )
+CONFIDENCE = _tiers("confidence conf prob probability score confidences probs probabilities scores proba p")
 SCORES = _tiers("scores score logits probs probabilities outputs")
 N_TRAIN = _tiers("ntrain", "trainsize shots nshot kshot")
 TRIAL = _tiers("trial", "fold", "split", "run repeat")
 ROLE = _tiers("role", "set subset partition usage phase", "split")
+USAGE = _tiers("usage")
 CATEGORY = _tiers(
     "id", "category class label classid categoryid labelid wnid synset folder", "name classname leaf"
 )
@@ -44,6 +46,14 @@ ANCESTORS = _tiers("path ancestors lineage", "superclass supercategory group")
 POSITION = _tiers("index idx position classindex classidx")
 PARENT = _tiers("parent parentid")
 CHILD = _tiers("child childid")
+CHILDREN = _tiers("children child members items leaves nodes classes categories subclasses subcategories")
+RANKS = ("domain", "kingdom", "phylum", "class", "order", "family", "genus")
+
+ROLES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
 
 _OF_ITEMS = (ITEM, PREDICTED, TRUE, N_TRAIN, TRIAL, ROLE)
 _OF_CATEGORIES = (CATEGORY, CATEGORY_NAME, ANCESTORS, POSITION, PARENT, CHILD)

@@ -9,6 +9,7 @@ from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.headers import with_header
 from taxoboard.readers.matching.target import Context
+from taxoboard.readers.predictions.label_columns import labels_beside_scores
 
 
 def is_matrix(content: Table | Array, context: Context) -> bool:
@@ -64,9 +65,12 @@ def _table_verdict(table: Table, context: Context) -> bool | None:
 def _names_columns(table: Table, context: Context) -> bool:
     """Whether the header names a column of ids or predictions. A matrix's corner may say `predicted` too."""
     try:
-        header = list(with_header(table, context.knows).header or ())
+        headed = with_header(table, context.knows)
     except TaxoboardError:
         return False
+    if labels_beside_scores(headed, range(headed.width), context):
+        return True
+    header = list(headed.header or ())
     names = [name for name in header if not context.labels.knows(name)]
     over_categories = len(header) > 2 and all(map(context.labels.could_be, header[1:]))
     if over_categories and all(map(context.labels.knows, table.sample(0)[1:])):

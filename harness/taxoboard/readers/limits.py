@@ -1,8 +1,12 @@
 """Bounds on what a file may ask of the machine, each far above real use."""
 
 import zipfile
+from typing import TYPE_CHECKING
 
 from taxoboard.errors import TaxoboardError
+
+if TYPE_CHECKING:
+    from taxoboard.benchmark import Benchmark
 
 MB = 2**20
 
@@ -16,6 +20,11 @@ ARCHIVE_BYTES = 4096 * MB
 """All members of a zip or npz file, unpacked."""
 TREE_BYTES = 16 * MB
 """A tree, or any YAML file."""
+
+SWELLING = 50
+"""How many times its own size a packed file may unpack to, if that is more than could be needed."""
+NEEDED_BYTES = 128 * MB
+"""What an organiser's file could need. For a submission, that follows from the board."""
 
 FILES = 10_000
 COLUMNS = 100_000
@@ -38,7 +47,24 @@ def check_count(number: int, limit: int, what: str) -> None:
         raise TaxoboardError(f"it is over the limit of {limit:,} {what}. Is this the right file?")
 
 
-def check_unpacked_size(archive: zipfile.ZipFile, limit: int) -> None:
+def check_swelling(packed: int, unpacked: int, needed: int) -> None:
+    if unpacked > max(needed, SWELLING * packed):
+        raise TaxoboardError(
+            f"unpacked, it is over the limit of {SWELLING} times its size, and far more than this board "
+            "could need. Is this the right file?"
+        )
+
+
+def check_archive(archive: zipfile.ZipFile, limit: int, needed: int) -> None:
     # zipfile never yields more than a member declares.
-    check_count(len(archive.infolist()), FILES, "files")
-    check_size(sum(member.file_size for member in archive.infolist()), limit, "unpacked, it")
+    members = archive.infolist()
+    check_count(len(members), FILES, "files")
+    check_size(unpacked := sum(member.file_size for member in members), limit, "unpacked, it")
+    check_swelling(sum(member.compress_size for member in members), unpacked, needed)
+
+
+def needed_bytes(benchmark: "Benchmark") -> int:
+    """Several times the largest submission that makes sense: all scores of every row, or all matrices."""
+    size = len(benchmark.categories)
+    rows = sum(max(len(each.items), each.trials * size) for each in benchmark.experiments)
+    return 8 * MB + 32 * rows * (size + 10)

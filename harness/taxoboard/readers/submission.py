@@ -10,9 +10,11 @@ from typing import Any
 
 from taxoboard.core.predictions import Predictions
 from taxoboard.core.training import Split
-from taxoboard.errors import Problems, TaxoboardError, naming
+from taxoboard.errors import Problems, TaxoboardError, few, naming
 from taxoboard.options import ReadOptions
-from taxoboard.readers.formats.archives import unpacked
+from taxoboard.readers import limits
+from taxoboard.readers.column_names import is_column_name
+from taxoboard.readers.formats.archives import is_notice, unpacked
 from taxoboard.readers.formats.documents import Document
 from taxoboard.readers.formats.file import Part
 from taxoboard.readers.formats.loaders import as_table, is_path, load
@@ -20,8 +22,9 @@ from taxoboard.readers.formats.objects import load_object
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.kinds import is_matrix
 from taxoboard.readers.matching.file_names import Place, locate
-from taxoboard.readers.matching.headers import with_header, without_titles
+from taxoboard.readers.matching.headers import with_header, with_named_header, without_titles
 from taxoboard.readers.matching.target import Context, Target
+from taxoboard.readers.matrices.footers import split_footer
 from taxoboard.readers.matrices.trials import Matrix, assemble_matrices, read_matrices
 from taxoboard.readers.predictions.arrays import read_array_answers
 from taxoboard.readers.predictions.assembly import assemble
@@ -79,14 +82,22 @@ def read_submission(
         for each in matrices
     ]
     return ReadSubmission(
-        {**answers, **confusions}, hashes, list(dict.fromkeys(understood)), context.warnings
+        {**answers, **confusions}, hashes, list(dict.fromkeys(understood + context.notes)), context.warnings
     )
 
 
 def _read_part(part: Part, place: Place, context: Context, problems: Problems) -> Rows | list[Matrix]:
     content = part.content
     if isinstance(content, Table | Document):
-        content = without_titles(as_table(content), context.knows)
+        table = as_table(content)
+        if table.height == 1 and table.width > 1 and all(map(is_column_name, filter(None, table.top()[0]))):
+            with_named_header(table, context.knows)  # refuses a header with no rows
+        body, footer = split_footer(table, context)
+        content = without_titles(body, context.knows)
+        if footer and is_matrix(content, context):
+            context.warnings.append(f"{part.name}: skipped the text below the matrix: {footer}.")
+        elif footer:
+            content = without_titles(table, context.knows)
     if is_matrix(content, context):
         return read_matrices(part, content, place, context)
     if context.options.transpose:
@@ -107,7 +118,12 @@ def _parts(
     if not paths:
         yield name, _object_parts(given, name), {}
         return
-    with unpacked(paths) as files:
+    with unpacked(paths, limits.needed_bytes(context.target.benchmark)) as (files, skipped):
+        context.notes += [f"skipped {name}" for name in skipped if is_notice(name)]
+        if others := [name for name in skipped if not is_notice(name)]:
+            context.warnings.append(
+                f"skipped for their endings, which are not read: {few(others, shown=20)}."
+            )
         parts, hashes = [], {}
         for file in files:
             hashes[file.inner.as_posix()] = ""  # stays so if the file cannot be loaded

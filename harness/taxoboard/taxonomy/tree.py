@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os.path import commonprefix
 from typing import Any, Self
 
 import numpy as np
@@ -63,14 +64,16 @@ class Tree:
         # A category may be another's parent; two categories are still at distance 1 or more.
         return np.where(a == b, 0, np.maximum(edges, 2))
 
+    @cached_property
+    def trunk(self) -> int:
+        """How many groups lie above the first fork."""
+        return len(commonprefix(list(self.paths)))  # noqa: RUF071
+
     def branches(self, depth: int) -> dict[NodePath, list[int]]:
         """The categories under each group `depth` levels below the first fork."""
-        trunk = 0
-        while len({path[: trunk + 1] for path in self.paths}) == 1 and trunk < len(self.paths[0]):
-            trunk += 1
         members: dict[NodePath, list[int]] = {}
         for category in self.order:
-            members.setdefault(self.paths[category][trunk : trunk + depth], []).append(category)
+            members.setdefault(self.paths[category][self.trunk : self.trunk + depth], []).append(category)
         return members
 
     def renamed(self, names: Mapping[NodePath, str]) -> Self:

@@ -35,14 +35,19 @@ def draw_with_one_test_list(
 
 
 def hide(
-    dataset: Dataset, experiments: Sequence[Experiment], public_share: float
+    dataset: Dataset, experiments: Sequence[Experiment], public_share: float, is_public: Bools | None
 ) -> tuple[Dataset, list[Experiment], pl.DataFrame]:
-    """The dataset and splits that anyone may see, and the secrets: columns id, original, label and public."""
+    """The dataset and splits that anyone may see, and the secrets: columns id, original, label and public.
+
+    The public items are those marked in `is_public` if it is given, and otherwise a random share.
+    """
     if not 0 < public_share < 1:
         raise TaxoboardError(
             f"the public share is {public_share}. Give a fraction between 0 and 1, such as 0.4."
         )
-    trained = np.unique(np.concatenate([items for each in experiments for items in each.train]))
+    trained = np.unique(
+        np.concatenate([each.seen(trial) for each in experiments for trial in range(each.trials)])
+    )
     tested = np.unique(np.concatenate([each.items for each in experiments]))
     if len(leaked := np.intersect1d(trained, tested)):
         raise TaxoboardError(
@@ -51,14 +56,14 @@ def hide(
             "Hidden test items must be in no training list."
         )
     tested = _secret_stream().permutation(tested)
-    public = _public(dataset.labels[tested], public_share)
+    public = _public(dataset.labels[tested], public_share) if is_public is None else is_public[tested]
 
     renumbered = np.empty(len(dataset.ids), dtype=np.intp)
     renumbered[np.concatenate([trained, tested])] = np.arange(len(trained) + len(tested))
     shown = []
     for each in experiments:
-        train, test = ([renumbered[items] for items in lists] for lists in (each.train, each.test))
-        shown.append(Experiment(each.n_train, tuple(train), tuple(map(np.sort, test))))
+        train, test, val = (tuple(map(renumbered.take, lists)) for lists in (each.train, each.test, each.val))
+        shown.append(Experiment(each.n_train, train, tuple(map(np.sort, test)), val))
     if any(len(set(public[items - len(trained)])) < 2 for each in shown for items in each.test):
         raise TaxoboardError(
             "there are too few test items for a public and a final share. Test on 2 or more per category."

@@ -5,23 +5,16 @@ from pathlib import Path
 
 from taxoboard.board import protocol
 from taxoboard.board.challenge import encryption
-from taxoboard.board.create.hidden_items import draw_with_one_test_list, hide
+from taxoboard.board.create.hidden_items import hide
 from taxoboard.board.create.presets import WORKFLOW, WORKFLOW_FILE, demo_folder, with_preset
-from taxoboard.board.create.random_splits import check_enough, draw, members_by_category
+from taxoboard.board.create.sources import make_splits, read_items
 from taxoboard.board.create.trees import tree_files
 from taxoboard.board.schema import FORMAT
-from taxoboard.board.settings import SETTINGS_FILE, Protocol, Settings
-from taxoboard.core.dataset import Dataset
-from taxoboard.core.splits import Experiment
-from taxoboard.errors import TaxoboardError, few, warn
+from taxoboard.board.settings import SETTINGS_FILE, Settings
+from taxoboard.errors import TaxoboardError, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
-from taxoboard.options import InitOptions
-from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.benchmark.images import read_image_folder
-from taxoboard.readers.benchmark.labels import read_labels
-from taxoboard.readers.benchmark.splits import read_splits
-
-N_TRAIN_OF_2007, N_TEST_OF_2007, TRIALS_OF_2007 = (5, 10, 20, 50), 25, 10
+from taxoboard.options import PUBLIC_SHARE, InitOptions
+from taxoboard.readers.benchmark.items import Items
 
 GIT_RULES = {
     ".gitignore": ["/.taxoboard/", "/private/", "/reports/site/", "/reports/figures/", f"{PARTIAL}*"],
@@ -29,30 +22,34 @@ GIT_RULES = {
 }
 
 
-def create_board(path: Path, options: InitOptions) -> None:
+def create_board(path: Path, options: InitOptions) -> list[str]:
+    """Returns how the input was understood."""
     _check_vacant(path, ())
     options, preset = with_preset(options)
-    whole = _read_dataset(options, [*dict.fromkeys([*options.exclude, *preset["ignore"]])])
-    dataset = whole.excluding([*options.exclude, *set(preset["ignore"]) & set(whole.categories.ids)])
-    if len(dataset.categories) < 2:
+    items = read_items(options, preset["ignore"])
+    if len((dataset := items.dataset).categories) < 2:
         raise TaxoboardError("a board needs two categories or more.")
-    dropped = whole.ids.filter(~whole.ids.is_in(dataset.ids.implode())).to_list()
-    stated, experiments = _make_splits(options, dataset, dropped)
+    stated, experiments = make_splits(options, items)
+    stated = stated.model_copy(update={"index_base": items.index_base})
 
     key = encryption.new_key() if options.hidden else None
-    files = tree_files(path, options.taxonomies, dataset.categories)
+    files = tree_files(path, options.taxonomies, dataset.categories, options.group_names)
     about = {"title": path.resolve().name, **preset["settings"]}
     about["title"] = options.title or about["title"]
     challenge = "open" if options.hidden else None
     settings = Settings.of(format=FORMAT, protocol=stated, taxonomies=[*files], challenge=challenge, **about)
     new = {name: data for name, data in files.items() if data is not None}
     if key:
-        dataset, experiments, secrets = hide(dataset, experiments, options.public_share)
+        is_stated = "public" in items.marks.columns and options.public_share == PUBLIC_SHARE
+        is_public = items.marks["public"].to_numpy() if is_stated else None
+        dataset, experiments, secrets = hide(dataset, experiments, options.public_share, is_public)
         new[encryption.HIDDEN_FILE] = encryption.seal(secrets, key)
     new[protocol.CATEGORIES_FILE] = protocol.categories_csv(dataset.categories)
     if experiments:
         new[protocol.LABELS_FILE] = protocol.labels_csv(dataset)
         new[protocol.SPLITS_FILE] = protocol.splits_parquet(experiments, dataset.ids)
+    if dataset.unlabelled:
+        new[protocol.UNLABELLED_FILE] = protocol.unlabelled_csv(dataset)
     if options.workflow:
         new[WORKFLOW_FILE] = WORKFLOW.read_bytes()
     new[SETTINGS_FILE] = settings.to_yaml().encode()
@@ -63,8 +60,22 @@ def create_board(path: Path, options: InitOptions) -> None:
     else:
         with new_folder(path) as staging:
             _write(staging, new, key)
-    if options.has_items and (empty := dataset.categories_without_items()) and not options.hidden:
+    if options.has_items and (empty := items.dataset.categories_without_items()):
         warn(f"no item is labelled {few(empty)}. It keeps its position, and is not tested.")
+    return _understood(items)
+
+
+def _understood(items: Items) -> list[str]:
+    dataset, lines = items.dataset, list(items.understood)
+    if items.index_base is not None:
+        lines.append(f"the labels are positions in the class list, from {items.index_base}")
+    if dataset.unlabelled:
+        lines.append(f"not scored: {few([*dataset.unlabelled])}")
+    pairs = zip(dataset.categories.ids, dataset.categories.names, strict=True)
+    lines.append(f"categories: {few([each if each == name else f'{each} ({name})' for each, name in pairs])}")
+    firsts = zip(dataset.ids.head(3), dataset.labels, strict=False)
+    labelled = [f"{quote(item)} is {quote(dataset.categories.labels[label])}" for item, label in firsts]
+    return [*lines, f"items: {', '.join(labelled)} …"] if labelled else lines
 
 
 def copy_demo(path: Path) -> None:
@@ -96,38 +107,3 @@ def _write(folder: Path, files: Mapping[str, bytes], key: bytes | None) -> None:
     if key:
         write_atomically(folder / encryption.KEY_FILE, key + b"\n", mode=0o600)
     write_all(folder, files)
-
-
-def _read_dataset(options: InitOptions, unwanted: Collection[str]) -> Dataset:
-    categories = None if options.classes is None else read_classes(options.classes)
-    if options.images:
-        return read_image_folder(Path(options.images), categories, unwanted)
-    if options.has_items:
-        return read_labels(options.splits if options.labels is None else options.labels, categories, unwanted)
-    if categories is None:
-        raise TaxoboardError(
-            "say what the board is made of: --images FOLDER, --labels FILE or --classes FILE."
-        )
-    return Dataset.without_items(categories)
-
-
-def _make_splits(
-    options: InitOptions, dataset: Dataset, dropped: Collection[str]
-) -> tuple[Protocol, list[Experiment]]:
-    if options.splits is not None:
-        return Protocol(splits="supplied"), read_splits(options.splits, dataset.ids, dropped)
-    n_trains = options.n_train or N_TRAIN_OF_2007
-    trials = TRIALS_OF_2007 if options.trials is None else options.trials
-    if not options.has_items:
-        repeated = {} if options.fixed else {"n_train": n_trains, "trials": trials}
-        return Protocol.of(splits="none", n_test=options.n_test, **repeated), []
-    if dataset.ids.is_empty():
-        raise TaxoboardError("no item is left once those categories are excluded.")
-    if options.fixed:
-        return Protocol(splits="fixed"), [Experiment.fixed(len(dataset.ids))]
-
-    n_test, seed = N_TEST_OF_2007 if options.n_test is None else options.n_test, options.seed or 0
-    drawn = Protocol.of(splits="drawn", n_train=n_trains, trials=trials, n_test=n_test, seed=seed)
-    check_enough(dataset, max(drawn.n_train), n_test, allow_fewer=options.allow_fewer)
-    members, draw_splits = members_by_category(dataset), draw_with_one_test_list if options.hidden else draw
-    return drawn, draw_splits(members, drawn.n_train, n_test, trials, seed)

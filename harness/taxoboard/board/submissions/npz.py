@@ -13,6 +13,7 @@ from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers import limits
 from taxoboard.readers.formats.text import parsing
+from taxoboard.readers.limits import needed_bytes
 
 
 def to_npz(predictions: Predictions) -> bytes:
@@ -32,7 +33,7 @@ def to_npz(predictions: Predictions) -> bytes:
 
 def from_npz(data: bytes, benchmark: Benchmark) -> Predictions:
     with parsing("stored predictions"):
-        limits.check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)), limits.TABLE_BYTES)
+        limits.check_archive(zipfile.ZipFile(io.BytesIO(data)), limits.TABLE_BYTES, needed_bytes(benchmark))
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             arrays = {name: np.asarray(file[name]) for name in file.files}
     predictions: Predictions = {}

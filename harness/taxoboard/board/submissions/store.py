@@ -67,7 +67,7 @@ def load_submission(folder: Path, board: BoardFolder) -> Submission:
                 f"a method called {quote(manifest.name)} belongs in a folder called "
                 f"{folder_name(manifest.name)}. Rename it."
             )
-        if manifest.splits_fingerprint != board.fingerprint:
+        if not board.has_fingerprint(manifest.splits_fingerprint):
             raise TaxoboardError(
                 "it was made for other splits or categories. "
                 "Submit the predictions to this board with --replace."

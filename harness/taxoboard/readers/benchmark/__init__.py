@@ -1,1 +1,1 @@
-"""What an organiser starts from: labels, images, class lists, splits and trees."""
+"""What an organiser starts from: labels, images, class lists and splits."""

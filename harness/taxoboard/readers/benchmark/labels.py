@@ -1,85 +1,129 @@
 """Reads the true label of each item."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import Array, Ints
-from taxoboard.core.categories import Categories
-from taxoboard.core.dataset import Dataset
-from taxoboard.errors import TaxoboardError, naming, quote
-from taxoboard.options import ReadOptions
+from taxoboard.core.arrays import Array
+from taxoboard.errors import TaxoboardError, count, few, naming, quote
 from taxoboard.readers import column_names
-from taxoboard.readers.formats.file import knows_nothing
+from taxoboard.readers.benchmark.annotations import join_annotations
+from taxoboard.readers.benchmark.classes import categories_in
+from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
+from taxoboard.readers.column_names import Names
+from taxoboard.readers.formats.documents import Document, is_by_role
 from taxoboard.readers.formats.loaders import as_table, load_one, name_of
-from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
+from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
-from taxoboard.readers.matching.labels import LabelMatcher, folded
 
 
-def read_labels(source: Any, categories: Categories | None, unwanted: Collection[str] = ()) -> Dataset:
-    """Columns id,label. With labels alone, the ids are the row numbers from 0."""
+def read_labels(source: Any, options: LabelOptions) -> Items:
+    """Columns id and label. With labels alone, the ids are the row numbers from 0."""
     with naming(name_of(source, "the labels")):
-        table, named, labels = _id_and_label_columns(source, categories)
-        categories = (
-            with_unwanted(categories, labels.unique(), unwanted) if categories else _categories_of(labels)
+        table, is_divided, options = _table(source, options)
+        ids, labels = _id_and_label_columns(table, options)
+        rows, used = _marks(table, is_divided, besides=(ids, labels))
+        named = table.in_order(np.flatnonzero(rows["counts"])).names(labels, "label")
+        rows = rows.with_columns(
+            id=pl.col("row").cast(pl.String) if ids is None else table.names(ids, "id"),
+            label=pl.when("counts").then(table.column(labels)),
         )
-        # In an organiser's own file, a number that is a category's id is that category.
-        all_ids = all(map(LabelMatcher(categories).knows, labels.unique()))
-        numbers = set() if all_ids else {whole_number(label) for label in labels.unique()}
-        from_one = len(categories) in numbers and 0 not in numbers
-        matcher = LabelMatcher(
-            categories, ReadOptions(labels_are="ids" if all_ids else None, index_base=int(from_one))
-        )
-        coded = matcher.code(labels, lambda label: table.first(labels == label))
+        items = items_of(rows, options, lambda label: table.first(rows["label"] == label))
+        if (twice := items.marks.filter(pl.col("id").is_duplicated())).height:
+            lines = " and ".join(map(table.where, twice.filter(id=twice["id"][0])["row"][:2]))
+            raise TaxoboardError(f"{lines} give {quote(twice['id'][0])} different labels. Keep one.")
 
-        ids = pl.int_range(table.height, eager=True).cast(pl.String) if named is None else named
-        first = ids.is_first_distinct().to_numpy()
-        if not first.all():
-            _check_repeats(table, ids, coded)
-        return Dataset(categories, ids.filter(first), coded[first], numbered=named is None)
-
-
-def _check_repeats(table: Table, ids: pl.Series, labels: Ints) -> None:
-    rows = pl.DataFrame({"id": ids, "label": labels}).with_row_index()
-    clashes = rows.unique(["id", "label"], keep="first", maintain_order=True).filter(
-        pl.col("id").is_duplicated()
-    )
-    if clashes.height:
-        item = clashes["id"][0]
-        lines = " and ".join(map(table.where, clashes.filter(id=item)["index"][:2]))
-        raise TaxoboardError(f"{lines} give {quote(item)} different labels. Keep one.")
+    said = [f"labels in {table.title(labels)}"]
+    said.append("rows numbered from 0" if ids is None else f"ids in {table.title(ids)}")
+    if spare := [table.title(index) for index in range(table.width) if index not in (ids, labels, *used)]:
+        said.append(f"not used: {', '.join(spare[:8])}{' …' * (len(spare) > 8)}")
+    understood = ["; ".join(said)]
+    if ignored := table.height - len(named):
+        understood.append(f"left out {count(ignored, 'row')} whose Usage is Ignored")
+    return replace(items, dataset=replace(items.dataset, numbered=ids is None), understood=understood)
 
 
-def _id_and_label_columns(
-    source: Any, categories: Categories | None
-) -> tuple[Table, pl.Series | None, pl.Series]:
-    knows = LabelMatcher(categories).knows if categories else knows_nothing
+def _table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
+    """Also whether it comes divided into train and test, and the options with the classes that it lists."""
     if is_pandas(source) and source.index.name is None and not source.index.is_unique:
         source = source.reset_index(drop=True)  # as after joining folds
-    content = load_one(source, knows)
+    content = load_one(source, options.knows)
     if isinstance(content, np.ndarray) and _is_one_hot(content):
         content = content.argmax(axis=1)
-    table = with_named_header(as_table(content), knows)
-    ids = columns.find(table, column_names.ITEM, "the ids")
-    labels = columns.find(table, column_names.TRUE, "the labels")
+    is_divided = isinstance(content, Document) and is_by_role(content.data)
+    joined = join_annotations(content.data) if isinstance(content, Document) else None
+    table, classes = joined or (with_named_header(as_table(content), options.knows), None)
+    if is_divided and "label name" in (table.header or ()):
+        classes = table.keeping([columns.chosen(table, "label"), columns.chosen(table, "label name")])
+    if classes is not None:
+        table, options = _with_listed_classes(table, classes, options)
+    return table, is_divided, options
+
+
+def _with_listed_classes(table: Table, classes: Table, options: LabelOptions) -> tuple[Table, LabelOptions]:
+    """`classes` has a number and a name for each label. Beside a class list, the names are the labels."""
+    classes = classes.in_order(np.flatnonzero(classes.cells.to_struct().is_first_distinct()))
+    numbers, names = classes.column(0), classes.column(1)
+    if not options.classes:
+        own = replace(classes, header=("index" if classes.mostly(0, is_number) else "id", "name"))
+        return table, replace(options, classes=[categories_in(own)])
+    if all(map(options.knows, names)):
+        index = columns.chosen(table, "label")
+        labels = table.column(index).replace(numbers, names)
+        table = replace(table, cells=table.cells.with_columns(labels))
+    return table, options
+
+
+def _id_and_label_columns(table: Table, options: LabelOptions) -> tuple[int | None, int]:
+    has_flags = options.command == "init"
+
+    def find(choice: str | None, names: Names, what: str, flag: str) -> int | None:
+        remedy = f"Name one with {flag}." if has_flags else "Rename or remove one."
+        return columns.find(table, names, what, remedy) if choice is None else columns.chosen(table, choice)
+
+    ids = find(options.id_column, column_names.ITEM, "the ids", "--id-column")
+    labels = find(options.label_column, column_names.TRUE, "the labels", "--label-column")
+    ids = None if ids == labels else ids
     rest = [index for index in range(table.width) if index not in (ids, labels)]
-    if table.header is None and table.width == 2:
+    if table.header is None and len(rest) == table.width == 2:
         ids, labels = (0, 1) if table.column(0).n_unique() >= table.column(1).n_unique() else (1, 0)
     elif labels is None and len(rest) == 1:
         labels = rest[0]
     elif ids is None and len(rest) == 1:
         ids = rest[0]
-    if labels is None or (ids is None and table.width > 1):
-        raise TaxoboardError("it needs a header that names the columns id and label.")
-    if table.header is None and categories is None and _starts_oddly(table, labels):
+    elif table.header is None and len(rest) == table.width and _has_numbers_after_labels(table):
+        ids, labels = 0, 1
+    if labels is None or (ids is None and table.width > 1 and options.label_column is None):
+        flags = ", or name them with --id-column and --label-column" * has_flags
+        seen = few([cell or "" for cell in table.header or table.top(1)[0]], shown=6)
+        raise TaxoboardError(f"it starts with {seen}. Head the right two columns id and label{flags}.")
+    if table.header is None and not options.classes and _starts_oddly(table, labels):
         raise TaxoboardError(f"{table.where(0)} could be a header or an item. Head the columns id and label.")
-    return table, None if ids is None else table.names(ids, "id"), table.names(labels, "label")
+    return ids, labels
+
+
+def _has_numbers_after_labels(table: Table) -> bool:
+    """An id and a name, then numbers such as a box's. Cut at spaces, those could be the rest of the name."""
+    are_numbers = [table.mostly(index, is_number) for index in range(table.width)]
+    return not table.spaced and not any(are_numbers[:2]) and all(are_numbers[2:])
+
+
+def _marks(table: Table, is_divided: bool, besides: Collection[int | None]) -> tuple[pl.DataFrame, list[int]]:
+    """For each row: its number, whether it counts, and its role and share if given. Also their columns."""
+    rows = pl.select(row=pl.int_range(table.height), counts=True)
+    if is_divided:
+        return rows.with_columns(role=table.column(0).str.to_lowercase().replace(column_names.ROLES)), [0]
+    for index in set(column_names.matching(table.header, column_names.USAGE)) - set(besides):
+        usage = table.column(index).str.to_lowercase()
+        if set(usage.unique()) <= {"public", "private", "ignored"}:
+            return rows.with_columns(counts=usage != "ignored", public=usage == "public"), [index]
+    return rows, []
 
 
 def _is_one_hot(array: Array) -> bool:
@@ -92,27 +136,3 @@ def _starts_oddly(table: Table, labels: int) -> bool:
     found = table.column(labels)
     numeric = is_number(found[0] or "") and table.mostly(labels, is_number)
     return not numeric and (found == found[0]).sum() == 1 and 2 * found.n_unique() <= table.height
-
-
-def with_unwanted(
-    categories: Categories, present: Collection[str] | pl.Series, unwanted: Collection[str]
-) -> Categories:
-    """A class list need not name what is about to be excluded."""
-    extra = tuple(each for each in unwanted if each in present and each not in categories.positions)
-    return Categories(categories.ids + extra, categories.names + extra)
-
-
-def _categories_of(labels: pl.Series) -> Categories:
-    names = sorted(labels.str.normalize("NFC").unique())
-    spellings: dict[str, str] = {}
-    for name in names:
-        if (twin := spellings.setdefault(folded(name).rstrip("."), name)) != name and not is_number(name):
-            raise TaxoboardError(
-                f"the labels {quote(twin)} and {quote(name)} look like one. Spell them alike or, if they "
-                "differ, list all categories in --classes."
-            )
-    if all(whole_number(name) is not None and not is_padded(name) for name in names):
-        names = sorted({str(whole_number(name)) for name in names})
-    if all(is_number(name) and name[-1].isdigit() for name in names):
-        names.sort(key=lambda name: float(name.replace(",", ".")))
-    return Categories.of(names)

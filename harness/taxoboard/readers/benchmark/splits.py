@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import Bools, Ints
+from taxoboard.core.arrays import Ints
 from taxoboard.core.splits import Experiment, split_name
 from taxoboard.errors import TaxoboardError, count, few, naming, quote
 from taxoboard.readers import column_names
@@ -16,7 +16,6 @@ from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.ids import IdMatcher
 
-ROLES = {"train": False, "training": False, "test": True, "testing": True}
 NO_N_TRAIN = 0
 
 
@@ -28,9 +27,9 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
         n_train, trial, role, item = _columns(table)
 
         roles = table.filled(role, "role").str.to_lowercase()
-        if (odd := ~roles.is_in(list(ROLES))).any():
+        if (odd := ~roles.is_in(list(column_names.ROLES))).any():
             raise TaxoboardError(
-                f"{table.first(odd)}: the role is {quote(roles.filter(odd)[0])}, not train or test."
+                f"{table.first(odd)}: the role is {quote(roles.filter(odd)[0])}, not train, val or test."
             )
         ids = table.filled(item, "id")
         items = matcher.code(ids)
@@ -49,19 +48,19 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
                     f"{table.where(int(numbers[-1].argmin()))}: the {what} must be 1 or more."
                 )
         kept = items < len(item_ids)
-        is_test = roles.replace_strict(ROLES, return_dtype=pl.Boolean).to_numpy()
-        experiments = group_rows(numbers[0][kept], numbers[1][kept], is_test[kept], items[kept], tidy=True)
+        roles = roles.replace(column_names.ROLES).filter(kept)
+        experiments = group_rows(numbers[0][kept], numbers[1][kept], roles, items[kept], tidy=True)
         _check_disjoint(experiments, item_ids)
         return experiments
 
 
 def group_rows(
-    n_trains: Ints, trials: Ints, is_test: Bools, items: Ints, *, tidy: bool = False
+    n_trains: Ints, trials: Ints, roles: pl.Series, items: Ints, *, tidy: bool = False
 ) -> list[Experiment]:
     """Experiments from one row for each item of each list. To `tidy` is to count a repeated row once."""
-    rows = pl.DataFrame({"n_train": n_trains, "trial": trials, "is_test": is_test, "item": items})
+    rows = pl.DataFrame({"n_train": n_trains, "trial": trials, "role": roles, "item": items})
     grouped = (rows.unique(keep="first", maintain_order=True) if tidy else rows).partition_by(
-        "n_train", "trial", "is_test", as_dict=True
+        "n_train", "trial", "role", as_dict=True
     )
     lists = {key: frame["item"].to_numpy().astype(np.intp) for key, frame in grouped.items()}
     if not lists:
@@ -70,13 +69,14 @@ def group_rows(
     for n_train in sorted({key[0] for key in lists}):
         numbers = range(1, max(key[1] for key in lists if key[0] == n_train) + 1)
         for trial in numbers:
-            if (n_train, trial, True) not in lists:
+            if (n_train, trial, "test") not in lists:
                 name = split_name(n_train or None, trial, len(numbers))
                 raise TaxoboardError(f"{name} has no test items. Trials count from 1, with no gaps.")
-        train = tuple(lists.get((n_train, trial, False), np.empty(0, dtype=np.intp)) for trial in numbers)
-        experiments.append(
-            Experiment(n_train or None, train, tuple(lists[n_train, trial, True] for trial in numbers))
+        train, test, val = (
+            tuple(lists.get((n_train, trial, role), np.arange(0)) for trial in numbers)
+            for role in ("train", "test", "val")
         )
+        experiments.append(Experiment(n_train or None, train, test, val))
     return experiments
 
 
@@ -98,8 +98,8 @@ def _columns(table: Table) -> tuple[int | None, int | None, int, int]:
 
 def _check_disjoint(experiments: list[Experiment], item_ids: pl.Series) -> None:
     for experiment in experiments:
-        for trial, (train, test) in enumerate(zip(experiment.train, experiment.test, strict=True), 1):
-            if len(both := np.intersect1d(train, test)):
+        for trial, test in enumerate(experiment.test, 1):
+            if len(both := np.intersect1d(experiment.seen(trial - 1), test)):
                 raise TaxoboardError(
                     f"{split_name(experiment.n_train, trial, experiment.trials)} both trains and tests on "
                     f"{few(item_ids.gather(both).to_list())}. Keep each item in one list."

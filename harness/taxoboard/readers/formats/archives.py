@@ -6,9 +6,10 @@ import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath
 
-from taxoboard.errors import TaxoboardError, naming
+from taxoboard.errors import TaxoboardError, few, naming
 from taxoboard.readers import limits
 from taxoboard.readers.formats.file import File
 from taxoboard.readers.formats.loaders import DATA_LOADERS
@@ -16,46 +17,58 @@ from taxoboard.readers.formats.text import parsing
 
 
 @contextmanager
-def unpacked(paths: Sequence[Path]) -> Iterator[list[File]]:
-    """Every data file. An archive's members live, under names of our own, until the block ends."""
+def unpacked(paths: Sequence[Path], needed: int) -> Iterator[tuple[list[File], list[str]]]:
+    """Every data file, and the names of the others. An archive's members live until the block ends."""
     common = Path(os.path.commonpath([os.path.abspath(path.parent) for path in paths]))  # noqa: PTH100
     with tempfile.TemporaryDirectory() as scratch:
-        files: list[File] = []
+        files, skipped = list[File](), list[str]()
         for path in paths:
             inner = PurePath(os.path.relpath(path, common))
             with naming(path):
                 if path.is_dir():
                     found = [each.relative_to(path) for each in sorted(path.rglob("*")) if each.is_file()]
                     lead = inner if len(paths) > 1 else PurePath()
-                    inside = [
-                        File(str(path / each), lead / each, path / each) for each in found if _is_data(each)
-                    ]
+                    inside = [File(str(path / x), lead / x, path / x) for x in found if _is_data(x, skipped)]
                 elif not path.is_file():
                     raise TaxoboardError("no such file or folder.")
                 elif path.suffix.lower() == ".zip":
-                    inside = _unzip(path, Path(tempfile.mkdtemp(dir=scratch)))
+                    inside = _unzip(path, Path(tempfile.mkdtemp(dir=scratch)), needed, skipped)
                 else:
                     inside = [File(str(path), inner, path)]
                 limits.check_count(len(inside), limits.FILES, "files")
                 if not inside:
-                    raise TaxoboardError("it holds no predictions: no table, array or matrix file.")
-            files += inside
-        yield files
+                    seen = f", only {few(skipped)}" if skipped else ""
+                    raise TaxoboardError(f"it holds no predictions: no table, array or matrix file{seen}.")
+            files += [replace(file, needed=needed) for file in inside]
+        yield files, skipped
 
 
-def _is_data(path: PurePath) -> bool:
-    litter = any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts if part != "..")
-    is_notice = path.name.lower().startswith(("readme", "licen"))
-    return path.suffix.lower() in (*DATA_LOADERS, ".gz") and not litter and not is_notice
+def is_litter(path: PurePath) -> bool:
+    """What systems and editors leave in folders."""
+    is_hidden = any(part.startswith((".", "__MACOSX", "~$")) for part in path.parts if part != "..")
+    return is_hidden or path.name.lower() in ("thumbs.db", "desktop.ini")
 
 
-def _unzip(path: Path, scratch: Path) -> list[File]:
+def is_notice(name: str) -> bool:
+    return PurePath(name).name.lower().startswith(("readme", "licen"))
+
+
+def _is_data(path: PurePath, skipped: list[str]) -> bool:
+    if is_litter(path):
+        return False
+    if path.suffix.lower() not in (*DATA_LOADERS, ".gz") or is_notice(path.name):
+        skipped.append(path.as_posix())
+        return False
+    return True
+
+
+def _unzip(path: Path, scratch: Path, needed: int, skipped: list[str]) -> list[File]:
     files: list[File] = []
     with parsing("a zip file"), zipfile.ZipFile(path) as archive:
-        limits.check_unpacked_size(archive, limits.ARCHIVE_BYTES)
+        limits.check_archive(archive, limits.ARCHIVE_BYTES, needed)
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             inner = PurePosixPath(member.filename.replace("\\", "/"))
-            if not member.is_dir() and _is_data(inner):
+            if not member.is_dir() and _is_data(inner, skipped):
                 if inner.suffix.lower() != ".npy":
                     limits.check_size(member.file_size, limits.TABLE_BYTES, f"unpacked, {inner.name}")
                 files.append(File(f"{path}:{inner}", inner, scratch / str(len(files))))

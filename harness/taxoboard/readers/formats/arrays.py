@@ -1,7 +1,6 @@
-"""NumPy's and MATLAB's files. Nothing in them is ever unpickled."""
+"""NumPy's files. Nothing in them is ever unpickled."""
 
 import io
-import math
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -57,37 +56,12 @@ def _array(source: Path | io.BytesIO, file: File) -> Array:
 
 def load_npz(file: File) -> list[Part]:
     with parsing("an npz file"), zipfile.ZipFile(io.BytesIO(file.read())) as archive:
-        limits.check_unpacked_size(archive, limits.ARCHIVE_BYTES)
+        limits.check_archive(archive, limits.ARCHIVE_BYTES, file.needed)
         arrays = {name: _array(io.BytesIO(archive.read(name)), file) for name in archive.namelist()}
-    return _parts({name.removesuffix(".npy"): array for name, array in arrays.items()}, file.choice)
+    return named_parts({name.removesuffix(".npy"): array for name, array in arrays.items()}, file.choice)
 
 
-def load_mat(file: File) -> list[Part]:
-    from scipy.io import loadmat, whosmat
-    from scipy.sparse import issparse
-
-    if (data := file.read()).startswith(b"MATLAB 7.3"):
-        raise TaxoboardError("it is in MATLAB's v7.3 format. Save it with -v7: save('file.mat', 'x', '-v7')")
-    with parsing("a MATLAB file"):
-        listed = whosmat(io.BytesIO(data))
-        limits.check_count(sum(math.prod(shape) for _, shape, _ in listed), limits.CELLS, "cells")
-        names = [name for name, _, kind in listed if kind not in ("cell", "struct", "object", "function")]
-        variables = loadmat(io.BytesIO(data), variable_names=names)
-        if len(names) < len(listed):
-            skipped = few([name for name, _, _ in listed if name not in names])
-            raise TaxoboardError(
-                f"it holds a cell array or struct ({skipped}). Save the numeric matrix alone."
-            )
-        arrays = {
-            name: variables[name].toarray() if issparse(variables[name]) else variables[name]
-            for name in names
-        }
-    # MATLAB keeps trials on the last axis, which a cube's shape cannot show.
-    arrays = {name: np.moveaxis(a, 2, 0) if a.shape == (len(a),) * 3 else a for name, a in arrays.items()}
-    return _parts(arrays, file.choice)
-
-
-def _parts(arrays: Mapping[str, Array], choice: str | None) -> list[Part]:
+def named_parts(arrays: Mapping[str, Array], choice: str | None) -> list[Part]:
     names, *axes = _sort_arrays(arrays, choice)
     with parsing("text"):
         ids, classes = (np.char.strip(arrays[n].astype(str)).ravel().tolist() if n else None for n in axes)

@@ -1,6 +1,6 @@
 """Nested data, from JSON, YAML or Python, and the shapes in which it holds a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,9 +36,13 @@ def document_table(document: Any) -> Table:
     if not isinstance(document, Pairs):
         if document and all(isinstance(record, Pairs) for record in document):
             return _from_records(document)
+        if document and all(map(are_records, document)):  # for each item, its best labels with their scores
+            return _from_records([[("", ranked)] for ranked in document])
         return Table.from_rows([_cells(row) for row in document])
 
     named = dict(document)
+    if is_by_role(document):
+        return _from_records([[("role", role), *row] for role, rows in document for row in _listed(rows)])
     if {"columns", "data"} <= named.keys():  # pandas, orient="split"
         table = [list(zip(map(str, named["columns"]), row, strict=True)) for row in named["data"]]
         indices = zip(named.get("index", ()), table, strict=False)
@@ -59,7 +63,27 @@ def document_table(document: Any) -> Table:
         return _from_records([list(zip(named, row, strict=True)) for row in zip(*wrapped, strict=True)])
     if wrapped and all(isinstance(value, Pairs) for value in named.values()):
         return _from_records([[("", key), *record] for key, record in document])
+    if wrapped and all(map(are_records, named.values())):
+        return _from_records([[("id", key), ("", ranked)] for key, ranked in document])
     return Table.from_rows([[key, *_cells(value)] for key, value in document])
+
+
+def are_records(value: Any) -> bool:
+    return type(value) is list and bool(value) and all(isinstance(each, Pairs) for each in value)
+
+
+def is_by_role(document: Any) -> bool:
+    """Whether it holds a list of items under each of train, val and test."""
+    if not isinstance(document, Pairs) or not document:
+        return False
+    return all(key.lower() in column_names.ROLES and isinstance(rows, list) for key, rows in document)
+
+
+def _listed(items: list[Any]) -> Iterator[Iterable[tuple[str, Any]]]:
+    """Each is a record, an id, or an id with its label and perhaps that label's name."""
+    for item in items:
+        values = item if isinstance(item, list | tuple) else [item]
+        yield item if isinstance(item, Pairs) else zip(("id", "label", "label name"), values, strict=False)
 
 
 def _is_table(value: list[Any], beside: Mapping[str, Any]) -> bool:
@@ -74,6 +98,10 @@ def _from_records(records: Sequence[Sequence[tuple[str, Any]]]) -> Table:
         for name, value in record:
             if isinstance(value, Pairs):
                 row.update((key, _cell(inner)) for key, inner in value)
+            elif are_records(value):
+                row.update(
+                    (f"{key}_{i}", _cell(inner)) for i, each in enumerate(value) for key, inner in each
+                )
             elif isinstance(value, list):
                 row.update((f"{name}_{index}", _cell(inner)) for index, inner in enumerate(value))
             else:

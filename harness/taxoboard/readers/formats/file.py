@@ -32,6 +32,8 @@ class File:
     choice: str | None = None
     """Which of its arrays is wanted."""
     separators: str = "\t;,| "
+    needed: int = limits.NEEDED_BYTES
+    """The bytes that it could need, once unpacked."""
 
     @property
     def gzipped(self) -> bool:
@@ -41,6 +43,10 @@ class File:
     def plain_name(self) -> PurePath:
         return self.inner.with_suffix("") if self.gzipped else self.inner
 
+    @property
+    def ending(self) -> str:
+        return self.plain_name.suffix.lower()
+
     def read(self) -> bytes:
         if not self.gzipped:
             return read_bytes(self.path)
@@ -48,6 +54,7 @@ class File:
             # Measured before any of it is kept, so that a refusal costs no memory.
             while stream.read(4 * limits.MB):
                 limits.check_size(stream.tell(), limits.GZIP_BYTES, "unpacked, it")
+                limits.check_swelling(self.path.stat().st_size, stream.tell(), self.needed)
             stream.seek(0)
             return stream.read()
 

@@ -1,23 +1,11 @@
-"""Tables with typed columns: Parquet and data frames. A list in a cell becomes columns."""
+"""Tables with typed columns, from Parquet or a data frame. A list in a cell becomes columns."""
 
-import io
 from collections.abc import Sequence
 
 import polars as pl
 
 from taxoboard.readers import limits
-from taxoboard.readers.formats.file import File, Part
 from taxoboard.readers.formats.table import Table
-from taxoboard.readers.formats.text import parsing
-
-
-def load_parquet(file: File) -> list[Part]:
-    with parsing("Parquet"):
-        lazy = pl.scan_parquet(io.BytesIO(file.read()))
-        limits.check_count(
-            lazy.select(pl.len()).collect().item() * len(lazy.collect_schema()), limits.CELLS, "cells"
-        )
-        return [Part(from_frame(lazy.collect()))]
 
 
 def from_frame(frame: pl.DataFrame) -> Table:

@@ -8,7 +8,7 @@ from typing import Any
 
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError
-from taxoboard.readers.formats import arrays, delimited, frames, json, newick, workbook, yaml
+from taxoboard.readers.formats import arrays, delimited, json, matlab, newick, parquet, workbook, yaml
 from taxoboard.readers.formats.documents import Document, document_table
 from taxoboard.readers.formats.file import File, Knows, Part
 from taxoboard.readers.formats.objects import load_object
@@ -19,11 +19,11 @@ Loader = Callable[[File], list[Part]]
 DATA_LOADERS: dict[str, Loader] = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".dat"), delimited.load),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), workbook.load),
-    **dict.fromkeys((".parquet", ".pq"), frames.load_parquet),
+    **dict.fromkeys((".parquet", ".pq"), parquet.load),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), json.load),
     ".npy": arrays.load_npy,
     ".npz": arrays.load_npz,
-    ".mat": arrays.load_mat,
+    ".mat": matlab.load,
     **dict.fromkeys((".pkl", ".pickle", ".pt", ".pth", ".ckpt", ".joblib"), arrays.refuse_pickle),
 }
 """In a folder or an archive, files with these endings are the predictions."""
@@ -35,7 +35,7 @@ LOADERS = DATA_LOADERS | {
 
 
 def load(file: File) -> list[Part]:
-    parts = LOADERS.get(file.plain_name.suffix.lower(), delimited.load)(file)
+    parts = LOADERS.get(file.ending, delimited.load)(file)
     tag = file.plain_name.with_suffix("").as_posix()
     if len(parts) == 1:
         return [replace(parts[0], name=file.name, tag=tag)]

@@ -31,6 +31,8 @@ class Table:
     """Where each row stands in its file, from 1."""
     header: tuple[str, ...] | None = None
     unit: str = "line"
+    spaced: bool = False
+    """Whether spaces separate its cells, so that a name may have been cut into several."""
 
     @classmethod
     def tidy(
@@ -118,6 +120,9 @@ class Table:
 
     def in_order(self, rows: Ints) -> Self:
         return replace(self, cells=self.cells[rows], lines=self.lines[rows])
+
+    def without_empty_columns(self) -> Self:
+        return self.keeping([i for i, column in enumerate(self.cells) if column.null_count() < self.height])
 
     def keeping(self, columns: Sequence[int]) -> Self:
         header = self.header and tuple(self.header[index] for index in columns)

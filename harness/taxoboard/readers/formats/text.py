@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
-
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import limits
 
@@ -18,9 +16,11 @@ def read_bytes(path: Path, limit: int = limits.TABLE_BYTES) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, with its lines ending in \\n."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match)):
+    """By its byte-order mark, else as UTF-8, else as Windows-1252. Every line ends in a line feed."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise TaxoboardError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

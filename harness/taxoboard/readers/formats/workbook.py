@@ -22,13 +22,15 @@ def load(file: File) -> list[Part]:
     data = file.read()
     with parsing("a workbook"):
         if zipfile.is_zipfile(io.BytesIO(data)):
-            _check_workbook_size(zipfile.ZipFile(io.BytesIO(data)))
+            _check_workbook_size(zipfile.ZipFile(io.BytesIO(data)), file.needed)
         book = fastexcel.read_excel(data)
         sheets = []
         for title in book.sheet_names:
             sheet = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
             if sheet.height and sheet.width:
-                sheets.append((Table.tidy(pl.DataFrame(sheet)), title))
+                numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="float")
+                columns = map(_in_full, pl.DataFrame(sheet), pl.DataFrame(numbers))
+                sheets.append((Table.tidy(pl.DataFrame(list(columns))), title))
     if not sheets:
         raise TaxoboardError("it is empty.")
 
@@ -42,11 +44,18 @@ def load(file: File) -> list[Part]:
     return [Part(*each) for each in [each for each in sheets if holds_data(each[0])] or sheets]
 
 
-def _check_workbook_size(book: zipfile.ZipFile) -> None:
+def _in_full(text: pl.Series, numbers: pl.Series) -> pl.Series:
+    """As text, a cell keeps only nine decimals."""
+    is_rounded = text.cast(pl.Float64, strict=False).ne(numbers) & (numbers != numbers.round())
+    return text.zip_with(~is_rounded.fill_null(False), numbers.cast(pl.String))
+
+
+def _check_workbook_size(book: zipfile.ZipFile, needed: int) -> None:
     """A sheet is read as a full grid, so that one stray cell in a far corner would exhaust the memory."""
-    limits.check_unpacked_size(book, limits.TABLE_BYTES)
+    limits.check_archive(book, limits.TABLE_BYTES, needed)
     for member in book.namelist():
         with book.open(member) as part:
             if corner := re.search(rb'<dimension ref="[A-Z0-9]+:([A-Z]+)([0-9]+)"', part.read(4096)):
                 width = reduce(lambda total, letter: 26 * total + letter - ord("A") + 1, corner[1], 0)
                 limits.check_count(width * int(corner[2]), limits.CELLS, "cells, empty ones included")
+                limits.check_swelling(limits.MB, 32 * width * int(corner[2]), needed)

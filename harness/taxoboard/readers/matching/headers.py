@@ -1,7 +1,10 @@
 """Finds the header of a table, and the titles above it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_high
+
+import numpy as np
 
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers.column_names import is_column_name
@@ -24,8 +27,8 @@ def without_titles(table: Table, knows: Knows) -> Table:
         over_index = row[0] is None and usual == 2
         return 2 * len(cells) <= usual and not (knows(first) or over_index or all(map(is_number, cells)))
 
-    body = table.from_row(next((index for index, row in enumerate(rows) if not is_title(row)), 0))
-    return body.keeping([i for i in range(body.width) if body.column(i).null_count() < body.height])
+    start = next((index for index, row in enumerate(rows) if not is_title(row)), 0)
+    return table.from_row(start).without_empty_columns()
 
 
 def with_named_header(table: Table, knows: Knows, least: int = 1) -> Table:
@@ -35,6 +38,8 @@ def with_named_header(table: Table, knows: Knows, least: int = 1) -> Table:
     table = without_titles(table, knows)
     rows = [_filled(row)[:SAMPLE_ROWS] for row in table.top()]
     names = [{cell for cell in row if is_column_name(cell) and not knows(cell)} for row in rows[:10]]
+    if "id" in rows[0] and len(set(filter(is_column_name, rows[0]))) > 1:  # whatever the labels are called
+        return _promote(table, 0)
     if len(most := max(names, key=len)) >= 2:
         return _promote(table, names.index(most))
     # A lone word such as `target` may be a label, if it comes again.
@@ -62,7 +67,7 @@ def with_header(table: Table, knows: Knows) -> Table:
 def _promote(table: Table, row: int) -> Table:
     header = [cell or "" for cell in table.top()[row]]
     body = table.from_row(row + 1)
-    if body.height == 0:
+    if (body := _without_repeats(body, header)).height == 0:
         raise TaxoboardError("it has a header but no rows.")
     named = max(index for index, name in enumerate(header) if name) + 1
     for index in range(named, body.width):
@@ -74,6 +79,15 @@ def _promote(table: Table, row: int) -> Table:
                 "Put quotes around a cell that holds the separator."
             )
     return replace(body, header=tuple(header))
+
+
+def _without_repeats(body: Table, header: Sequence[str]) -> Table:
+    """Files joined end to end repeat their header."""
+    named = [index for index, name in enumerate(header) if name][:SAMPLE_ROWS]
+    if len(named) < 2 or not (body.column(named[1]) == header[named[1]]).any():
+        return body
+    same = [body.column(i).str.strip_prefix("\ufeff").eq_missing(header[i]).to_numpy() for i in named]
+    return body.in_order(np.flatnonzero(~np.logical_and.reduce(same)))
 
 
 def _filled(row: Row) -> list[str]:

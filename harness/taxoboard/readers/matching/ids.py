@@ -12,7 +12,9 @@ from taxoboard.readers.formats.numbers import whole_number
 UNKNOWN = -1
 AMBIGUOUS = -2
 
-IMAGE_ENDINGS = frozenset({"bmp", "gif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp"})
+IMAGE_ENDINGS = frozenset(
+    ("avif", "bmp", "gif", "jfif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp")
+)
 
 
 def positions_in(ids: pl.Series, given: pl.Series) -> pl.Series:

@@ -1,8 +1,11 @@
 """Matches the labels in a file with a board's categories: by id, display name or position."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from os.path import commonprefix
 from typing import TypeVar
 
 import numpy as np
@@ -12,27 +15,33 @@ from taxoboard.core.arrays import NONE, Array, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.errors import TaxoboardError, count, did_you_mean, few, quote
 from taxoboard.options import ReadOptions
-from taxoboard.readers.formats.numbers import is_padded, whole_number
+from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 
 Key = TypeVar("Key", bound=Hashable)
 Where = Callable[[str], str]
 """Says where a label first stands, for a message."""
 
 SHOWN = 5
+UNNAMED = "LABEL_"
+"""Before a position from 0, where a Hugging Face model has no names for its classes."""
+NO_ANSWER = ("none", "na", "n/a", "nan", "null")
 
 
 class LabelMatcher:
-    def __init__(self, categories: Categories, options: ReadOptions | None = None) -> None:
+    def __init__(
+        self, categories: Categories, options: ReadOptions | None = None, *, advises: bool = False
+    ) -> None:
         self.categories = categories
         self.options = options or ReadOptions()
+        self.advises = advises
+        """Whether the command has the flags of `submit`, for a message to name."""
 
     @cached_property
     def order(self) -> Ints:
         """The category at each position of the entrant's own order."""
         if self.options.class_order == "board":
             return np.arange(len(self.categories))
-        natural = self.options.class_order == "natural"
-        return np.array(self.categories.natural_order if natural else self.categories.text_order)
+        return np.array(getattr(self.categories, f"{self.options.class_order}_order"))
 
     def knows(self, label: str) -> bool:
         """Whether it is an id or a name."""
@@ -44,7 +53,7 @@ class LabelMatcher:
         return named[0] if len(named) == 1 else None
 
     def could_be(self, label: str) -> bool:
-        number = whole_number(label)
+        number = whole_number(label.removeprefix(UNNAMED))
         return self.knows(label) or (number is not None and -1 <= number <= len(self.categories))
 
     def code(self, labels: pl.Series, where: Where) -> Ints:
@@ -69,6 +78,8 @@ class LabelMatcher:
 
     def resolve_axis(self, names: Sequence[str], where: str) -> list[int]:
         """The categories that name a matrix's or a score table's rows or columns, each at most once."""
+        if len(bare := self.unframed(dict(enumerate(names)))) == len(names):
+            names = list(bare.values())
         from_one = {whole_number(name) for name in names} == set(range(1, len(self.categories) + 1))
         base = int(from_one and not all(map(self.knows, names)))
         found = self.resolve(names, lambda _: where, base)
@@ -77,10 +88,33 @@ class LabelMatcher:
             raise TaxoboardError(f"{where}: {quote(twice)} names no category of its own.")
         return found
 
+    def unframed(self, titles: Mapping[int, str]) -> dict[int, str]:
+        """The titles that name categories, without what they share, as `P(cat)` or `Actual cat` do."""
+
+        def named(before: str, after: str) -> dict[int, str]:
+            framed = {
+                i: title for i, title in titles.items() if title.startswith(before) and title.endswith(after)
+            }
+            bare = {i: title.removeprefix(before).removesuffix(after) for i, title in framed.items()}
+            return {i: title for i, title in bare.items() if self.could_be(title)}
+
+        # Other columns stand at either end, so two in the middle show what the titles share.
+        pair = list(titles.values())[max(len(titles) // 2 - 1, 0) :][:2]
+        start, end = commonprefix(pair), commonprefix([title[::-1] for title in pair])[::-1]  # noqa: RUF071
+        frames = [(start[:i], end[j:]) for i in range(len(start) + 1) for j in range(len(end), -1, -1)]
+        best: dict[int, str] = {}
+        for frame in frames[:400]:
+            if len(best := max(best, named(*frame), key=len)) >= min(len(self.categories), len(titles)):
+                break
+        return best
+
     def resolve(self, labels: Sequence[str], where: Where, base: int | None = None) -> list[int]:
         """Read all labels one way, as ids and names or as positions."""
         options = self.options
         base = options.index_base if base is None else base
+        if labels and all(re.fullmatch(rf"{UNNAMED}\d+", each) and not self.knows(each) for each in labels):
+            counter = LabelMatcher(self.categories, replace(options, labels_are="positions"))
+            return counter.resolve([each.removeprefix(UNNAMED) for each in labels], where, 0)
         as_ids = [self._as_id(label) for label in labels]
         as_positions = [self._as_position(label, base) for label in labels]
         counted = options.labels_are == "positions" or base == 1 or options.class_order != "board"
@@ -92,6 +126,9 @@ class LabelMatcher:
             raise self._ambiguity(labels, as_ids, as_positions)
         else:
             reading = min(as_ids, as_positions, key=lambda reading: reading.count(None))
+        if options.unknown_as_none and any(category not in (None, NONE) for category in reading):
+            pairs = zip(labels, reading, strict=True)
+            reading = [NONE if found is None and not self.knows(label) else found for label, found in pairs]
         found = [category for category in reading if category is not None]
         if len(found) < len(labels):
             strays = [label for label, category in zip(labels, reading, strict=True) if category is None]
@@ -104,6 +141,7 @@ class LabelMatcher:
         ids, names = self.categories.ids, self.categories.names
         ways: list[tuple[Callable[[str], Hashable], Sequence[str]]] = [(str, ids), (str, names)]
         ways += [(folded, ids), (folded, names), (whole_number, ids)]
+        ways.append((lambda label: re.sub(r"^\d+:", "", label), ids))  # Weka writes 2:elm
         return [(spell, _grouped(map(spell, spellings))) for spell, spellings in ways]
 
     def _named(self, label: str) -> list[int]:
@@ -130,7 +168,7 @@ class LabelMatcher:
         return TaxoboardError(
             f"{label} is a category's id, and also the position of category "
             f"{quote(self.categories.ids[position or 0])}. "
-            "Say which with --labels-are ids or --labels-are positions."
+            + ("Say which with --labels-are ids or --labels-are positions." if self.advises else "")
         )
 
     def _refusal(
@@ -141,9 +179,9 @@ class LabelMatcher:
             number = whole_number(label)
             if len(named := self._named(label)) > 1:
                 cause = f"is the name of {few([self.categories.ids[each] for each in named])}. Use the id."
-            elif _means_none(label):
+            elif _means_none(label) and self.advises:
                 cause = "is not a category. If it means none of them, add --allow-none."
-            elif number == size and not base and 0 not in map(whole_number, labels):
+            elif self.advises and number == size and not base and 0 not in map(whole_number, labels):
                 cause = f"is past the last position, {size - 1}. If you count from 1, add --index-base 1."
             elif number is not None and base is not None:
                 cause = f"is not a position: they run from {base} to {size - 1 + base}."
@@ -153,11 +191,14 @@ class LabelMatcher:
             problems.append(f"{where(label)}: {quote(label)} {cause}")
         if len(strays) > SHOWN:
             problems.append(f"{count(len(strays) - SHOWN, 'more label')} match no category either.")
+        is_free_text = any(not (is_number(each) or _means_none(each) or self.knows(each)) for each in strays)
+        if self.advises and is_free_text and len(strays) < len(labels) and not self.options.unknown_as_none:
+            problems[-1] += " To count answers that are on no list as wrong, add --unknown-as-none."
         return TaxoboardError(*problems)
 
 
 def _means_none(label: str) -> bool:
-    return label.casefold() == "none" or whole_number(label) == NONE
+    return label.casefold() in NO_ANSWER or whole_number(label) == NONE
 
 
 def folded(label: str) -> str:

@@ -26,6 +26,7 @@ class Target:
         self.categories, self.experiments = benchmark.categories, benchmark.experiments
         self.item_ids = benchmark.dataset.ids
         self.ids = IdMatcher(self.item_ids)
+        self._unlabelled = benchmark.dataset.unlabelled
 
     @cached_property
     def test_counts(self) -> dict[NTrain, Ints]:
@@ -53,7 +54,18 @@ class Target:
     @cached_property
     def row_counts(self) -> set[int]:
         """How many rows a file with no ids may have: those of a split, or of an experiment."""
-        return {*np.diff(self.starts).tolist(), *(len(experiment.items) for experiment in self.experiments)}
+        whole = [len(experiment.items) for experiment in self.experiments]
+        return {*np.diff(self.starts).tolist(), *whole, len(self.item_ids) + len(self._unlabelled)}
+
+    def scored_rows(self, height: int, ids: pl.Series | None) -> Ints | None:
+        """If some rows answer items that were left out for having no label, the other rows."""
+        if not self._unlabelled:
+            return None
+        if ids is not None:
+            is_unlabelled = IdMatcher(pl.Series(list(self._unlabelled))).code(ids) >= 0
+            return np.flatnonzero(~is_unlabelled | (self.ids.code(ids) >= 0))
+        is_whole_file = len(self.splits) == 1 and height == len(self.item_ids) + len(self._unlabelled)
+        return np.setdiff1d(range(height), list(self._unlabelled.values())) if is_whole_file else None
 
     def first_split(self, experiment: Experiment) -> int:
         return self.splits.index((experiment, 0))
@@ -95,7 +107,8 @@ class Context:
     def __init__(self, target: Target, options: ReadOptions) -> None:
         self.target = target
         self.options = options
-        self.labels = LabelMatcher(target.categories, options)
+        self.labels = LabelMatcher(target.categories, options, advises=True)
+        self.notes: list[str] = []
         self.warnings: list[str] = []
 
     def knows(self, cell: str) -> bool:

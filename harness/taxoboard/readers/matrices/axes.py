@@ -54,7 +54,14 @@ def matrix_from_table(table: Table, name: str, context: Context) -> Floats:
         values, rows = values[:-1], rows[:-1]
     if not (rows and columns) and values.shape != (size, size):
         raise _wrong_size(values.shape, size)
+    is_turned = _say_predicted(rows, context) and not _say_predicted(columns, context)
+    if is_turned and not context.options.transpose:
+        values, rows, columns = values.T, columns, rows
     return _ordered(values, rows or columns, columns or rows, name, context)
+
+
+def _say_predicted(names: Sequence[str] | None, context: Context) -> bool:
+    return all("pred" in name.lower() and not context.labels.knows(name) for name in names or [""])
 
 
 def _without_header(table: Table, context: Context) -> tuple[list[str] | None, Table]:

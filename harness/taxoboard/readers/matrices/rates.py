@@ -1,5 +1,6 @@
 """Turns a confusion matrix of counts, fractions or percentages into rates, if its sums make sense."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from taxoboard.errors import TaxoboardError, few, quote
 from taxoboard.readers.matching.target import Context
 
 MOST_LOST_TO_ROUNDING = 0.02
+SHARES = "each category's share of the test items"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,11 @@ def _total(matrix: Floats, counts: Floats | None, trials: int, name: str, contex
                 "A matrix that was divided by its column sums must be made again."
             )
 
+    is_shared_out = not whole and any(math.isclose(sums.sum(), each, rel_tol=0.005) for each in (1, 100))
+    if is_shared_out and counts is None and not context.options.allow_none:
+        return None  # all its cells together sum to 1, or to 100
+    totals = [total for total in totals if total.name != SHARES]
+
     # Rows this far below 100, or whole numbers of unknown size, are counts rather than short percentages.
     low = np.median(sums[sums > 0]) <= 50 and (whole or (counts is None and trials > 1))
     if low or (whole and counts is None):
@@ -108,11 +115,14 @@ def _possible_totals(matrix: Floats, counts: Floats | None, trials: int) -> list
     if counts is None:
         return [Total("1", ones, exact=whole), Total("100", 100 * ones)]
     could_be_counts = whole and bool((matrix.sum(axis=1) <= counts).all())
+    # As from scikit-learn's normalize="all".
+    shares = [] if whole else [Total(SHARES, scale * counts / counts.sum()) for scale in (1, 100)]
     return [
         Total("the test counts", counts, exact=whole and trials == 1),
         Total("1", ones, exact=whole),
         Total("100", 100 * ones, exact=could_be_counts),
         Total("the test counts of all trials", counts * trials, exact=whole),
+        *shares,
     ]
 
 

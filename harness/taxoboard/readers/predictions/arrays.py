@@ -13,27 +13,37 @@ from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.readers.matching.target import Context
+from taxoboard.readers.predictions.ranks import is_no_ranking, note_unknown, repeats_first
 from taxoboard.readers.predictions.rows import Rows, slots_by_id, slots_by_order, splits_of_rows
-from taxoboard.readers.predictions.scores import answers_from_scores, look_like_ranks
+from taxoboard.readers.predictions.scores import (
+    answers_from_scores,
+    are_probabilities,
+    look_like_ranks,
+    with_complement,
+)
 
 
 def read_array_answers(part: Part, array: Array, place: Place, context: Context, problems: Problems) -> Rows:
     target = context.target
     array = _one_row_per_item(array, place, context)
-    splits = splits_of_rows(len(array), place, target, has_ids=part.ids is not None)
+    ids = None if part.ids is None else pl.Series(part.ids, dtype=pl.String)
     lines = np.arange(1, len(array) + 1)
-    if part.ids is None:
+    if ids is not None and len(ids) != len(array):
+        raise TaxoboardError(f"it has {len(ids):,} ids for {len(array):,} rows.")
+    if (kept := target.scored_rows(len(array), ids)) is not None:
+        array, lines, ids = array[kept], lines[kept], None if ids is None else ids.gather(kept)
+    splits = splits_of_rows(len(array), place, target, has_ids=ids is not None)
+    if ids is None:
         slots = slots_by_order(splits, array.shape[1], context)
-    elif len(part.ids) != len(array):
-        raise TaxoboardError(f"it has {len(part.ids):,} ids for {len(array):,} rows.")
     else:
-        slots, complaints = slots_by_id(pl.Series(part.ids, dtype=pl.String), splits, lines, "row", target)
+        slots, complaints = slots_by_id(ids, splits, lines, "row", target)
         problems.found += complaints
 
     answers, understood = None, ""
     with problems.collecting():
         answers, understood = _answers(part, array, context)
-    return Rows(part.name, slots, answers, lines, "row", part.ids is not None, understood)
+    may_be_truth = answers is not None and repeats_first(answers.ranked)
+    return Rows(part.name, slots, answers, lines, "row", ids is not None, understood, may_be_truth)
 
 
 def _one_row_per_item(array: Array, place: Place, context: Context) -> Array:
@@ -53,6 +63,8 @@ def _answers(part: Part, array: Array, context: Context) -> tuple[Answers, str]:
     size, width, kind = len(context.target.categories), array.shape[1], context.options.kind
     own = None if part.classes is None else np.array(context.labels.resolve_axis(part.classes, "its classes"))
     sample = np.asarray(array[:SAMPLE_ROWS], dtype=np.float64)
+    if width == 1 and kind != "predictions" and (kind or are_probabilities(sample, context)):
+        array, width, kind = with_complement(array, context), 2, kind or "scores"
     if kind is None:
         fractional = not np.array_equal(sample, sample.round(), equal_nan=True)
         are_scores = not look_like_ranks(sample) if width == size else width > 1 and fractional
@@ -70,7 +82,7 @@ def _answers(part: Part, array: Array, context: Context) -> tuple[Answers, str]:
         ), f"{kind or 'scores'} in an array"
 
     positions = np.asarray(array[:, :TOP])
-    if width > 1 and has_repeats(positions):
+    if is_no_ranking(positions):
         raise TaxoboardError(
             f"its rows repeat labels, so its {width} columns are no ranking; "
             f"nor are they scores for {size:,} "
@@ -81,9 +93,5 @@ def _answers(part: Part, array: Array, context: Context) -> tuple[Answers, str]:
     else:
         listed = LabelMatcher(Categories.of(part.classes or ()), ReadOptions(labels_are="positions"))
         ranked = own[listed.code_numbers(positions)]
+    note_unknown(ranked[:, 0], part.name, context)
     return Answers(ranked), "ranked labels in an array" if width > 1 else "labels in an array"
-
-
-def has_repeats(ranked: Array) -> bool:
-    """Whether many rows give one label twice, as the truth beside the predictions would."""
-    return bool(((ranked[:, 0] == ranked[:, 1]) & (ranked[:, 0] >= 0)).any())

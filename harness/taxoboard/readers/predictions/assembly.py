@@ -33,13 +33,14 @@ def assemble(
     answers = [part.answers for part in parts if part.answers is not None]
     if len(answers) < len(parts):
         return {}
-    ranks = min(each.ranked.shape[1] for each in answers)
-    ranked = np.concatenate([each.ranked[:, :ranks] for each in answers]).astype(
-        code_type(len(target.categories))
-    )
+    widths = [each.ranked.shape[1] for each in answers]
+    padded = [np.pad(each.ranked, ((0, 0), (0, max(widths) - each.ranked.shape[1]))) for each in answers]
+    ranked = np.concatenate(padded, dtype=code_type(len(target.categories)), casting="unsafe")
+    width = np.repeat(np.array(widths, dtype=np.int8), [len(each.ranked) for each in answers])
     repeats = np.flatnonzero((row_of_slot[slots] != np.arange(len(slots))) & (slots >= 0))
     if len(repeats):
-        conflicts = repeats[(ranked[repeats] != ranked[row_of_slot[slots[repeats]]]).any(axis=1)]
+        shared = ranked[:, : min(widths)]
+        conflicts = repeats[(shared[repeats] != shared[row_of_slot[slots[repeats]]]).any(axis=1)]
         problems.found += [
             _conflict(parts, row_of_slot[slots[row]], row, slots[row], target) for row in conflicts[:3]
         ]
@@ -49,7 +50,7 @@ def assemble(
 
     votes = _all_votes(answers)
     return {
-        n_train: Answers(ranked[rows], _votes_of(votes, rows, len(slots)))
+        n_train: Answers(ranked[rows, : width[rows].min()], _votes_of(votes, rows, len(slots)))
         for n_train, rows in entered.items()
     }
 

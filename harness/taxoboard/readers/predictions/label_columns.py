@@ -10,6 +10,7 @@ from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.target import Context
+from taxoboard.readers.predictions.ranks import tokens_of
 from taxoboard.readers.predictions.score_columns import are_scores
 
 NAME_THE_LABELS = "Name the predictions' column with --label-column."
@@ -26,6 +27,8 @@ def named_label_columns(
         i: column_names.split_rank(table.name(i)) for i in rest if not context.labels.knows(table.name(i))
     }
     plain = [i for i, (stem, rank) in titles.items() if stem in names and rank is None]
+    # Weka's `prediction` is a confidence.
+    plain = [i for i in plain if not any(map(is_fraction, table.sample(i)))] or plain
     series = [i for i, (stem, rank) in titles.items() if stem in names and rank is not None]
     series.sort(key=titles.__getitem__)
     has_fractions = any(table.mostly(index, is_fraction) for index in series)
@@ -44,7 +47,12 @@ def unnamed_label_columns(table: Table, rest: Sequence[int], context: Context) -
     rest = [index for index in rest if not _is_truth(table, index)]
     if len(rest) == 1:
         return rest
-    found = [index for index in rest if table.mostly(index, context.labels.could_be)]
+
+    def is_label(cell: str) -> bool:
+        return any(map(context.labels.could_be, [cell, *tokens_of(cell)[: cell[0] in "[("]]))
+
+    found = [index for index in rest if table.mostly(index, is_label)]
+    found = [index for index in found if not _is_confidence(table, index)] or found
     # A confidence of 1 is no label among names.
     found = [index for index in found if not table.mostly(index, is_number)] or found
     if not found:
@@ -52,6 +60,35 @@ def unnamed_label_columns(table: Table, rest: Sequence[int], context: Context) -
     if len({column_names.simplify(table.name(index)).rstrip("0123456789") for index in found}) > 1:
         raise columns.ambiguous(table, found, "the predictions", NAME_THE_LABELS)
     return found
+
+
+def labels_beside_scores(table: Table, rest: Sequence[int], context: Context) -> list[int]:
+    """Columns such as label_0, label_1 where there is a score_0, score_1 to match."""
+    series: dict[str, dict[int, int]] = {}
+    for index in rest:
+        stem, rank = column_names.split_rank(table.name(index))
+        if rank is not None and not context.labels.knows(table.name(index)):
+            series.setdefault(stem, {})[rank] = index
+    scored = [ranks.keys() for stem, ranks in series.items() if stem in column_names.CONFIDENCE[0]]
+    for stem, ranks in series.items():
+        first = ranks[min(ranks)]
+        is_paired = ranks.keys() in scored and stem not in column_names.CONFIDENCE[0]
+        if is_paired and not table.mostly(first, is_fraction):
+            return [ranks[rank] for rank in sorted(ranks)]
+    return []
+
+
+def confidence_columns(table: Table, labels: Sequence[int], rest: Sequence[int]) -> list[int]:
+    """The score of each column of labels, where the header names one."""
+    found = {column_names.split_rank(table.name(i))[1]: i for i in rest if _is_confidence(table, i)}
+    ranks = [column_names.split_rank(table.name(index))[1] for index in labels]
+    is_paired = all(rank in found for rank in ranks) and not set(found.values()) & set(labels)
+    return [found[rank] for rank in ranks] if is_paired and len(set(ranks)) == len(ranks) else []
+
+
+def _is_confidence(table: Table, index: int) -> bool:
+    is_named = column_names.split_rank(table.name(index))[0] in column_names.CONFIDENCE[0]
+    return is_named and table.mostly(index, lambda cell: all(map(is_number, tokens_of(cell))))
 
 
 def _is_truth(table: Table, index: int) -> bool:

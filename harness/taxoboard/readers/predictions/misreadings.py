@@ -63,6 +63,7 @@ def _other_readings(
             "if its positions follow natural order, 2 before 10: add --class-order natural",
         ),
         (categories.text_order, "if its positions follow text order, 10 before 2: add --class-order text"),
+        (categories.timm_order, "if its positions follow timm's order: add --class-order timm"),
         (positions - 1, "if its positions are shifted by one: add --index-base 1"),
         (
             positions + 1,

@@ -6,12 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from taxoboard.core.arrays import Ints
+from taxoboard.errors import count
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.numbers import is_fraction, is_number, whole_number
 from taxoboard.readers.formats.table import SAMPLE_ROWS, Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.label_columns import named_label_columns, unnamed_label_columns
+from taxoboard.readers.predictions.label_columns import (
+    confidence_columns,
+    labels_beside_scores,
+    named_label_columns,
+    unnamed_label_columns,
+)
 from taxoboard.readers.predictions.score_columns import score_columns
 
 
@@ -24,12 +30,14 @@ class Roles:
     """Columns of labels, best first, or of scores."""
     score_categories: Ints | None = None
     """For scores, the category of each column."""
+    confidences: Sequence[int] = ()
+    """For labels, the columns of the method's score for each."""
     may_be_truth: bool = False
     """Whether the labels were picked among several columns, with no name that surely means predictions."""
 
     def describe(self, table: Table) -> str:
         if self.score_categories is not None:
-            answers = f"scores in {len(self.answers):,} columns"
+            answers = f"scores in {count(len(self.answers), 'column')}"
         else:
             kind = "ranked labels" if len(self.answers) > 1 else "labels"
             answers = f"{kind} in {', '.join(map(table.title, self.answers))}"
@@ -39,7 +47,7 @@ class Roles:
 
 
 def assign_roles(table: Table, context: Context) -> Roles:
-    options, target = context.options, context.target
+    options = context.options
     chosen = None if options.label_column is None else columns.chosen(table, options.label_column)
     ids = _id_column(table, context, besides=chosen)
     n_train = columns.find(table, column_names.N_TRAIN, "N_train")
@@ -51,14 +59,12 @@ def assign_roles(table: Table, context: Context) -> Roles:
     # Such columns may be blank, or say "test", where a board has no use for them.
     if n_train is not None and not table.sample(n_train):
         n_train = None
-    if (
-        trial is not None
-        and len(target.splits) == len(target.experiments)
-        and not table.mostly(trial, is_number)
-    ):
+    if trial is not None and _names_no_trial(table, trial, ids, n_train, context):
         trial = None
     roles = Roles(ids, n_train, trial)
     roles = _with_answers(roles, table, rest, context) if chosen is None else replace(roles, answers=[chosen])
+    if roles.score_categories is None:
+        roles = replace(roles, confidences=confidence_columns(table, roles.answers, rest))
 
     if ids is None:
         # Ids that match no item must be complained of, or the rows would be scored by their order.
@@ -66,6 +72,18 @@ def assign_roles(table: Table, context: Context) -> Roles:
         strays = (i for i in unused if _are_distinct(table, i, context) and not _counts_rows(table, i))
         return replace(roles, ids=next((i for i in strays if not table.mostly(i, is_fraction)), None))
     return roles
+
+
+def _names_no_trial(table: Table, trial: int, ids: int | None, n_train: int | None, context: Context) -> bool:
+    """Whether a column called `trial` or `fold` is something else, such as a log's count of its rows."""
+    target = context.target
+    if len(target.splits) > len(target.experiments):
+        return _counts_rows(table, trial) and table.height > max(each.trials for each in target.experiments)
+    if not table.mostly(trial, is_number):
+        return True
+    keys = [index for index in (n_train, ids) if index is not None]
+    once = table.height in target.row_counts if ids is None else table.cells[:, keys].is_unique().all()
+    return once and table.column(trial).n_unique() > 1
 
 
 def is_frame_index(table: Table, index: int) -> bool:
@@ -77,6 +95,8 @@ def _with_answers(roles: Roles, table: Table, rest: Sequence[int], context: Cont
     kind = context.options.kind
     wants_scores = kind in ("scores", "one-vs-rest")
     sure, unsure = column_names.PREDICTED
+    if not wants_scores and (named := labels_beside_scores(table, rest, context)):
+        return replace(roles, answers=named)
     if not wants_scores and (named := named_label_columns(table, rest, sure, context)):
         return replace(roles, answers=named)
     if kind != "predictions" and (scores := score_columns(table, rest, context, insist=wants_scores)):

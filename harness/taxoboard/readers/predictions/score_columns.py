@@ -1,7 +1,6 @@
 """Finds the K columns of a table of scores, and the category of each."""
 
-from collections.abc import Mapping, Sequence
-from os.path import commonprefix
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from taxoboard.core.arrays import Ints
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
-from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.scores import look_like_ranks
 
@@ -29,9 +27,7 @@ def score_columns(
             )
         return None
 
-    found = _category_titles(
-        {index: table.name(index) for index in rest if table.mostly(index, is_number)}, labels
-    )
+    found = labels.unframed({index: table.name(index) for index in rest if table.mostly(index, is_number)})
     numbered = all(map(is_number, found.values()))
     complete = len(found) >= size and (insist or not numbered or are_scores(table, list(found)))
     if not (complete or insist or all_fractions):
@@ -54,24 +50,3 @@ def are_scores(table: Table, indices: Sequence[int]) -> bool:
         one_hot = ((values == 0) | (values == 1)).all() and (values.sum(axis=1) == 1).all()
         return not look_like_ranks(values) and bool(one_hot)
     return not (whole & (values.max(axis=0) > 0)).any() or bool(np.allclose(values.sum(axis=1), 1, atol=0.02))
-
-
-def _category_titles(titles: Mapping[int, str], labels: LabelMatcher) -> dict[int, str]:
-    """The titles that name categories, without what they share, as prob_cat or P(cat) would."""
-
-    def named(before: str, after: str) -> dict[int, str]:
-        framed = {
-            i: title for i, title in titles.items() if title.startswith(before) and title.endswith(after)
-        }
-        bare = {i: title.removeprefix(before).removesuffix(after) for i, title in framed.items()}
-        return {i: title for i, title in bare.items() if labels.could_be(title)}
-
-    # Other columns stand at either end, so two in the middle show what the titles share.
-    pair = list(titles.values())[max(len(titles) // 2 - 1, 0) :][:2]
-    start, end = commonprefix(pair), commonprefix([title[::-1] for title in pair])[::-1]  # noqa: RUF071
-    frames = [(start[:i], end[j:]) for i in range(len(start) + 1) for j in range(len(end), -1, -1)]
-    best: dict[int, str] = {}
-    for frame in frames[:400]:
-        if len(best := max(best, named(*frame), key=len)) >= len(labels.categories):
-            break
-    return best

@@ -8,6 +8,7 @@ import numpy as np
 from taxoboard.core.arrays import TOP, VOTE_THRESHOLD, Array, Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import TaxoboardError, count
+from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.target import Context
 
 BLOCK_CELLS = 2**20
@@ -88,3 +89,23 @@ def look_like_ranks(values: Array) -> bool:
             "its two columns could be ranked labels or scores. Give --kind predictions or --kind scores."
         )
     return distinct
+
+
+def are_probabilities(column: Array, context: Context) -> bool:
+    """Whether one column of numbers holds scores, not labels."""
+    fractions = column[np.isfinite(column) & (column != np.round(column))]
+    return len(fractions) > 0 and not any(context.labels.knows(str(each)) for each in fractions[:SAMPLE_ROWS])
+
+
+def with_complement(column: Array, context: Context) -> Array:
+    """Of two categories, one column is the second's probability."""
+    if (size := len(context.target.categories)) != 2:
+        raise TaxoboardError(
+            f"it has one number for each item, like a probability, but there are {size:,} categories. "
+            "Save the predicted label too; timm's inference.py does so with --include-index."
+        )
+    if (outside := (column < 0) | (column > 1)).any():
+        raise TaxoboardError(
+            f"its one column holds {column[outside][0]:g}, which is neither a label nor a probability."
+        )
+    return np.column_stack([1 - column.astype(np.float64), column])

@@ -7,21 +7,22 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import TOP, Ints
+from taxoboard.core.arrays import TOP, Array, Floats, Ints
+from taxoboard.core.categories import Categories
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import Problems, TaxoboardError, count, naming
 from taxoboard.readers.formats.file import Part
-from taxoboard.readers.formats.numbers import is_number
+from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.arrays import has_repeats
 from taxoboard.readers.predictions.label_columns import NAME_THE_LABELS
+from taxoboard.readers.predictions.ranks import holds_lists, is_no_ranking, note_unknown, spread, tokens_of
 from taxoboard.readers.predictions.roles import Roles, assign_roles, is_frame_index
 from taxoboard.readers.predictions.rows import Rows, slots_by_id, slots_by_order, splits_of_rows
-from taxoboard.readers.predictions.scores import answers_from_scores
+from taxoboard.readers.predictions.scores import answers_from_scores, with_complement
 
 
 def with_numbered_header(table: Table, context: Context) -> Table:
@@ -37,17 +38,15 @@ def with_numbered_header(table: Table, context: Context) -> Table:
 
 def read_table_answers(part: Part, table: Table, place: Place, context: Context, problems: Problems) -> Rows:
     roles = assign_roles(table, context)
-    answers = None
-    with problems.collecting():
-        if roles.score_categories is None:
-            answers = Answers(_ranked_labels(table, roles, context))
-        else:
-            scores = table.numbers(roles.answers)
-            answers = answers_from_scores(scores, roles.score_categories, table.lines, part.name, context)
-
     ids = None if roles.ids is None else table.column(roles.ids)
     if part.ids is not None and len(part.ids) == table.height:
         ids = pl.Series(part.ids, dtype=pl.String)
+    if (kept := context.target.scored_rows(table.height, ids)) is not None and len(kept):
+        table, ids = table.in_order(kept), None if ids is None else ids.gather(kept)
+    answers = None
+    with problems.collecting():
+        answers = _answers(table, roles, part.name, context)
+
     splits = _splits(table, roles, place, context, has_ids=ids is not None)
     if ids is None:
         slots = slots_by_order(splits, table.width, context)
@@ -61,6 +60,36 @@ def read_table_answers(part: Part, table: Table, place: Place, context: Context,
             )
     told = ids is not None, roles.describe(table), roles.may_be_truth
     return Rows(part.name, slots, answers, table.lines, table.unit, *told)
+
+
+def _answers(table: Table, roles: Roles, name: str, context: Context) -> Answers:
+    if roles.score_categories is not None:
+        scores = table.numbers(roles.answers)
+        return answers_from_scores(scores, roles.score_categories, table.lines, name, context)
+    pair = _one_column_of_scores(table, roles.answers[0], context) if len(roles.answers) == 1 else None
+    if pair is not None:
+        return answers_from_scores(pair, np.arange(2), table.lines, name, context)
+    ranked = _ranked_labels(table, roles, context)
+    note_unknown(ranked[:, 0], name, context)
+    return Answers(ranked)
+
+
+def _one_column_of_scores(table: Table, index: int, context: Context) -> Array | None:
+    """Two categories' scores, in the board's order."""
+    sample, labels = table.sample(index), context.labels
+    if context.options.kind == "predictions" or any(map(labels.knows, filter(is_fraction, sample))):
+        return None
+    is_listed = all(cell[0] == "[" and any(map(is_fraction, tokens_of(cell))) for cell in sample)
+    if not sample or not (is_listed or (all(map(is_number, sample)) and any(map(is_fraction, sample)))):
+        return None
+    if is_listed or (table.header == ("filename", "prob") and table.numbers([index]).min() >= 0.5):
+        raise TaxoboardError(
+            "it has probabilities, but not their labels. Run timm's inference.py with --include-index."
+        )
+    scores = with_complement(table.numbers([index]), context)
+    named = [labels.only(word) for word in (table.name(index), *re.findall(r"[^\W_]+", table.name(index)))]
+    second = next((category for category in named if category is not None), labels.order[1])
+    return scores if second == 1 else scores[:, ::-1]
 
 
 def _may_be_row_numbers(table: Table, roles: Roles, context: Context) -> bool:
@@ -100,15 +129,18 @@ def _splits(table: Table, roles: Roles, place: Place, context: Context, *, has_i
 
 
 def _ranked_labels(table: Table, roles: Roles, context: Context) -> Ints:
-    ranks = [table.column(index) for index in roles.answers[:TOP]]
-    if len(ranks) == 1 and _holds_lists(table.sample(roles.answers[0]), context.labels):
-        ranks = _spread(ranks[0], context.labels)
+    ranks, confidences = [table.column(index) for index in roles.answers], None
+    if len(ranks) == 1 and holds_lists(table.sample(roles.answers[0]), context.labels):
+        ranks = spread(ranks[0], context.labels)
+    if roles.confidences:
+        confidences = _confidences(table, roles.confidences, len(ranks))
+    ranks = ranks[:TOP] if confidences is None else ranks
 
     def where(label: str) -> str:
         return table.first(next(rank == label for rank in ranks if (rank == label).any()))
 
     problems = Problems()
-    if ranks[0].has_nulls() and not context.options.allow_none:
+    if ranks[0].has_nulls() and not (context.options.allow_none or context.options.unknown_as_none):
         problems.add(
             f"{table.first(ranks[0].is_null())}: no prediction in {count(ranks[0].null_count(), 'row')}. "
             "If an empty cell means none of the categories, add --allow-none."
@@ -116,36 +148,17 @@ def _ranked_labels(table: Table, roles: Roles, context: Context) -> Ints:
     with problems.collecting():
         ranked = context.labels.code(pl.concat(ranks), where).reshape(len(ranks), -1).T
     problems.raise_any()
-    if roles.may_be_truth and len(roles.answers) > 1 and has_repeats(ranked):
+    if roles.may_be_truth and len(roles.answers) > 1 and is_no_ranking(ranked):
         remedy = f"{NAME_THE_LABELS} If they are scores, give --kind scores."
         raise columns.ambiguous(table, roles.answers, "the predictions", remedy)
-    return ranked
+    if confidences is not None:  # the labels need not come best first
+        ranked = np.take_along_axis(ranked, np.argsort(-confidences, axis=1, kind="stable"), axis=1)
+    return ranked[:, :TOP]
 
 
-def _holds_lists(sample: Sequence[str], labels: LabelMatcher) -> bool:
-    def is_list(cell: str) -> bool:
-        if labels.could_be(cell):
-            return False
-        tokens = _tokens(cell)
-        # 0,93 is a number with a decimal comma.
-        return cell[0] in "[(" or (len(tokens) > 1 + is_number(cell) and labels.could_be(tokens[0]))
-
-    return 2 * sum(map(is_list, sample)) > len(sample)
-
-
-def _tokens(cell: str) -> list[str]:
-    """`3 10 7`, `[ 3 10  7]` and `['sea lion', 'seal']` as their labels."""
-    inner = re.sub(r"^(?:tensor\(|array\()?[\[(]|[\])]\)?$", "", cell)
-    if quoted := re.findall(r"'([^']*)'|\"([^\"]*)\"", inner) if inner.lstrip()[:1] in ("'", '"') else []:
-        return [single or double for single, double in quoted]
-    tokens = re.split(r"[,;|]" if re.search(r"[,;|]", inner) else r"\s", inner)
-    return list(filter(None, map(str.strip, tokens)))
-
-
-def _spread(column: pl.Series, labels: LabelMatcher) -> list[pl.Series]:
-    lists = [[] if cell is None else [cell] if labels.knows(cell) else _tokens(cell) for cell in column]
-    ranks = range(min(TOP, max(1, *map(len, lists))))
-    return [
-        pl.Series([each[rank] if rank < len(each) else None for each in lists], dtype=pl.String)
-        for rank in ranks
-    ]
+def _confidences(table: Table, columns: Sequence[int], ranks: int) -> Floats | None:
+    if len(columns) < ranks or not table.mostly(columns[0], is_number):
+        lists = spread(table.column(columns[0]), LabelMatcher(Categories.of(())))
+        table = replace(table, cells=pl.DataFrame({f"c{i}": each for i, each in enumerate(lists)}))
+        columns = range(len(lists))
+    return table.numbers(columns) if len(columns) == ranks else None

@@ -1,0 +1,66 @@
+"""The items and splits that the options of `init` ask for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from taxoboard.board.create.hidden_items import draw_with_one_test_list
+from taxoboard.board.create.random_splits import check_enough, draw, members_by_category
+from taxoboard.board.settings import Protocol
+from taxoboard.core.splits import Experiment
+from taxoboard.errors import TaxoboardError
+from taxoboard.options import InitOptions
+from taxoboard.readers.benchmark.classes import read_classes
+from taxoboard.readers.benchmark.images import read_image_folder
+from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
+from taxoboard.readers.benchmark.labels import read_labels
+from taxoboard.readers.benchmark.splits import read_splits
+
+N_TRAIN_OF_2007, N_TEST_OF_2007, TRIALS_OF_2007 = (5, 10, 20, 50), 25, 10
+
+
+def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
+    given = LabelOptions(
+        command="init",
+        classes=() if options.classes is None else read_classes(options.classes),
+        exclude=options.exclude,
+        ignore=ignore,
+        id_column=options.id_column,
+        label_column=options.label_column,
+        index_base=options.index_base,
+        test_only=options.fixed,
+    )
+    if options.images:
+        return read_image_folder(Path(options.images), given)
+    if options.has_items:
+        return read_labels(options.splits if options.labels is None else options.labels, given)
+    if not given.classes:
+        raise TaxoboardError(
+            "say what the board is made of: --images FOLDER, --labels FILE or --classes FILE."
+        )
+    return items_of(pl.DataFrame(schema={"id": pl.String, "label": pl.String}), given, str)
+
+
+def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Experiment]]:
+    dataset = items.dataset
+    if options.splits is not None:
+        return Protocol(splits="supplied"), read_splits(options.splits, dataset.ids, items.dropped)
+    n_trains = options.n_train or N_TRAIN_OF_2007
+    trials = TRIALS_OF_2007 if options.trials is None else options.trials
+    if not options.has_items:
+        repeated = {} if options.fixed else {"n_train": n_trains, "trials": trials}
+        return Protocol.of(splits="none", n_test=options.n_test, **repeated), []
+    if dataset.ids.is_empty():
+        raise TaxoboardError("no item is left once those categories are excluded.")
+    if options.fixed:
+        return Protocol(splits="fixed"), [Experiment.fixed(len(dataset.ids))]
+    drawing = (options.n_train, options.n_test, options.trials, options.seed)
+    if "role" in items.marks.columns and all(each is None for each in drawing):
+        return Protocol(splits="supplied"), read_splits(items.marks.select("role", "id"), dataset.ids)
+
+    n_test, seed = N_TEST_OF_2007 if options.n_test is None else options.n_test, options.seed or 0
+    drawn = Protocol.of(splits="drawn", n_train=n_trains, trials=trials, n_test=n_test, seed=seed)
+    check_enough(dataset, max(drawn.n_train), n_test, allow_fewer=options.allow_fewer)
+    members, draw_splits = members_by_category(dataset), draw_with_one_test_list if options.hidden else draw
+    return drawn, draw_splits(members, drawn.n_train, n_test, trials, seed)

@@ -1,0 +1,338 @@
+"""Every message that names a flag is provoked, and its advice is followed to the right score."""
+
+import ast
+import hashlib
+import io
+import re
+import shutil
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from pytest import approx
+from typer.main import get_command
+
+import taxoboard
+from support import results, run, write
+from taxoboard import Board
+from taxoboard.cli.main import app
+
+TRUTH = [*"aaabbc"] * 10
+RIGHT = np.array([0, 0, 0, 1, 1, 2] * 10)
+COUNTS = np.array([[27, 3, 0], [0, 18, 2], [0, 1, 9]])
+MANY = sorted(f"c{n}" for n in range(30))
+BOARD = "init b --labels labels.csv --fixed"
+DRAWN = "init b --labels labels.csv --n-train 2,3 --n-test 1 --trials 1"
+
+
+def table(header, *columns):
+    rows = zip((f"i{n}" for n in range(999)), *columns, strict=False)
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)])
+
+
+def labels(truth):
+    return {"labels.csv": table("id,label", truth)}
+
+
+@dataclass
+class Advice:
+    """`command` prints `says`. With `advice` for its `{}` it works, and the entry scores `accuracy`."""
+
+    says: str
+    advice: str = ""
+    command: str = "submit p.* {}"
+    files: dict = field(default_factory=dict)
+    before: tuple = (BOARD,)
+    accuracy: float = 1
+    first: str = ""
+    """What fills `{}` at first."""
+
+
+def submitting(says, answers, advice="", **more):
+    name = "p.csv" if isinstance(answers, str) else "p.npy"
+    return Advice(says, advice or says, files=more.pop("files", {}) | {name: answers}, **more)
+
+
+def making(says, command, advice="", **more):
+    return Advice(says, advice or says, f"init b {command}", before=(), **more)
+
+
+def damaged(says, files):
+    before = (BOARD, "submit right.csv", files)
+    return Advice(says, "submit right.csv --replace", "{}", before=before, first="check")
+
+
+ADVICE = [
+    submitting("--index-base 1", RIGHT + 1),
+    submitting(
+        "--index-base 1", RIGHT + 1, files={"c.txt": "a\nb\nc\nd"}, before=(f"{BOARD} --classes c.txt",)
+    ),
+    submitting(
+        "--labels-are ids",
+        [1, 1, 2],
+        files=labels([1, 1, 2]) | {"c.txt": "1\n2\n3"},
+        before=(f"{BOARD} --classes c.txt",),
+    ),
+    submitting("--class-order natural", [*range(30)] * 5, files=labels([f"c{n}" for n in range(30)] * 5)),
+    submitting("--class-order timm", [0, 1, 2] * 9, files=labels(["apple", "cat", "Zebra"] * 9)),
+    submitting(
+        "--class-order text",
+        [*range(30)] * 5,
+        files=labels(MANY * 5) | {"c.txt": "\n".join(f"c{n}" for n in range(30))},
+        before=(f"{BOARD} --classes c.txt",),
+    ),
+    submitting(
+        "--row-order id", np.arange(99)[sorted(range(99), key=str)] % 7, files=labels(np.arange(99) % 7)
+    ),
+    submitting("--allow-none", table("id,predicted", ["none", *TRUTH[1:]]), accuracy=89 / 90),
+    submitting("--allow-none", table("id,predicted", ["", *TRUTH[1:]]), accuracy=89 / 90),
+    submitting("--unknown-as-none", table("id,predicted", ["I cannot say", *TRUTH[1:]]), accuracy=89 / 90),
+    submitting("--label-column", table("id,pred,prediction", TRUTH, TRUTH[::-1]), "--label-column pred"),
+    submitting(
+        "--label-column",
+        table("id,label,model", TRUTH, [f"{x} {x}" for x in "b" * 60]),
+        "--label-column model",
+        accuracy=1 / 3,
+    ),
+    submitting("--kind scores", table("", *(9 * np.eye(3, dtype=int)[RIGHT].T // 5 * 2))),
+    submitting("--kind scores", np.eye(2, dtype=int)[[0, 1, 1]], files=labels("abb")),
+    submitting("--kind matrix", np.eye(3), files=labels("abc")),
+    submitting(
+        "--id-column", table("id,file,predicted", [f"i{59 - n}" for n in range(60)], TRUTH), "--id-column id"
+    ),
+    submitting("--n-train", [0, 1, 2], "--n-train 2", before=(DRAWN,), files=labels(sorted(TRUTH))),
+    submitting("--transpose", COUNTS.T, accuracy=0.9),
+    submitting("leave out --transpose", COUNTS, " ", first="--transpose", accuracy=0.9),
+    submitting("--transpose does not apply", RIGHT, " ", first="--transpose"),
+    submitting("--allow-none", np.diag(COUNTS.diagonal()), accuracy=0.9),
+    submitting("--allow-none needs", COUNTS * 7, " ", first="--allow-none", accuracy=0.9),
+    submitting(
+        "--transpose",
+        [[9, 2], [1, 8]],
+        files={"c.txt": "a\nb"},
+        before=("init b --classes c.txt --fixed",),
+        accuracy=0.85,
+    ),
+    submitting(
+        "--transpose",
+        "predicted,a,b\na,9,1\nb,1,4",
+        files={"c.txt": "a\nb"},
+        before=("init b --classes c.txt --fixed",),
+        accuracy=0.85,
+    ),
+    Advice("--label-column", "--label-column first", files={"p.npz": {"first": RIGHT, "second": RIGHT * 0}}),
+    Advice("--replace", "--replace", "submit right.csv {}", before=(BOARD, "submit right.csv")),
+    Advice("--board", "--board b", "score {}", before=(BOARD, "submit right.csv"), first="--board ."),
+    Advice(
+        "--kind one-vs-rest",
+        "submit p.npy --kind one-vs-rest --replace",
+        "{}",
+        {"p.npy": np.eye(3)[RIGHT]},
+        (BOARD, "submit p.npy"),
+        first="classsim p --kind one-vs-rest",
+    ),
+    Advice(
+        "--images the folder",
+        "photos",
+        "kit kit --images {}",
+        before=("init b --images photos --fixed",),
+        first=".",
+    ),
+    Advice(
+        "--images the folder",
+        "photos",
+        "build --images {}",
+        before=("init b --images photos --fixed",),
+        first=".",
+    ),
+    Advice(
+        "--classes",
+        "--classes c.txt",
+        "evaluate labels.csv p.npy {}",
+        {"p.npy": np.eye(4)[RIGHT], "c.txt": "a\nb\nc\nd"},
+        (),
+    ),
+    Advice(
+        "--labels-are positions",
+        "--labels-are positions",
+        "evaluate labels.csv p.npy {}",
+        labels(RIGHT + 1) | {"p.npy": RIGHT},
+        (),
+    ),
+    damaged("it has no submission.yaml", lambda folder: (folder / "submission.yaml").unlink()),
+    damaged("is missing or empty", lambda folder: next(folder.glob("*.npz")).unlink()),
+    damaged(
+        "other splits",
+        lambda folder: edit(folder / "submission.yaml", "splits_fingerprint: ", "splits_fingerprint: x"),
+    ),
+    damaged("holds no predictions", lambda folder: with_no_arrays(folder)),
+    making("--labels FILE", "--fixed {}", "--labels labels.csv"),
+    making(
+        "--preset and --classes",
+        "--labels labels.csv --fixed --classes c.txt {}",
+        " ",
+        first="--preset caltech256",
+        files={"c.txt": "a\nb\nc"},
+    ),
+    making("--images and --labels", "--labels labels.csv --fixed {}", " ", first="--images photos"),
+    making(
+        "Add --taxonomy",
+        "--labels labels.csv --fixed --group-names n.csv {}",
+        "--taxonomy t.yaml",
+        files={"t.yaml": "g: [a, b]\nh: [c]", "n.csv": "id,name\ng,Good"},
+    ),
+    making("Give --images or --labels", "--fixed --hidden {}", "--labels labels.csv"),
+    making("Add --hidden", "--labels labels.csv --fixed --public-share 0.5 {}", "--hidden"),
+    making("--allow-fewer", "--labels labels.csv --n-train 5 --trials 1 {}"),
+    making("Lower --n-train or --n-test", "--labels labels.csv --trials 1 {}", "--n-train 5 --n-test 5"),
+    making("--exclude -1", "--labels labels.csv --fixed {}", files=labels([-1, *RIGHT[1:]])),
+    making(
+        "--exclude -1",
+        "--labels labels.csv --classes c.txt --fixed {}",
+        files=labels([-1, *RIGHT[1:]]) | {"c.txt": "a\nb\nc"},
+    ),
+    making(
+        "--index-base 1",
+        "--labels labels.csv --classes c.txt --fixed {}",
+        files=labels(RIGHT + 1) | {"c.txt": "a\nb\nc\nd"},
+    ),
+    making(
+        "--classes",
+        "--labels labels.csv --fixed {}",
+        "--classes c.txt",
+        files=labels("aA") | {"c.txt": "a\nA"},
+    ),
+    making(
+        "--id-column and --label-column",
+        "--labels l.csv --fixed {}",
+        "--id-column image --label-column z",
+        files={"l.csv": table("image,w,z", RIGHT, TRUTH)},
+    ),
+    making(
+        "--label-column",
+        "--labels l.csv --fixed {}",
+        "--label-column truth",
+        files={"l.csv": table("id,label,truth", TRUTH[::-1], TRUTH)},
+    ),
+    making(
+        "a folder to --exclude",
+        "--images photos --classes c.txt --fixed {}",
+        "--exclude c",
+        files={"c.txt": "a\nb"},
+    ),
+    making(
+        "--images data/val",
+        "--fixed {}",
+        "--images data/val",
+        first="--images data",
+        files={f"data/{x}/{y}/1.png": "" for x in ("train", "val") for y in "ab"},
+    ),
+    Advice(
+        "--top shows more",
+        "--top 0",
+        "compare right other {}",
+        before=(BOARD, "submit right.csv", "submit right.csv --name other"),
+        first="--top 1",
+    ),
+]
+# These need a GPU, a backbone, a cluster or a killed process, and tests/methods provokes them.
+OF_RUN = ("methods/", "--jobs and --scheduler")
+OF_TIMM = "--include-index"
+
+
+def edit(path, old, new):
+    write(path, path.read_text().replace(old, new))
+
+
+def with_no_arrays(folder):
+    np.savez(buffer := io.BytesIO())
+    old, digest = next(folder.glob("*.npz")), hashlib.sha256(buffer.getvalue()).hexdigest()
+    edit(folder / "submission.yaml", hashlib.sha256(old.read_bytes()).hexdigest(), digest)
+    (folder / f"predictions-{digest[:12]}.npz").write_bytes(buffer.getvalue())
+
+
+def command(text):
+    words = [str(next(Path().glob(word))) if "*" in word else word for word in text.split()]
+    has_board = words[0] not in ("init", "evaluate") and "--board" not in words
+    return run(*words, *["--board", "b"] * has_board)
+
+
+def provoke(case, folder):
+    for name, content in ({**labels(TRUTH), "right.csv": table("id,predicted", TRUTH)} | case.files).items():
+        if name.endswith((".npy", ".npz")):
+            np.savez(name, **content) if isinstance(content, dict) else np.save(name, content)
+        else:
+            write(folder / name, content)
+    for name in "abc":
+        Path("photos", name).mkdir(parents=True)
+        Image.new("L", (2, 2)).save(f"photos/{name}/1.png")
+    for step in case.before:
+        step(Path("b/submissions/right")) if callable(step) else command(step)
+    output = command(case.command.format(case.first))
+    return output.out + output.err
+
+
+def enter_the_truth():
+    """Where the advice was for the organiser, the true answers show that the board is right."""
+    board = Board("b")
+    originals = dict(board.reveal()["id", "original"].iter_rows()) if Path("b/private").exists() else {}
+
+    def truth(item):
+        item = originals.get(item, item)
+        if "/" in item:
+            return item.split("/")[0]
+        return ("aA" if "A" in board.categories else RIGHT if "0" in board.categories else TRUTH)[
+            int(item[1:])
+        ]
+
+    board.submit({split: [truth(item) for item in split.test_ids] for split in board.splits()}, name="truth")
+
+
+@pytest.mark.parametrize("case", ADVICE, ids=lambda case: case.says)
+def test_following_the_advice_gives_the_right_score(case, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert case.says in provoke(case, tmp_path)
+    if case.command.startswith(("init", "submit p")):  # a warning leaves a board or an entry behind
+        shutil.rmtree("b" if case.command.startswith("init") else "b/submissions", ignore_errors=True)
+    followed = command(case.command.format(case.advice))
+    assert (followed.status, case.says in followed.out + followed.err) == (0, False), followed.err
+    if case.command.startswith("evaluate"):
+        assert "100.00%" in followed.out
+        return
+    if not results("b"):
+        enter_the_truth()
+    assert results("b")[0]["accuracy"] == approx(case.accuracy)
+
+
+def messages():
+    """Each piece of a message that names a flag, with its file."""
+    package = Path(taxoboard.__file__).parent
+    for path in set(package.rglob("*.py")) - set(package.glob("cli/*.py")):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for node in nodes:
+            text = str(node.value) if isinstance(node, ast.Constant) and node not in docstrings else ""
+            if " " in text and re.search(r"--[a-z]", text):
+                yield path.relative_to(package).as_posix(), text
+
+
+def test_no_message_is_left_out(tmp_path, monkeypatch):
+    printed = ""
+    for index, case in enumerate(ADVICE):
+        (tmp_path / str(index)).mkdir()
+        monkeypatch.chdir(tmp_path / str(index))
+        printed += provoke(case, Path())
+    flags = {
+        name: {*chain(*(x.opts for x in each.params))} for name, each in get_command(app).commands.items()
+    }
+    left_out = []
+    for file, message in messages():
+        if file.startswith(OF_RUN) or message.startswith(OF_RUN):
+            known = flags["run"] | (flags["init"] if "taxoboard init" in message else set()) | {"--nthreads"}
+            assert set(re.findall(r"--[a-z-]+", message)) <= known
+        elif message not in printed and OF_TIMM not in message:
+            left_out.append(message)
+    assert left_out == []
