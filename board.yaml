@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: CIFAR-100
 description: >-
   The 10,000 test images of CIFAR-100 (Krizhevsky, 2009), split ten times at each training size under the

@@ -11,7 +11,8 @@ from sklearn.metrics import confusion_matrix
 
 from taxoboard.scoring import performance, similarity
 from taxoboard.scoring.classsim import classsim
-from taxoboard.scoring.pairs import Evidence, compare_all
+from taxoboard.scoring.estimate import Estimate
+from taxoboard.scoring.pairs import compare_all
 from taxoboard.scoring.truth import Truth
 from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
 from taxoboard.taxonomy.tree import Tree
@@ -77,7 +78,8 @@ def test_all_pairs(benchmark, report, full):
     methods, truth, rng = 200 if full else 10, one_trial(1000 if full else 20, 50), np.random.default_rng(0)
     right = rng.random((methods, len(truth.item))) < rng.uniform(0.6, 0.62, (methods, 1))
     tests = benchmark.pedantic(
-        lambda: compare_all([Evidence(row.mean(keepdims=True), row) for row in right], truth, None), rounds=3
+        lambda: compare_all([Estimate(row.mean(keepdims=True), truth, row.view, row) for row in right], None),
+        rounds=3,
     )
 
     def pair_by_pair():

@@ -91,3 +91,39 @@ def paired_p(trials):
     return min(
         1, max(2 * distribution.sf(abs(difference) / error) if error > 1e-12 else 0, 2 ** (1 - differing))
     )
+
+
+def runs_error_and_freedom(*methods):
+    """For one method, or the first of two minus the second. Each is a list of runs of (category, outcome)."""
+    items = range(len(methods[0][0]))
+    means = [[fmean(run[i][1] for run in runs) for i in items] for runs in methods]
+    outcomes = [(i, methods[0][0][i][0], means[0][i] - sum(other[i] for other in means[1:])) for i in items]
+    variance, unsteadiness, freedoms = error_and_distribution([outcomes])[0] ** 2, 0, []
+    for runs, mean in zip(methods, means, strict=True):
+        if (size := len(runs)) == 1:
+            continue
+        groups = [[i for i in items if runs[0][i][0] == each] for each in {each for each, _ in runs[0]}]
+        bar = sem([fmean(fmean(run[i][1] for i in group) for group in groups) for run in runs])
+        noise = 0
+        for group in (group for group in groups if len(group) > 1):
+            centre = fmean(mean[i] for i in group)
+            squares = sum(
+                (run[i][1] - mean[i] - fmean(run[j][1] for j in group) + centre) ** 2
+                for run in runs
+                for i in group
+            )
+            noise += squares / ((size - 1) * (len(group) - 1) * len(groups) ** 2 * len(group) * size)
+        variance += max(0, bar**2 - noise)
+        unsteadiness += bar**4 / (size - 1)
+        freedoms.append(size - 1)
+    return math.sqrt(variance), max(
+        variance**2 / unsteadiness, min(freedoms)
+    ) if unsteadiness > 1e-40 else math.inf
+
+
+def calibration_error(confidences, rights):
+    bins = {}
+    for confidence, is_right in zip(confidences, rights, strict=True):
+        top = next(top for top in range(1, 16) if confidence <= top / 15 + 1e-9)
+        bins.setdefault(top, []).append(is_right - confidence)
+    return sum(abs(sum(gaps)) for gaps in bins.values()) / len(rights)

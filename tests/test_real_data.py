@@ -1,5 +1,8 @@
 """Other people's predictions, through the command line, held to figures computed independently."""
 
+from functools import partial
+from typing import get_args
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ from pytest import approx
 from support import as_json, init_imagenet, ok, read_rows, results, write, write_rows
 from taxoboard import Board, evaluate
 from taxoboard.board.folder import BoardFolder
+from taxoboard.options import RankBy
 
 CIFAR_10 = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
 
@@ -108,6 +112,9 @@ def test_caltech_256(tmp_path, shared):
     assert [result[key] for key in keys] == approx(
         [0.836219, 0.849228, 0.773000, 1.386001, 0.0022113], abs=5e-7
     )
+    (result,) = as_json("score", "--rank-by", "macro_f1", "--board", board)["results"]
+    assert (result["macro_f1"], result["macro_precision"]) == approx((0.837118, 0.840382), abs=5e-7)
+    assert result["ranking_standard_error"] == approx(0.0022, abs=5e-5)
     assert as_json("classsim", "cross-validated", "--board", board)["pairs"][:2] == [
         {"a": "191.sneaker", "b": "255.tennis-shoes", "classsim": approx(0.305038, abs=5e-7)},
         {"a": "060.duck", "b": "089.goose", "classsim": approx(0.146238, abs=5e-7)},
@@ -161,7 +168,47 @@ def test_wild_birds_by_item_and_as_a_matrix(tmp_path, shared):
 def test_wild_probabilities(tmp_path, shared):
     ok("init", tmp_path / "b", "--labels", shared / "wild" / "cifar10-labels.npy", "--fixed")
     ok("submit", shared / "wild" / "cifar10-pyx.npy", "--board", tmp_path / "b")
-    assert results(tmp_path / "b")[0]["accuracy"] == approx(0.9294)
+    keys = ("accuracy", "macro_f1", "mcc", "log_loss", "brier", "ece", "auroc")
+    expected = (0.9294, 0.929491, 0.921577, 0.249171, 0.109952, 0.032588, 0.996449)
+    assert [results(tmp_path / "b")[0][key] for key in keys] == approx(expected, abs=2e-5)
+    (direct,) = evaluate(shared / "wild" / "cifar10-labels.npy", shared / "wild" / "cifar10-pyx.npy").results
+    assert [getattr(direct, key) for key in keys] == approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "accuracy", "ece"), [("resnet110", 0.7148, 0.184805), ("densenet40", 0.7, 0.211563)]
+)
+def test_a_label_with_its_confidence(tmp_path, shared, name, accuracy, ece):
+    path = shared / "calibration" / f"{name}-cifar100.csv"
+    ok("init", tmp_path / "b", "--labels", path, "--fixed")
+    ok("submit", path, "--board", tmp_path / "b")
+    assert [results(tmp_path / "b")[0][key] for key in ("accuracy", "ece")] == approx(
+        [accuracy, ece], abs=2e-5
+    )
+    assert as_json("evaluate", path, path)["results"][0]["ece"] == approx(ece, abs=1e-6)
+
+
+@pytest.fixture(scope="module")
+def bootstrap(shared):
+    """Real probabilities on categories of unequal size, scored on 500 resamples within categories."""
+    truth, probabilities = (np.load(shared / "wild" / f"cifar10-{name}.npy") for name in ("labels", "pyx"))
+    members = [np.flatnonzero(truth == category)[: 100 * (10 - category)] for category in range(10)]
+    tree, rng = {"vehicles": [0, 1, 8, 9], "animals": [2, 3, 4, 5, 6, 7]}, np.random.default_rng(0)
+
+    def score(rows, **options):
+        return evaluate(truth[rows], probabilities[rows], taxonomies=tree, **options).results[0]
+
+    resamples = [score(np.concatenate([rng.choice(each, len(each)) for each in members])) for _ in range(500)]
+    return partial(score, np.concatenate(members)), resamples
+
+
+@pytest.mark.filterwarnings("ignore::taxoboard.TaxoboardWarning")
+@pytest.mark.parametrize("rank_by", get_args(RankBy))
+def test_each_standard_error_is_near_a_bootstraps(bootstrap, rank_by):
+    score, resamples = bootstrap
+    expected = np.std([getattr(each, rank_by) for each in resamples], ddof=1)
+    print(f"{rank_by}: {score(rank_by=rank_by).ranking_standard_error / expected:.3f} of the bootstrap's")
+    assert score(rank_by=rank_by).ranking_standard_error == approx(expected, rel=0.1)
 
 
 def test_wild_ids_with_odd_signs_are_read_whole(tmp_path, shared):

@@ -3,7 +3,7 @@ from .api.evaluation import evaluate as evaluate
 from .api.leaderboard import Leaderboard as Leaderboard
 from .board.check import Findings as Findings
 from .board.submissions.submit import Receipt as Receipt
-from .core.predictions import Invalid as Invalid
+from .core.predictions import Invalid as Invalid, Runs as Runs
 from .core.training import ImageDataset as ImageDataset, Split as Split
 from .errors import TaxoboardError as TaxoboardError, TaxoboardWarning as TaxoboardWarning
 from .leaderboard.classsim import ClassSim as ClassSim, Disagreement as Disagreement, Pair as Pair
@@ -14,6 +14,7 @@ from .leaderboard.comparison import (
 )
 from .leaderboard.results import CategoryShare as CategoryShare, Result as Result
 from .leaderboard.verdicts import Verdict as Verdict
+from .scoring.probabilities import ReliabilityBin as ReliabilityBin
 from .scoring.similarity import MistakeShares as MistakeShares
 from .taxonomy.tree import Tree as Tree
 

@@ -1,7 +1,7 @@
 """What predictions are scored against. A board's folder stores one, and `evaluate` makes one in memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -10,7 +10,7 @@ import numpy as np
 from taxoboard.core.arrays import NONE, Array, Bools, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
-from taxoboard.core.predictions import Answers
+from taxoboard.core.predictions import Answers, Confusions
 from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError
@@ -74,6 +74,7 @@ class AnswerKey:
 
     benchmark: Benchmark
     experiment: Experiment
+    _repeated: dict[int, "AnswerKey"] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> Bools:
@@ -90,11 +91,20 @@ class AnswerKey:
 
     def select(self, answers: Answers) -> Answers:
         """The answers of the scored rows."""
-        votes = answers.votes
-        if votes is not None:
-            votes = votes[self.rows[votes[:, 0]]]
-            votes = np.column_stack([np.cumsum(self.rows)[votes[:, 0]] - 1, votes[:, 1]])
-        return Answers(self._scored(answers.ranked), votes)
+        return answers if self.rows.all() else answers.take(np.flatnonzero(self.rows))
+
+    def runs_of(self, predictions: Answers | Confusions) -> int:
+        if isinstance(predictions, Answers):
+            return len(predictions.ranked) // len(self.rows)
+        return predictions.trials if self.experiment.trials == 1 else 1
+
+    def repeated(self, runs: int) -> "AnswerKey":
+        """The key of so many runs end to end, each scored like a trial."""
+        if runs > 1 and runs not in self._repeated:
+            once = self.experiment
+            experiment = Experiment(once.n_train, once.train * runs, once.test * runs)
+            self._repeated[runs] = AnswerKey(self.benchmark, experiment)
+        return self._repeated.get(runs, self)
 
     def _scored(self, values: Array) -> Array:
         return values if self.rows.all() else values[self.rows]
@@ -113,6 +123,11 @@ class AnswerKey:
     @property
     def ever_tested(self) -> Bools:
         return np.asarray(self.tested.any(axis=0))
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether categories differ in size, so that accuracy is not the share of right items."""
+        return self.counts is not None and any(len(np.unique(row[row > 0])) > 1 for row in self.counts)
 
     @property
     def test_items(self) -> float:

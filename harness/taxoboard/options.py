@@ -11,7 +11,20 @@ Kind = Literal["predictions", "scores", "one-vs-rest", "matrix"]
 LabelsAre = Literal["ids", "positions"]
 ClassOrder = Literal["board", "natural", "text", "timm"]
 RowOrder = Literal["board", "id"]
+RankBy = Literal[
+    "accuracy",
+    "item_accuracy",
+    "top5",
+    "hierarchical_similarity",
+    "macro_f1",
+    "mcc",
+    "log_loss",
+    "brier",
+    "auroc",
+]
+ErrorBar = Literal["sd", "sem", "interval"]
 
+NEED_ALL_PROBABILITIES = ("log_loss", "brier", "auroc")
 DEFAULT_BACKBONE = "resnet18.a1_in1k"
 PUBLIC_SHARE = 0.4
 
@@ -37,6 +50,8 @@ class ReadOptions:
     transpose: bool = _flag(False, "The matrix has true categories in columns.")
     allow_none: bool = _flag(False, "An empty cell, -1, or what a matrix's row lacks, means no category.")
     unknown_as_none: bool = _flag(False, "An answer that is on no list counts as wrong.")
+    logits: bool = _flag(False, "The scores are logits: a softmax makes them probabilities.")
+    runs: bool = _flag(False, "Each path, or each file of one folder, is a run with its own seed.")
 
     def __post_init__(self) -> None:
         kinds = {"kind": Kind, "labels_are": LabelsAre, "class_order": ClassOrder, "row_order": RowOrder}
@@ -60,6 +75,7 @@ class InitOptions:
     exclude: Sequence[str] = _flag((), "Leave a category out. Repeatable.", "CATEGORY", type=list[str])
     taxonomies: Sequence[Any] = _flag((), "A tree. Repeatable.", "FILE", name="taxonomy", type=list[Path])
     group_names: Any = _flag(None, "Names for the trees' groups: columns id,name.", "FILE", type=Path)
+    rank_by: RankBy = _flag("accuracy", "The measure that ranks the methods.", "MEASURE")
     title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
     n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")
     n_test: int | None = _flag(None, "Test items per category; by default 25.", "N")
@@ -106,6 +122,7 @@ class RunOptions:
     replace: bool = _flag(False, "Replace the entry of the same name.")
     n_train: int | Sequence[int] | None = _flag(None, "The experiments to enter; by default all.", "N,N")
     seed: int = _flag(0, "For all that is random in the method.", "N")
+    runs: int = _flag(1, "How many times to train it, each with its own seed.", "N")
     backbone: str | None = _flag(None, f"From timm, or torchvision:NAME; else {DEFAULT_BACKBONE}.", "NAME")
     input_size: int | None = _flag(None, "The side of the backbone's input; by default its own.", "PIXELS")
     device: str | None = _flag(None, "cpu, cuda, cuda:1, mps; by default a GPU if there is one.", "NAME")
@@ -115,7 +132,12 @@ class RunOptions:
     quiet: bool = _flag(False, "Show no progress.")
 
     def __post_init__(self) -> None:
-        bounds = (("--seed", self.seed, 0), ("--input-size", self.input_size, 1), ("--jobs", self.jobs, 1))
+        bounds = (
+            ("--seed", self.seed, 0),
+            ("--runs", self.runs, 1),
+            ("--input-size", self.input_size, 1),
+            ("--jobs", self.jobs, 1),
+        )
         for flag, value, least in bounds:
             if value is not None and value < least:
                 raise TaxoboardError(f"{flag} is {value}; it must be {least} or more.")

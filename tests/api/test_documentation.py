@@ -23,7 +23,11 @@ FUNCTIONS = {"evaluate": evaluate} | {
     for name, member in inspect.getmembers(owner)
     if name[0] != "_"
 }
-EXAMPLES = {name: each for name, each in (FUNCTIONS | {"Board": Board}).items() if ">>>" in each.__doc__}
+EXAMPLES = {
+    name: each
+    for name, each in (FUNCTIONS | {"Board": Board, "Runs": taxoboard.Runs}).items()
+    if ">>>" in each.__doc__
+}
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -10,6 +10,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import given, settings, strategies as st
+from polars.testing import assert_frame_equal
 from pytest import approx
 from sklearn.metrics import balanced_accuracy_score
 
@@ -159,7 +160,7 @@ def test_it_writes_nothing_until_asked(tmp_path, monkeypatch):
     assert "&lt;b&gt;$x$&lt;/b&gt;" in result._repr_html_()
     assert result.to_frame()["hierarchical_similarity"].to_list() == approx([1, 1 - (0.5 / 3 + 1) / 3])
     assert "| Method | Item accuracy |" in result.to_markdown(columns=["item_accuracy"])
-    with pytest.raises(TaxoboardError, match="no measure 'f1'"):
+    with pytest.raises(TaxoboardError, match="'f1' is not one of the measures"):
         result.to_latex(columns=["f1"])
     assert list(tmp_path.iterdir()) == []
     assert "55.56%" in result.build("site").read_text(encoding="utf-8")
@@ -213,6 +214,7 @@ def test_it_equals_a_board_made_from_files_of_the_same_data(experiment):
             np.save(folder / f"{name}.npy", answers)
             board.submit(folder / f"{name}.npy", name=name)
         stored, direct = board.score(), evaluate(truth, methods, taxonomies=[tree], title="board")
-    assert direct.to_dict() == stored.to_dict()
+    # A board keeps probabilities in fewer bits.
+    assert_frame_equal(direct.to_frame(), stored.to_frame(), abs_tol=1e-4)
     assert direct.compare("labels", "scores") == stored.compare("labels", "scores")
     assert direct.classsim().to_dict() == stored.classsim().to_dict()

@@ -124,6 +124,26 @@ ADVICE = [
         accuracy=0.85,
     ),
     Advice("--label-column", "--label-column first", files={"p.npz": {"first": RIGHT, "second": RIGHT * 0}}),
+    Advice("--logits", "--logits", files=labels("abb") | {"p.npy": [-2.5, 0.3, 4]}),
+    Advice(
+        "--logits",
+        "--logits",
+        files={"p.npy": 3.5 * np.eye(3)[RIGHT]},
+        before=(f"{BOARD} --rank-by log_loss",),
+    ),
+    Advice(
+        "add --runs",
+        "--runs",
+        "submit right.csv other.csv --name m {}",
+        {"other.csv": table("id,predicted", ["b", *TRUTH[1:]])},
+        accuracy=1 - 1 / 180,
+    ),
+    making(
+        "needs a tree. Add --taxonomy",
+        "--labels labels.csv --fixed --rank-by hierarchical_similarity {}",
+        "--taxonomy t.yaml",
+        files={"t.yaml": "g: [a, b]\nh: [c]"},
+    ),
     Advice("--replace", "--replace", "submit right.csv {}", before=(BOARD, "submit right.csv")),
     Advice("--board", "--board b", "score {}", before=(BOARD, "submit right.csv"), first="--board ."),
     Advice(

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from taxoboard import Board
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import load_all
 from taxoboard.errors import TaxoboardError
@@ -180,3 +181,34 @@ assert not {"torch", "cv2"} & set(sys.modules)
     done = subprocess.run([sys.executable, "-c", script, board_of(images).path, images], capture_output=True)
 
     assert done.returncode == 0, done.stderr.decode()
+
+
+class Guessing:
+    """It needs no training."""
+
+    def __init__(self, setup):
+        self.setup = setup
+
+    def predict(self, images):
+        return np.random.default_rng(self.setup.seed).dirichlet(np.ones(4), len(images))
+
+
+def test_runs_of_a_method_that_needs_no_training(tmp_path, images):
+    board = Board.init(tmp_path / "b", images=images, fixed=True)
+    board.run(Guessing, images, runs=3)
+    board.run(Guessing, images, name="once")
+    found = {result.method: result for result in board.score().results}
+    assert (found["Guessing"].runs, found["Guessing"].sd > 0, found["Guessing"].log_loss > 0) == (
+        3,
+        True,
+        True,
+    )
+    assert found["once"].accuracy in found["Guessing"].run_accuracies
+
+
+def test_runs_need_one_training_list(images, board_of):
+    board, calls = board_of(images), []
+    board.run(answering(always_first, calls), images, runs=2, name="m")
+    assert (len(calls), board.score().results[0].runs) == (4, 2)
+    with pytest.raises(TaxoboardError, match="Leave out --runs"):
+        board_of(images, trials=2).run(Guessing, images, runs=2)

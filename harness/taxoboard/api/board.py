@@ -28,6 +28,7 @@ from taxoboard.options import (
     InitOptions,
     Kind,
     LabelsAre,
+    RankBy,
     ReadOptions,
     RowOrder,
     RunOptions,
@@ -76,6 +77,7 @@ class Board:
         exclude: Sequence[str] = (),
         taxonomies: Any = (),
         group_names: Any = None,
+        rank_by: RankBy = "accuracy",
         title: str | None = None,
         n_train: Sequence[int] | None = None,
         n_test: int | None = None,
@@ -101,6 +103,7 @@ class Board:
             exclude: Categories to leave out.
             taxonomies: Trees of the categories, each a file, nested mappings, or a frame of parent and child.
             group_names: Names for the trees' groups: a file or frame of id and name, or a mapping.
+            rank_by: The measure that ranks the methods, as for `evaluate`.
             title: By default, the folder's name.
             n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
             trials, seed: How many splits to draw at each N_train, and from what seed; by default 10 and 0.
@@ -166,6 +169,8 @@ class Board:
         transpose: bool = False,
         allow_none: bool = False,
         unknown_as_none: bool = False,
+        logits: bool = False,
+        runs: bool = False,
     ) -> Receipt:
         """Enter a method. The keywords from `kind` on settle what the predictions leave open.
 
@@ -187,6 +192,8 @@ class Board:
             transpose: The matrix has true categories in columns.
             allow_none: An empty cell, -1, or what a matrix's row lacks, means none of the categories.
             unknown_as_none: An answer that is on no list counts as wrong, and is no error.
+            logits: The scores are logits, which a softmax makes probabilities.
+            runs: Each of a list, or each file of a folder, is a run. `Runs` says the same.
 
         >>> board.submit(["cat", "cat", "dog", "cat"], name="tree").accuracy
         {None: 0.75}
@@ -207,6 +214,7 @@ class Board:
         extra_data: bool = False,
         n_train: int | Sequence[int] | None = None,
         seed: int = 0,
+        runs: int = 1,
         backbone: str | None = None,
         input_size: int | None = None,
         device: str | None = None,
@@ -223,6 +231,7 @@ class Board:
             name, team, replace, extra_data: As for `submit`. The name is by default the method's.
             n_train: The experiments to enter; by default all.
             seed: For all that is random in the method.
+            runs: How many times to train it, each with its own seed, on a board with one training list.
             backbone, input_size: A timm model or "torchvision:NAME", and the side of its input in pixels.
             device: "cpu", "cuda", "cuda:1" or "mps"; by default a GPU if there is one.
             jobs, scheduler: How many processes to use, or else the address of a Dask cluster.
@@ -272,18 +281,25 @@ class Board:
         """
         return write_kit(self._folder, Path(out), None if images is None else Path(images))
 
-    def score(self) -> Leaderboard:
-        """Score every submission against the labels and trees as they are now."""
+    def score(self, *, rank_by: RankBy | None = None) -> Leaderboard:
+        """Score every submission as the board is now, ranked as board.yaml says or else by `rank_by`.
+
+        >>> board.score(rank_by="macro_f1").results[0].method
+        'network'
+        """
         folder = self._folder
         benchmark, (valid, invalid), settings = folder.benchmark(), store.load_all(folder), folder.settings
-        public = Ranking(folder.benchmark("public"), valid, "") if folder.share == "final" else None
-        about = settings.title, settings.description, settings.references
+        rank_by = rank_by or settings.rank_by
+        public = Ranking(folder.benchmark("public"), valid, "", rank_by) if folder.share == "final" else None
+        about = settings.title, rank_by, settings.description, settings.references
         ranking = Ranking(benchmark, valid, *about, tuple(invalid), folder.share, public, takes_entries=True)
         return Leaderboard(ranking, folder)
 
-    def compare(self, a: str, b: str, *, n_train: int | None = None, depth: int = 1) -> Comparison:
-        """Short for `score().compare(a, b, n_train=n_train, depth=depth)`."""
-        return self.score().compare(**keywords(locals()))
+    def compare(
+        self, a: str, b: str, *, n_train: int | None = None, depth: int = 1, rank_by: RankBy | None = None
+    ) -> Comparison:
+        """Short for `score(rank_by=rank_by).compare(a, b, n_train=n_train, depth=depth)`."""
+        return self.score(rank_by=rank_by).compare(a, b, n_train=n_train, depth=depth)
 
     def classsim(
         self,

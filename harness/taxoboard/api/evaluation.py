@@ -15,11 +15,11 @@ from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.names import tidy_name
-from taxoboard.core.predictions import Submission
+from taxoboard.core.predictions import Runs, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import Problems, TaxoboardError, few, warn
 from taxoboard.leaderboard.ranking import Ranking
-from taxoboard.options import ReadOptions
+from taxoboard.options import RankBy, ReadOptions
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.items import LabelOptions
@@ -46,6 +46,8 @@ def evaluate(
     categories: Any = None,
     exclude: Any = (),
     taxonomies: Any = (),
+    rank_by: RankBy = "accuracy",
+    logits: bool = False,
     title: str = "Results",
     **options: Any,
 ) -> Leaderboard:
@@ -57,11 +59,15 @@ def evaluate(
         labels: The truth: an array, list, series, frame of id and label, mapping of ids to labels, or path.
         predictions: A mapping of methods' names to their answers, or one method's answers. Answers are
             whatever `Board.submit` takes: labels, ranked labels, a score for each category, or a matrix.
-            Those with no ids follow the order of `labels`.
+            Those with no ids follow the order of `labels`. `Runs` holds those of several seeds.
         categories: The categories in the order that scores and positions follow, as a list or a path. By
             default they are the sorted distinct labels, like scikit-learn's `classes_`.
         exclude: Labels whose items are left out, such as -1 for no label.
         taxonomies: Trees of the categories, each nested mappings, a frame of parent and child, or a path.
+        rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
+            "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "log_loss", "brier" or
+            "auroc".
+        logits: The scores are logits. Otherwise they are probabilities if each row sums to 1, or only rank.
         title: What tables and the site call the result.
         options: How to read the answers: the keywords of `Board.submit` from `kind` on. Where the
             categories are numbers, a number is taken for a label, unless these say otherwise.
@@ -80,7 +86,7 @@ def evaluate(
     hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
     target = Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy))
 
-    read_options = _with_numbers_as_labels(ReadOptions(**options), dataset.categories)
+    read_options = _with_numbers_as_labels(ReadOptions(logits=logits, **options), dataset.categories)
     problems, submissions = Problems(), []
     for name, answers in _methods(predictions, target).items():
         with problems.collecting():
@@ -90,7 +96,9 @@ def evaluate(
     ):
         problems.add(NOT_LISTED)
     problems.raise_any()
-    return Leaderboard(Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title))
+    return Leaderboard(
+        Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title, rank_by)
+    )
 
 
 def _methods(predictions: Any, target: Target) -> dict[str, Any]:
@@ -118,6 +126,8 @@ def _is_by_item(predictions: Mapping[Any, Any], target: Target) -> bool:
 
 def _aligned(given: Any, dataset: Dataset) -> Any:
     """Where the labels have no ids, an index from pandas cannot name them, and rows go by their order."""
+    if isinstance(given, Runs):
+        return Runs(_aligned(run, dataset) for run in given.answers)
     unnamed = is_pandas(given) and given.index.names == [None]
     return given.reset_index(drop=True) if unnamed and dataset.numbered else given
 

@@ -13,14 +13,17 @@ import polars as pl
 from taxoboard.api.arguments import listed
 from taxoboard.core.predictions import Invalid
 from taxoboard.errors import TaxoboardError
-from taxoboard.export import data, reports, styles
-from taxoboard.export.table import TextTable
+from taxoboard.export import data, styles
+from taxoboard.export.tables.scores import ScoreTable
+from taxoboard.export.tables.text_table import TextTable
+from taxoboard.leaderboard.categories import by_category
 from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.comparison import Comparison, compare
 from taxoboard.leaderboard.examples import choose_examples
 from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.verdicts import Verdict, judge
+from taxoboard.options import ErrorBar
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
 
 if TYPE_CHECKING:
@@ -105,6 +108,19 @@ class Leaderboard:
         nearest = parametric_neighbours(self._ranking.benchmark.shown(), partial(self._images, Path(images)))
         return replace(result, parametric=nearest)
 
+    def by_category(self, method: str, *, n_train: int | None = None) -> pl.DataFrame:
+        """Each category's precision, recall, F1 and support, as means over the trials or runs.
+
+        Args:
+            method: A method's name.
+            n_train: The experiment; by default the largest that it entered.
+
+        >>> leaderboard.by_category("forest").select("category", "precision", "recall").row(0)
+        ('cat', 1.0, 0.5)
+        """
+        standings, (place,) = self._ranking.find([method], n_train)
+        return by_category(standings.entries[place])
+
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
         return self._ranking.to_dict()
@@ -118,30 +134,29 @@ class Leaderboard:
         frame = pl.DataFrame(data.result_records(self.results), infer_schema_length=None)
         return frame.with_columns(pl.col(pl.Null).cast(pl.Float64))
 
-    def to_latex(self, columns: Sequence[str] | None = None) -> str:
+    def to_latex(self, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None) -> str:
         """The standings for a paper, with the best in bold. It needs the booktabs package.
 
         Args:
             columns: The measures to show, by their keys in the JSON; by default, the main ones.
+            error_bar: What follows ±, as the caption says: "sd" or "sem" over runs or trials, or the
+                half-width of the 95% "interval". By default "sd" over runs, and "sem" over trials.
 
         >>> r"\\textbf{100.00\\%}" in leaderboard.to_latex(columns=["item_accuracy"])
         True
         """
-        return styles.to_latex(self._tables(columns))
+        return styles.to_latex(score_tables(self, columns, error_bar))
 
-    def to_markdown(self, columns: Sequence[str] | None = None) -> str:
-        """The same as `to_latex(columns)`, in Markdown."""
-        return styles.to_markdown(self._tables(columns))
+    def to_markdown(self, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None) -> str:
+        """The same as `to_latex(columns, error_bar)`, in Markdown."""
+        return styles.to_markdown(score_tables(self, columns, error_bar))
 
     def __repr__(self) -> str:
-        styles.print_tables(self._tables(), file=(text := io.StringIO()))
+        styles.print_tables(score_tables(self), file=(text := io.StringIO()))
         return text.getvalue().rstrip() or f"{self.title}: no submissions yet."
 
     def _repr_html_(self) -> str | None:
-        return styles.to_html(self._tables()) or None
-
-    def _tables(self, columns: Sequence[str] | None = None) -> list[TextTable]:
-        return reports.score_tables(self.results, self.title, self.share, listed(columns) or None)
+        return styles.to_html(score_tables(self)) or None
 
     def build(self, out: str | Path | None = None, *, images: str | Path | None = None) -> Path:
         """Write the static site, and return its first page.
@@ -171,7 +186,7 @@ class Leaderboard:
         >>> leaderboard.figures("figures", methods=["forest"])[0].name
         'confusions.svg'
         """
-        from taxoboard.export.figures import write_figures
+        from taxoboard.export.figures.files import write_figures
 
         return write_figures(self._ranking, self._out(out, "figures"), listed(methods), n_train)
 
@@ -180,3 +195,10 @@ class Leaderboard:
 
     def _images(self, folder: Path, ids: list[str]) -> list[Path]:
         return self._folder.image_paths(folder, ids) if self._folder else [folder / item for item in ids]
+
+
+def score_tables(
+    leaderboard: Leaderboard, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None
+) -> list[TextTable]:
+    ranking = leaderboard._ranking
+    return [ScoreTable(ranking, each, listed(columns), error_bar).as_text() for each in ranking.standings]

@@ -68,7 +68,8 @@ class BoardFolder:
     @cached_property
     def target(self) -> Target:
         """What a submission is read against. An entrant has no key, and nobody needs the trees for it."""
-        return Target(self._labelled(self.share) if self.key else self.visible)
+        keeps = self.settings.keeps_probabilities(len(self.visible.categories))
+        return Target(self._labelled(self.share) if self.key else self.visible, keeps_probabilities=keeps)
 
     @property
     def share(self) -> Share | None:

@@ -13,7 +13,7 @@ from taxoboard.readers import limits
 from taxoboard.readers.formats.text import decode, read_bytes
 from taxoboard.readers.formats.yaml import YamlText
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _web_link(url: str) -> str:

@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
 from taxoboard.board.schema import FORMAT, Schema, WebLink
+from taxoboard.options import NEED_ALL_PROBABILITIES, RankBy
 from taxoboard.readers.formats.yaml import dump
 from taxoboard.taxonomy.costs import COSTS_OF_2007, HalfSteps
 
 SETTINGS_FILE = "board.yaml"
+MOST_CATEGORIES_WITH_ALL_PROBABILITIES = 30
 
 
 class Protocol(Schema):
@@ -64,10 +66,16 @@ class Settings(Schema):
     title: str
     description: str = ""
     challenge: Literal["open", "closed"] | None = None
+    rank_by: RankBy = "accuracy"
+    probabilities: Literal["top5", "all"] = "top5"
     protocol: Protocol
     taxonomies: tuple[str, ...] = ()
     costs: Costs = Costs()
     references: tuple[Reference, ...] = ()
+
+    def keeps_probabilities(self, categories: int) -> bool:
+        is_asked = self.probabilities == "all" or self.rank_by in NEED_ALL_PROBABILITIES
+        return is_asked or categories <= MOST_CATEGORIES_WITH_ALL_PROBABILITIES
 
     def to_yaml(self) -> str:
         """The file that `init` writes, with a comment wherever a person may want one."""

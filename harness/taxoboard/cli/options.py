@@ -12,6 +12,7 @@ from typing import Annotated, Literal
 from typer import BadParameter, Option
 
 from taxoboard.errors import TaxoboardError, quote
+from taxoboard.options import ErrorBar, RankBy
 
 HERE = Path()
 Command = Callable[..., None]
@@ -20,6 +21,11 @@ Format = Literal["table", "json", "csv", "markdown", "latex"]
 
 BoardOption = Annotated[Path, Option("--board", metavar="DIR", help="The board's folder.")]
 FormatOption = Annotated[Format, Option("--format", help="JSON and CSV give fractions, not percentages.")]
+RankByOption = Annotated[RankBy | None, Option(help="The measure that ranks; by default the board's own.")]
+ColumnsOption = Annotated[str | None, Option(metavar="A,B", help="The measures to show, by their JSON keys.")]
+ErrorBarOption = Annotated[
+    ErrorBar | None, Option(help="What follows ±; by default sd over runs, sem over trials.")
+]
 NTrainOption = Annotated[int | None, Option(metavar="N", help="The experiment; by default the largest.")]
 OpenOption = Annotated[bool, Option("--open", help="Open the site in a browser.")]
 

@@ -9,10 +9,11 @@ from typer import secho
 from taxoboard.cli.options import Format
 from taxoboard.core.formatting import percent
 from taxoboard.errors import TaxoboardError, count
+from taxoboard.options import ErrorBar
 
 if TYPE_CHECKING:
     from taxoboard import Leaderboard, Receipt
-    from taxoboard.export.table import TextTable
+    from taxoboard.export.tables.text_table import TextTable
 
 MOST_PROBLEMS = 20
 
@@ -63,10 +64,13 @@ def show(
         print((styles.to_markdown if style == "markdown" else styles.to_latex)(tables(), summary), end="")
 
 
-def show_leaderboard(leaderboard: "Leaderboard", style: Format) -> None:
-    from taxoboard.export import data, reports
+def show_leaderboard(
+    leaderboard: "Leaderboard", style: Format, columns: str | None, error_bar: ErrorBar | None
+) -> None:
+    from taxoboard.api.leaderboard import score_tables
+    from taxoboard.export.data import result_records
 
-    results = leaderboard.results
-    tables = partial(reports.score_tables, results, leaderboard.title, leaderboard.share)
-    summary = [] if results else ["No submissions yet."]
-    show(style, leaderboard.to_dict, data.result_records(results), tables, summary)
+    keys = [key.strip() for key in columns.split(",")] if columns else None
+    tables = partial(score_tables, leaderboard, keys, error_bar)
+    summary = [] if leaderboard.results else ["No submissions yet."]
+    show(style, leaderboard.to_dict, result_records(leaderboard.results, keys), tables, summary)

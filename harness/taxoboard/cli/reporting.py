@@ -10,17 +10,21 @@ import taxoboard
 from taxoboard.cli.options import (
     HERE,
     BoardOption,
+    ColumnsOption,
+    ErrorBarOption,
     FormatOption,
     NTrainOption,
     OpenOption,
+    RankByOption,
     flags_of,
     named_after_themselves,
 )
 from taxoboard.cli.printing import show, show_leaderboard, warn
-from taxoboard.core.formatting import JSON_FORMAT
+from taxoboard.core.formatting import JSON_FORMAT, at_n_train
+from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.files import write_atomically
-from taxoboard.options import ReadOptions
+from taxoboard.options import RankBy, ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a folder in reports/.")]
@@ -33,29 +37,40 @@ def evaluate(
     classes: Annotated[Path | None, Option(metavar="FILE", help="The categories in order.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave its items out.")] = None,
     taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
+    rank_by: RankByOption = None,
+    columns: ColumnsOption = None,
+    error_bar: ErrorBarOption = None,
     style: FormatOption = "table",
     **options: Any,
 ) -> None:
     """Score files with no board, and write nothing."""
     methods = named_after_themselves(paths)
-    options |= {"categories": classes, "exclude": exclude, "taxonomies": taxonomy}
-    show_leaderboard(taxoboard.evaluate(labels, methods, **options), style)
+    options |= {
+        "categories": classes,
+        "exclude": exclude,
+        "taxonomies": taxonomy,
+        "rank_by": rank_by or "accuracy",
+    }
+    show_leaderboard(taxoboard.evaluate(labels, methods, **options), style, columns, error_bar)
 
 
 def score(
     pairs: Annotated[bool, Option("--pairs", help="Show the paired test of every two methods.")] = False,
+    rank_by: RankByOption = None,
+    columns: ColumnsOption = None,
+    error_bar: ErrorBarOption = None,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Show the leaderboard."""
-    from taxoboard.export.reports import pair_tables
+    from taxoboard.export.tables.comparisons import pair_tables
 
-    leaderboard = _scored(board)
+    leaderboard = _scored(board, rank_by)
     if pairs:
         records = [*map(vars, verdicts := leaderboard.pairs())]
         show(style, lambda: {"format": JSON_FORMAT, "pairs": records}, records, lambda: pair_tables(verdicts))
     else:
-        show_leaderboard(leaderboard, style)
+        show_leaderboard(leaderboard, style, columns, error_bar)
 
 
 def compare(
@@ -63,17 +78,36 @@ def compare(
     b: Annotated[str, Argument(metavar="B", help="The method to subtract from it.")],
     n_train: NTrainOption = None,
     depth: Annotated[int, Option(metavar="N", help="How far down each tree the branches are cut.")] = 1,
+    rank_by: RankByOption = None,
     top: TopOption = 10,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Say whether one method's lead over another is real, and where they differ."""
-    from taxoboard.export.reports import comparison_summary, comparison_tables
+    from taxoboard.export.tables.comparisons import comparison_summary, comparison_tables
 
-    result = _scored(board).compare(a, b, n_train=n_train, depth=depth)
+    result = _scored(board, rank_by).compare(a, b, n_train=n_train, depth=depth)
     records = ({"category": each.category, "name": each.name} | vars(each) for each in result.categories)
     tables = partial(comparison_tables, result, top or None)
     show(style, result.to_dict, records, tables, comparison_summary(result))
+
+
+def categories(
+    method: Annotated[str, Argument(metavar="METHOD", help="A method's name.")],
+    n_train: NTrainOption = None,
+    style: FormatOption = "table",
+    board: BoardOption = HERE,
+) -> None:
+    """Show a method's precision, recall, F1 and support for each category."""
+    from taxoboard.export.tables.scores import category_table
+
+    leaderboard = _scored(board)
+    figures = leaderboard.by_category(method, n_train=n_train)
+    entered = [each.n_train for each in leaderboard.results if each.method == normal_form(method)]
+    n_train = n_train or entered[-1]
+    document = {"format": JSON_FORMAT, "method": method, "n_train": n_train, "categories": figures.to_dicts()}
+    caption = f"{method} by category{at_n_train(n_train)}"
+    show(style, lambda: document, figures.to_dicts(), lambda: [category_table(figures, caption)])
 
 
 def classsim(
@@ -90,7 +124,7 @@ def classsim(
     board: BoardOption = HERE,
 ) -> None:
     """Show which categories are taken for each other."""
-    from taxoboard.export.reports import classsim_tables
+    from taxoboard.export.tables.classsim import classsim_tables
 
     result = _scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
     if export_tree is not None:
@@ -104,11 +138,12 @@ def classsim(
 def build(
     out: OutOption = None,
     images: Annotated[Path | None, Option(metavar="FOLDER", help="Add thumbnails of the items.")] = None,
+    rank_by: RankByOption = None,
     open_site: OpenOption = False,
     board: BoardOption = HERE,
 ) -> None:
     """Write the static site."""
-    page = _scored(board).build(out, images=images).resolve()
+    page = _scored(board, rank_by).build(out, images=images).resolve()
     print(f"Built the site: {page.as_uri()}")
     if open_site:
         import webbrowser
@@ -128,8 +163,8 @@ def figures(
     print(f"Wrote {count(len(files), 'file')} in {files[0].parent}: {names}.")
 
 
-def _scored(board: Path) -> "taxoboard.Leaderboard":
-    leaderboard = taxoboard.Board(board).score()
+def _scored(board: Path, rank_by: RankBy | None = None) -> "taxoboard.Leaderboard":
+    leaderboard = taxoboard.Board(board).score(rank_by=rank_by)
     for invalid in leaderboard.invalid:
         warn(f"invalid and not ranked: {invalid.problem}")
     return leaderboard

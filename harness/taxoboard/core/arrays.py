@@ -19,6 +19,11 @@ TIE = 1e-12
 TOP = 5
 """How many ranked answers are kept."""
 
+CALIBRATION_BINS = 15
+
+EDGE = 1e-6
+"""A probability this far past the edge of a bin is on it: 0.2 in single precision is a little more."""
+
 VOTE_THRESHOLD = 0.5
 """A one-vs-rest classifier claims an item above this score."""
 

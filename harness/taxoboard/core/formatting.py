@@ -37,3 +37,7 @@ def rank_span(ranks: tuple[int, int] | None) -> str:
 def p_text(p_value: float | None) -> str:
     """What follows "p": `= 0.032` or `< 0.001`."""
     return ABSENT if p_value is None else "< 0.001" if p_value < 0.001 else f"= {fixed(p_value, 3)}"
+
+
+def at_n_train(n_train: int | None) -> str:
+    return "" if n_train is None else f", N_train {n_train}"

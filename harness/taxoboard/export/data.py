@@ -3,27 +3,38 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from taxoboard.leaderboard.measures import measure_named
 from taxoboard.leaderboard.results import Result
 
 _PAIRED = ("interval", "rank_range")
-_NESTED = ("trial_accuracies", "error_histogram", "originality_categories", "credit_categories")
+_NESTED = (
+    "trial_accuracies",
+    "run_accuracies",
+    "reliability",
+    "error_histogram",
+    "originality_categories",
+    "credit_categories",
+)
 
 
 def to_json(document: Mapping[str, Any]) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def result_records(results: Iterable[Result]) -> list[dict[str, Any]]:
-    """Without the lists that a table cannot hold."""
+def result_records(results: Iterable[Result], measures: Sequence[str] | None = None) -> list[dict[str, Any]]:
+    """Without the lists that a table cannot hold; given `measures`, with those alone."""
+    for key in measures or ():
+        measure_named(key)
     records = []
     for result in results:
         record = {key: value for key, value in vars(result).items() if key not in _NESTED}
         shares, grades = record.pop("mistake_shares"), ("reasonable", "plain", "bad")
         records.append(_flat(record) | {f"{each}_mistakes": getattr(shares, each, None) for each in grades})
-    return records
+    chosen = ("method", "n_train", "rank", *(measures or ()))
+    return [{key: record[key] for key in chosen} for record in records] if measures else records
 
 
 def to_csv(records: Iterable[Mapping[str, Any]]) -> str:

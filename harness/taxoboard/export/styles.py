@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import TextIO
 
-from taxoboard.export.table import Cell, TextTable
+from taxoboard.export.tables.text_table import Cell, TextTable
 
 
 def print_tables(

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from taxoboard.core.arrays import Ints
+from taxoboard.benchmark import AnswerKey
+from taxoboard.core.arrays import Floats, Ints
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import Verdict, judge, lead_interval
 from taxoboard.scoring import differences
 from taxoboard.scoring.corrections import SIGNIFICANCE
+from taxoboard.scoring.performance import Means
+from taxoboard.scoring.uncertainty import RunTerm
 
 
 @dataclass(frozen=True)
@@ -66,21 +69,23 @@ class Comparison(Verdict):
 def compare(standings: Standings, a: int, b: int, depth: int) -> Comparison:
     first, second, categories = standings.entries[a], standings.entries[b], standings.categories
     a_better, b_better, tied = differences.tally(standings.recalls[a], standings.recalls[b])
-    by_category = _differences(first, second, np.arange(len(categories)))
+    by_category = _differences(standings.key, first, second, np.arange(len(categories)))
 
     branches = []
     for tree in standings.key.benchmark.trees:
         members, group = tree.branches(depth), np.empty(len(categories), dtype=np.intp)
         for index, each in enumerate(members.values()):
             group[each] = index
-        for (path, each), figures in zip(members.items(), _differences(first, second, group), strict=True):
+        for (path, each), figures in zip(
+            members.items(), _differences(standings.key, first, second, group), strict=True
+        ):
             branches.append(
                 BranchDifference(tree=tree.title, branch=" / ".join(path), size=len(each), **figures)
             )
 
     kappa = None
     if first.right is not None and second.right is not None:
-        kappa = differences.cohens_kappa(first.right, second.right)
+        kappa = differences.cohens_kappa(_share_right(first), _share_right(second))
     rows = zip(categories.ids, categories.labels, by_category, strict=True)
     each_category = tuple(CategoryDifference(category=id_, name=name, **row) for id_, name, row in rows)
     overall: dict[str, Any] = dict(
@@ -89,14 +94,30 @@ def compare(standings: Standings, a: int, b: int, depth: int) -> Comparison:
     return Comparison(**overall, kappa=kappa, categories=each_category, branches=tuple(branches))
 
 
-def _differences(a: Entry, b: Entry, group: Ints) -> list[dict[str, Any]]:
-    truth, items = a.key.truth, None
-    if truth is not None and a.right is not None and b.right is not None:
-        items = truth, a.right.astype(np.int8) - b.right
-    paired = len(a.tested) == len(b.tested)
-    tests = differences.compare_groups(
-        a.recalls, b.recalls, group, items=items, test_to_train=a.key.test_to_train if paired else None
-    )
+def _share_right(entry: Entry) -> Floats:
+    """For each row, over its runs."""
+    return np.asarray(np.asarray(entry.right).reshape(entry.runs, -1).mean(axis=0))
+
+
+def _over_runs(entry: Entry) -> Means:
+    recalls = entry.recalls
+    if entry.runs == 1:
+        return recalls
+    return Means(np.nan_to_num(recalls.by_category)[None], recalls.tested[:1])
+
+
+def _run_term(entry: Entry, group: Ints) -> RunTerm:
+    if entry.runs == 1 or entry.right is None:
+        return RunTerm()
+    return differences.run_term_by_group(entry.recalls, entry.truth, entry.right, group)
+
+
+def _differences(key: AnswerKey, a: Entry, b: Entry, group: Ints) -> list[dict[str, Any]]:
+    items = (key.truth, _share_right(a) - _share_right(b)) if key.truth and a.answers and b.answers else None
+    runs = (_run_term(a, group), _run_term(b, group)) if max(a.runs, b.runs) > 1 else None
+    ratio = key.test_to_train if len(a.tested) == len(b.tested) else None
+    means = _over_runs(a), _over_runs(b)
+    tests = differences.compare_groups(*means, group, items=items, test_to_train=ratio, runs=runs)
     columns = [1 - differences.group_recalls(entry.recalls, group) for entry in (a, b)]
     columns += [tests.difference, tests.half_width, tests.p_value, tests.q_value]
 

@@ -1,5 +1,6 @@
 """One method in one experiment: everything that follows from its own predictions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -7,23 +8,23 @@ from typing import Literal
 import numpy as np
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import TOP, Array, Bools, Floats
+from taxoboard.core.arrays import Array, Bools, Floats
 from taxoboard.core.predictions import Answers, Confusions, Submission
-from taxoboard.scoring import classsim, performance, similarity, uncertainty
+from taxoboard.scoring import classsim, performance, similarity
 from taxoboard.scoring.classsim import Cells
+from taxoboard.scoring.counts import Counts
+from taxoboard.scoring.estimate import Bounds, Estimate, Uncertainty
 from taxoboard.scoring.performance import Means
+from taxoboard.scoring.probabilities import aurocs
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.truth import Truth
-from taxoboard.scoring.uncertainty import Uncertainty
 
 EntryKind = Literal["predictions", "one-vs-rest", "matrices", "averaged-matrix"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hierarchical:
-    similarity: float
-    sem: float | None
-    uncertainty: Uncertainty | None
+    similarities: Means
     mistake_shares: MistakeShares | None
 
 
@@ -38,8 +39,10 @@ class Contribution:
 class Entry:
     def __init__(self, submission: Submission, key: AnswerKey) -> None:
         given = submission.predictions[key.experiment.n_train]
-        self.name, self.submission, self.key = submission.name, submission, key
-        self.predictions = key.select(given) if isinstance(given, Answers) else given
+        self.name, self.submission, self.runs = submission.name, submission, key.runs_of(given)
+        self.key = key.repeated(self.runs)
+        """Its runs are this key's trials."""
+        self.predictions = self.key.select(given) if isinstance(given, Answers) else given
         self.contribution: Contribution | None = None
         """Set by its standings, if it is ranked among rivals."""
 
@@ -47,7 +50,7 @@ class Entry:
     def confusions(self) -> Confusions:
         if isinstance(self.predictions, Confusions):
             return self.predictions
-        return self._truth.confusions(self.predictions.first)
+        return self.truth.confusions(self.predictions.first)
 
     @cached_property
     def tested(self) -> Bools:
@@ -71,44 +74,55 @@ class Entry:
 
     @cached_property
     def right(self) -> Bools | None:
-        return None if self.answers is None else np.equal(self.answers.first, self._truth.category)
+        return None if self.answers is None else np.equal(self.answers.first, self.truth.category)
 
     @cached_property
     def recalls(self) -> Means:
         return performance.recalls(self.confusions, self.tested)
 
-    @property
-    def accuracy_uncertainty(self) -> Uncertainty | None:
-        return self._uncertainty(self.recalls, self.right, lowest=0.0)
-
-    def top5(self) -> float | None:
-        if self.answers is None or self.answers.ranked.shape[1] < min(TOP, self._truth.categories):
+    @cached_property
+    def counts(self) -> Counts | None:
+        """None where they are unknown, as of an average over trials."""
+        if self.key.counts is None or not self.complete or self.kind == "averaged-matrix":
             return None
-        hit = (self.answers.ranked == self._truth.category[:, None]).any(axis=1)
-        return performance.outcome_means(self.confusions, hit, self.tested).overall
-
-    def item_accuracy(self) -> float | None:
-        """The share of right answers, averaged over trials: large categories weigh more."""
-        if self.key.truth is None or not self.complete:
-            return None
-        counts = self.key.truth.counts
-        return float(((self.recalls.table * counts).sum(axis=1) / counts.sum(axis=1)).mean())
+        return Counts.of(self.confusions, self.key.counts, self.recalls.table)
 
     @cached_property
     def hierarchical(self) -> Hierarchical | None:
-        hierarchy, confusions = self.key.benchmark.hierarchy, self.confusions
-        if hierarchy is None:
+        if (hierarchy := self.key.benchmark.hierarchy) is None:
             return None
-        costs = hierarchy.costs(confusions.true, confusions.predicted)
-        means = similarity.similarities(confusions, costs, self.tested)
-        outcome = None if self.answers is None else 1 - costs
-        shares = similarity.mistake_shares(confusions, costs, self.tested, hierarchy.highest_cost)
-        sure = self._uncertainty(means, outcome, lowest=1 - hierarchy.highest_cost)
-        return Hierarchical(means.overall, means.sem, sure, shares)
+        costs = hierarchy.costs(self.confusions.true, self.confusions.predicted)
+        shares = similarity.mistake_shares(self.confusions, costs, self.tested, hierarchy.highest_cost)
+        return Hierarchical(similarity.similarities(self.confusions, costs, self.tested), shares)
 
-    def mistake_severity(self) -> float | None:
-        weighed = self.hierarchical
-        return similarity.mistake_severity(self.recalls.overall, weighed.similarity) if weighed else None
+    @property
+    def confidence(self) -> Array | None:
+        """The probability of each first answer."""
+        ranks = self.answers.confidence if self.answers else None
+        return None if ranks is None else ranks[:, 0]
+
+    @property
+    def probabilities(self) -> Array | None:
+        return self.answers.probabilities if self.answers else None
+
+    @cached_property
+    def aurocs(self) -> tuple[Floats, Floats] | None:
+        """Kept, since it takes longest."""
+        return None if self.probabilities is None else aurocs(self.probabilities, self.truth)
+
+    def estimate(
+        self,
+        scores: Floats,
+        outcomes: Callable[[], Array] | None = None,
+        basis: Array | None = None,
+        bounds: Bounds = (0.0, 1.0),
+    ) -> Estimate:
+        """Matrices have no outcomes."""
+        outcomes = outcomes if self.answers else None
+        return Estimate(scores, self.key.truth, outcomes, basis, bounds, of_runs=self.runs > 1)
+
+    def uncertainty(self, estimate: Estimate | None) -> Uncertainty | None:
+        return estimate.interval(self.key.test_to_train, self.key.distinct_items) if estimate else None
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""
@@ -118,26 +132,9 @@ class Entry:
         """The same for a one-vs-rest method's votes."""
         if self.answers is None or self.answers.votes is None:
             return None
-        return classsim.mean_matrix(self._truth.vote_confusions(self.answers.votes), self.tested)
+        return classsim.mean_matrix(self.truth.vote_confusions(self.answers.votes), self.tested)
 
     @property
-    def _truth(self) -> Truth:
+    def truth(self) -> Truth:
         assert self.key.truth is not None, "only a board with items takes answers"
         return self.key.truth
-
-    def _uncertainty(self, means: Means, outcome: Array | None, lowest: float) -> Uncertainty | None:
-        key, trials = self.key, self.key.experiment.trials
-        trial_variance: Floats = np.array((means.sem or 0.0) ** 2)
-        method: uncertainty.IntervalMethod
-        if outcome is not None:
-            item_variance = np.array(np.square(uncertainty.item_residuals(self._truth, outcome)).sum())
-            error, freedom = uncertainty.with_item_term(trial_variance, item_variance, trials)
-            method = "trials-and-items" if trials > 1 else "items"
-        elif means.sem is not None and key.test_to_train is not None:
-            error, freedom = uncertainty.nadeau_bengio(trial_variance, trials, key.test_to_train)
-            method = "nadeau-bengio"
-        else:
-            return None
-        return uncertainty.score_uncertainty(
-            means.overall, error, freedom, method, lowest=lowest, items=key.distinct_items
-        )

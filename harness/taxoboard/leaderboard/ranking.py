@@ -1,17 +1,19 @@
 """A benchmark and its submissions, scored. Every output is made from this."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from taxoboard.benchmark import Benchmark, Share
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.core.names import normal_form
 from taxoboard.core.predictions import Invalid, Submission
 from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
+from taxoboard.leaderboard.measures import MEASURES, Measure, measure_named
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.standings import Standings
+from taxoboard.options import RankBy
 
 if TYPE_CHECKING:
     from taxoboard.board.settings import Reference
@@ -22,6 +24,7 @@ class Ranking:
     benchmark: Benchmark
     submissions: Sequence[Submission]
     title: str
+    rank_by: str = "accuracy"
     description: str = ""
     references: Sequence["Reference"] = ()
     invalid: tuple[Invalid, ...] = ()
@@ -30,12 +33,32 @@ class Ranking:
     """Of a closed challenge, the ranking on its public share."""
     takes_entries: bool = False
 
+    def __post_init__(self) -> None:
+        measure_named(self.rank_by, get_args(RankBy))
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        """The table of measures, with the ranking measure first, as this benchmark heads and shows them."""
+        table = {self.rank_by: MEASURES[self.rank_by]} | MEASURES
+        if self.is_uneven:
+            for key, title in (("accuracy", "Balanced accuracy"), ("item_accuracy", "Item accuracy")):
+                table[key] = replace(table[key], title=title, column=title)
+        first = table[self.rank_by]
+        return table | {self.rank_by: replace(first, column=first.column or first.title)}
+
+    @cached_property
+    def is_uneven(self) -> bool:
+        return any(key.is_uneven for key in self.benchmark.keys.values())
+
     @cached_property
     def standings(self) -> list[Standings]:
         """Of each experiment that has an entry, by N_train."""
         before = {each.n_train: each for each in self.public.standings} if self.public else {}
         keys = self.benchmark.keys
-        every = [Standings(key, self.submissions, before.get(n_train)) for n_train, key in keys.items()]
+        every = [
+            Standings(key, self.submissions, self.rank_by, before.get(n_train))
+            for n_train, key in keys.items()
+        ]
         return [each for each in every if each.entries]
 
     @property
@@ -50,7 +73,13 @@ class Ranking:
 
     def to_dict(self) -> dict[str, Any]:
         rows = {"results": [*map(asdict, self.results)], "invalid": [*map(asdict, self.invalid)]}
-        return {"format": JSON_FORMAT, "title": self.title, "share": self.share, **rows}
+        return {
+            "format": JSON_FORMAT,
+            "title": self.title,
+            "share": self.share,
+            "rank_by": self.rank_by,
+            **rows,
+        }
 
     def find(self, names: Sequence[str], n_train: int | None) -> tuple[Standings, list[int]]:
         """An experiment that all the named methods entered, and their places in it."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from taxoboard.leaderboard.entries import EntryKind
 from taxoboard.leaderboard.measures import Measures
+from taxoboard.scoring.probabilities import ReliabilityBin
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.uncertainty import IntervalMethod
 
@@ -30,11 +31,19 @@ class _Heading:
 class Result(Measures, _Heading):
     """One row of `score --format json`. Scores are fractions, and None where they cannot be known."""
 
+    runs: int
+    sd: float | None
+    """Of accuracy, over its runs or trials; so are `sem`, `standard_error` and `interval`."""
     sem: float | None
     standard_error: float | None
     interval: Interval | None
     interval_method: IntervalMethod | None
     rank_range: tuple[int, int] | None
+    rank_by: str
+    ranking_standard_error: float | None
+    ranking_interval: Interval | None
+    ranking_interval_method: IntervalMethod | None = field(repr=False)
+    unranked_reason: str | None = field(repr=False)
 
     hierarchical_sem: float | None = field(repr=False)
     hierarchical_standard_error: float | None = field(repr=False)
@@ -43,10 +52,14 @@ class Result(Measures, _Heading):
     mistake_shares: MistakeShares | None = field(repr=False)
     kind: EntryKind = field(repr=False)
     complete: bool = field(repr=False)
+    team: str = field(repr=False)
     extra_data: bool = field(repr=False)
     public_rank: int | None = field(default=None, repr=False)
     """On a closed challenge, the rank that it had on the public share."""
     trial_accuracies: tuple[float, ...] = field(repr=False)
+    run_accuracies: tuple[float, ...] = field(repr=False)
+    """Ascending, and empty for a single run."""
+    reliability: tuple[ReliabilityBin, ...] = field(repr=False)
     error_histogram: tuple[int, ...] = field(repr=False)
     originality_categories: tuple[CategoryShare, ...] = field(repr=False)
     credit_categories: tuple[CategoryShare, ...] = field(repr=False)

@@ -1,6 +1,7 @@
 """One experiment's entries, ranked and tested against each other."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,79 +10,111 @@ import numpy as np
 from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import TIE, Floats
 from taxoboard.core.predictions import Submission
+from taxoboard.leaderboard import estimates
 from taxoboard.leaderboard.entries import Contribution, Entry
 from taxoboard.leaderboard.measures import MEASURES
 from taxoboard.leaderboard.results import CategoryShare, Result
+from taxoboard.options import NEED_ALL_PROBABILITIES
 from taxoboard.scoring import classsim, consistency, originality, performance
 from taxoboard.scoring.classsim import Cells
-from taxoboard.scoring.pairs import Evidence, PairTests, compare_all
+from taxoboard.scoring.pairs import PairTests, compare_all
+from taxoboard.scoring.probabilities import reliability
 
 CATEGORIES_LISTED = 10
 
 
 class Standings:
-    def __init__(self, key: AnswerKey, submissions: Sequence[Submission], public: Self | None = None) -> None:
+    def __init__(
+        self,
+        key: AnswerKey,
+        submissions: Sequence[Submission],
+        rank_by: str = "accuracy",
+        public: Self | None = None,
+    ) -> None:
         """`public` is a closed challenge's standings on its public share."""
         self.key, self.n_train, self.categories = key, key.experiment.n_train, key.benchmark.categories
+        self.rank_by, self.measure = rank_by, MEASURES[rank_by]
         self.public_ranks = {} if public is None else dict(zip(public.names, public.ranks, strict=False))
         entries = [Entry(each, key) for each in submissions if self.n_train in each.predictions]
-        complete = [entry for entry in entries if entry.complete]
-        ranks = performance.ranks(np.array([entry.recalls.overall for entry in complete]))
-        self.ranked = [complete[index] for index in np.argsort(ranks, kind="stable")]
+        self.scores = {x.name: found.value for x in entries if (found := self.measure.estimate(x))}
+        """On the ranking measure, of those that have it."""
+        rivals = [entry for entry in entries if entry.complete and entry.name in self.scores]
+        sign = -1 if self.measure.better == "lower" else 1
+        ranks = performance.ranks(sign * np.array([self.scores[entry.name] for entry in rivals]))
+        self.ranked = [rivals[index] for index in np.argsort(ranks, kind="stable")]
         self.ranks: list[int] = sorted(ranks.tolist())
-        self.entries = self.ranked + [entry for entry in entries if not entry.complete]
+        unranked = sorted((entry for entry in entries if entry not in rivals), key=lambda x: not x.complete)
+        self.entries = self.ranked + unranked
+        self.complete = [entry for entry in self.entries if entry.complete]
         self.names: list[str] = [entry.name for entry in self.entries]
         self.recalls: Floats = np.array([entry.recalls.by_category for entry in self.entries])
         """(entries, K), NaN where untested."""
-        if len(self.ranked) > 1:
-            recalls = self.recalls[: len(self.ranked), key.ever_tested]
+        if len(self.complete) > 1:
+            recalls = self.recalls[: len(self.complete), key.ever_tested]
             added = originality.margins(recalls), originality.shapley_values(recalls)
-            for entry, margins, credit in zip(self.ranked, *added, strict=True):
+            for entry, margins, credit in zip(self.complete, *added, strict=True):
                 entry.contribution = Contribution(margins, credit)
 
     @cached_property
     def tests(self) -> PairTests:
         """Between the ranked entries."""
-        evidence = [Evidence(entry.recalls.by_trial, entry.right) for entry in self.ranked]
-        return compare_all(evidence, self.key.truth, self.key.test_to_train)
+        return compare_all([*filter(None, map(self.measure.estimate, self.ranked))], self.key.test_to_train)
 
     def mean_matrix(self) -> Cells:
-        """The mean of the ranked entries' confusion matrices."""
-        return classsim.mean_of((entry.mean_matrix() for entry in self.ranked), len(self.categories))
+        """The mean of the complete entries' confusion matrices."""
+        return classsim.mean_of((entry.mean_matrix() for entry in self.complete), len(self.categories))
 
     @cached_property
     def results(self) -> tuple[Result, ...]:
         return tuple(self._result(index, entry) for index, entry in enumerate(self.entries))
 
     def _result(self, index: int, entry: Entry) -> Result:
-        sure, weighed, added = entry.accuracy_uncertainty, entry.hierarchical, entry.contribution
-        weighed_sure = weighed.uncertainty if weighed else None
-        measures: dict[str, Any] = {key: measure.function(entry) for key, measure in MEASURES.items()}
+        found = {key: measure.estimate(entry) for key, measure in MEASURES.items()}
+        figures: dict[str, Any] = {key: each.value if each else None for key, each in found.items()}
+        prefixes = {"": "accuracy", "hierarchical_": "hierarchical_similarity", "ranking_": self.rank_by}
+        sure = {key: entry.uncertainty(found[key]) for key in set(prefixes.values())}
+        for prefix, key in prefixes.items():
+            names = (f"{prefix}{name}" for name in ("standard_error", "interval", "interval_method"))
+            figures |= zip(names, astuple(each) if (each := sure[key]) else (None,) * 3, strict=True)
+
+        accuracy, weighed, added = estimates.accuracy(entry), entry.hierarchical, entry.contribution
+        scores, is_ranked = accuracy.scores.tolist(), index < len(self.ranks)
+        by_trial = [] if entry.kind == "averaged-matrix" else [accuracy.value] if entry.runs > 1 else scores
+        confidence, right = entry.confidence, entry.right
         return Result(
-            **measures,
+            **figures,
             method=entry.name,
             n_train=self.n_train,
             trials=self.key.experiment.trials,
-            rank=self.ranks[index] if entry.complete else None,
-            sem=entry.recalls.sem,
-            standard_error=sure.standard_error if sure else None,
-            interval=sure.interval if sure else None,
-            interval_method=sure.method if sure else None,
-            rank_range=self.tests.rank_range(index) if sure and entry.complete else None,
-            hierarchical_sem=weighed.sem if weighed else None,
-            hierarchical_standard_error=weighed_sure.standard_error if weighed_sure else None,
-            hierarchical_interval=weighed_sure.interval if weighed_sure else None,
-            hierarchical_interval_method=weighed_sure.method if weighed_sure else None,
+            runs=entry.runs,
+            rank=self.ranks[index] if is_ranked else None,
+            rank_by=self.rank_by,
+            rank_range=self.tests.rank_range(index) if is_ranked and sure[self.rank_by] else None,
+            unranked_reason=None if is_ranked else self._unranked_reason(entry),
+            sd=accuracy.sd,
+            sem=accuracy.sem,
+            hierarchical_sem=weighed.similarities.sem if weighed else None,
             mistake_shares=weighed.mistake_shares if weighed else None,
             kind=entry.kind,
             complete=entry.complete,
+            team=entry.submission.team,
             extra_data=entry.submission.extra_data,
             public_rank=self.public_ranks.get(entry.name),
-            trial_accuracies=() if entry.kind == "averaged-matrix" else (*entry.recalls.by_trial.tolist(),),
+            trial_accuracies=tuple(by_trial),
+            run_accuracies=tuple(sorted(scores)) if entry.runs > 1 else (),
+            reliability=() if confidence is None or right is None else reliability(confidence, right),
             error_histogram=tuple(consistency.error_histogram(entry.recalls.by_category).tolist()),
             originality_categories=self._largest(added.originality) if added else (),
             credit_categories=self._largest(added.credit) if added else (),
         )
+
+    def _unranked_reason(self, entry: Entry) -> str:
+        if not entry.complete:
+            return "its matrix has no answers for some categories"
+        reason = f"{self.measure.name} needs {self.measure.needs}"
+        if self.rank_by in NEED_ALL_PROBABILITIES and entry.confidence is not None:
+            reason += ", of which a large board keeps five unless it says `probabilities: all`"
+        return reason
 
     def _largest(self, values: Floats) -> tuple[CategoryShare, ...]:
         tested, ids = np.flatnonzero(self.key.ever_tested), self.categories.ids

@@ -1,29 +1,39 @@
 """One plain sentence on whether a lead is real."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from taxoboard.core.arrays import TIE
-from taxoboard.core.formatting import p_text, points
+from taxoboard.core.formatting import p_text
+from taxoboard.leaderboard.measures import MEASURES
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.scoring.corrections import SIGNIFICANCE
 from taxoboard.scoring.uncertainty import IntervalMethod
 
-Outcome = Literal["real", "uncorrected", "chance", "tie", "untested"]
+Outcome = Literal["real", "uncorrected", "chance", "tie", "untested", "unmeasured"]
 
 SENTENCES: dict[Outcome, str] = {
-    "real": "{leader} beats {other} by {lead} points, and the lead is real "
-    "(p {p_holm}, corrected for all pairs).",
-    "uncorrected": "{leader} is {lead} points ahead of {other} (p {p}), "
+    "real": "{leader} beats {other} by {lead}, and the lead is real (p {p_holm}, corrected for all pairs).",
+    "uncorrected": "{leader} is {lead} ahead of {other} (p {p}), "
     "but among so many pairs that could be chance (corrected p {p_holm}).",
-    "chance": "{leader} is {lead} points ahead of {other}, which could be chance (p {p}).",
-    "tie": "{leader} and {other} have the same accuracy.",
-    "untested": "{leader} is {lead} points ahead of {other}, "
+    "chance": "{leader} is {lead} ahead of {other}, which could be chance (p {p}).",
+    "tie": "{leader} and {other} have the same {measure}.",
+    "untested": "{leader} is {lead} ahead of {other}, "
     "but a self-scored matrix says too little to test the lead.",
+    "unmeasured": "{leader} and {other} cannot be compared by {measure}, which needs {needs}.",
 }
+INTERVAL_METHODS = {
+    "trials-and-items": "the spread of trials and of items",
+    "runs-and-items": "the spread of runs and of items",
+    "items": "the spread of items",
+    "nadeau-bengio": "Nadeau and Bengio's correction",
+    "wilson": "Wilson's formula",
+}
+ONE_RUN = " {method} has one run, so the luck of its seed is not measured."
 
 
-RULES = {"sentences": SENTENCES, "significance": SIGNIFICANCE, "tie": TIE}
+RULES = {"sentences": SENTENCES, "oneRun": ONE_RUN, "significance": SIGNIFICANCE, "tie": TIE}
 """All that the site needs to word any pair's verdict in the same way."""
 
 
@@ -34,16 +44,22 @@ class Verdict:
     a: str
     b: str
     n_train: int | None
-    difference: float
+    difference: float | None
+    """On the measure `rank_by`; None if either method lacks it."""
     standard_error: float | None = None
     interval: tuple[float, float] | None = None
     p_value: float | None = None
     p_holm: float | None = None
     """After Holm's correction over all pairs of the experiment."""
     test: IntervalMethod | None = None
+    rank_by: str = "accuracy"
+    runs_a: int = 1
+    runs_b: int = 1
 
     @property
     def outcome(self) -> Outcome:
+        if self.difference is None:
+            return "unmeasured"
         if abs(self.difference) <= TIE:
             return "tie"
         if self.p_value is None or self.p_holm is None:
@@ -54,31 +70,58 @@ class Verdict:
 
     @property
     def verdict(self) -> str:
-        leader, other = (self.a, self.b) if self.difference >= -TIE else (self.b, self.a)
-        lead = points(abs(self.difference))
-        return SENTENCES[self.outcome].format(
-            leader=leader, other=other, lead=lead, p=p_text(self.p_value), p_holm=p_text(self.p_holm)
+        measure, difference = MEASURES[self.rank_by], self.difference or 0.0
+        lead = -difference if measure.better == "lower" else difference
+        leader, other = (self.a, self.b) if lead >= -TIE else (self.b, self.a)
+        sentence = SENTENCES[self.outcome].format(
+            leader=leader,
+            other=other,
+            lead=measure.number(abs(lead)) + unit_of(self.rank_by),
+            p=p_text(self.p_value),
+            p_holm=p_text(self.p_holm),
+            measure=measure.name,
+            needs=measure.needs,
         )
+        if self.test == "runs-and-items" and 1 in (self.runs_a, self.runs_b):
+            sentence += ONE_RUN.format(method=self.a if self.runs_a == 1 else self.b)
+        return sentence
 
 
-def lead_interval(difference: float, half_width: float) -> tuple[float, float]:
-    return max(difference - half_width, -1.0), min(difference + half_width, 1.0)
+def unit_of(rank_by: str) -> str:
+    """What follows the number of a lead."""
+    measure = MEASURES[rank_by]
+    return (
+        " points" if rank_by == "accuracy" else f" {'points of' if measure.percent else 'in'} {measure.name}"
+    )
+
+
+def lead_interval(difference: float, half_width: float, largest: float = 1.0) -> tuple[float, float]:
+    return max(difference - half_width, -largest), min(difference + half_width, largest)
+
+
+def largest_lead(rank_by: str) -> float:
+    """Only the measures that run from 0 to 1 have their intervals cut."""
+    return 1.0 if rank_by in ("accuracy", "item_accuracy", "top5", "macro_f1", "auroc") else math.inf
 
 
 def judge(standings: Standings, a: int, b: int) -> Verdict:
-    first, second = standings.entries[a], standings.entries[b]
-    names, difference = (first.name, second.name), first.recalls.overall - second.recalls.overall
-    if max(a, b) >= len(standings.ranks) or not standings.tests.is_tested(a, b):
-        return Verdict(*names, standings.n_train, difference)
-    tests, half = standings.tests, float(standings.tests.half_width[a, b])
-    by_item: IntervalMethod = "trials-and-items" if standings.key.experiment.trials > 1 else "items"
-    return Verdict(
-        *names,
-        standings.n_train,
-        difference,
+    first, second, scores = standings.entries[a], standings.entries[b], standings.scores
+    have_scores = first.name in scores and second.name in scores
+    difference = scores[first.name] - scores[second.name] if have_scores else None
+    untested = Verdict(first.name, second.name, standings.n_train, difference)
+    untested = replace(untested, rank_by=standings.rank_by, runs_a=first.runs, runs_b=second.runs)
+    if difference is None or max(a, b) >= len(standings.ranks) or not standings.tests.is_tested(a, b):
+        return untested
+    tests = standings.tests
+    test: IntervalMethod = "nadeau-bengio"
+    if first.answers and second.answers:
+        test = "trials-and-items" if standings.key.experiment.trials > 1 else "items"
+        test = "runs-and-items" if max(first.runs, second.runs) > 1 else test
+    return replace(
+        untested,
         standard_error=float(tests.standard_error[a, b]),
-        interval=lead_interval(difference, half),
+        interval=lead_interval(difference, float(tests.half_width[a, b]), largest_lead(standings.rank_by)),
         p_value=float(tests.p_value[a, b]),
         p_holm=float(tests.p_holm[a, b]),
-        test=by_item if first.answers and second.answers else "nadeau-bengio",
+        test=test,
     )

@@ -26,7 +26,7 @@ class Method(Protocol):
     """A classifier for one split. It is fitted before it is shown a test image, and then thrown away."""
 
     def fit(self, images: Sequence[Path], labels: Ints, /) -> object:
-        """Learn from the training images and their category positions."""
+        """Learn from the training images and their category positions. A method may have no `fit`."""
 
     def predict(self, images: Sequence[Path], /) -> ArrayLike:
         """Return a position for each image (-1 for none), or a row of scores, one for each category."""

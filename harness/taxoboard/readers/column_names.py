@@ -36,6 +36,7 @@ CONFIDENCE = _tiers("confidence conf prob probability score confidences probs pr
 SCORES = _tiers("scores score logits probs probabilities outputs")
 N_TRAIN = _tiers("ntrain", "trainsize shots nshot kshot")
 TRIAL = _tiers("trial", "fold", "split", "run repeat")
+RUN = _tiers("seed seeds randomseed", "run runid repeat")
 ROLE = _tiers("role", "set subset partition usage phase", "split")
 USAGE = _tiers("usage")
 CATEGORY = _tiers(

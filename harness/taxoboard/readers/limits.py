@@ -26,6 +26,7 @@ SWELLING = 50
 NEEDED_BYTES = 128 * MB
 """What an organiser's file could need. For a submission, that follows from the board."""
 
+RUNS = 1000
 FILES = 10_000
 COLUMNS = 100_000
 CELLS = 200_000_000

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from taxoboard.core.predictions import Predictions
+from taxoboard.core.predictions import Predictions, Runs
 from taxoboard.core.training import Split
 from taxoboard.errors import Problems, TaxoboardError, few, naming
 from taxoboard.options import ReadOptions
@@ -31,6 +31,7 @@ from taxoboard.readers.predictions.assembly import assemble
 from taxoboard.readers.predictions.misreadings import misreadings
 from taxoboard.readers.predictions.rows import Rows
 from taxoboard.readers.predictions.tables import read_table_answers, with_numbered_header
+from taxoboard.readers.runs import join_runs, parts_by_run, takes_runs
 
 IN_MEMORY = "the predictions"
 
@@ -47,23 +48,53 @@ class ReadSubmission:
 def read_submission(
     given: Any, target: Target, options: ReadOptions, name: str = IN_MEMORY
 ) -> ReadSubmission:
-    """`given` is a path, paths, an object that messages call `name`, or a mapping of splits to such."""
+    """`given` is a path, paths, an object that messages call `name`, a mapping of splits to such, or runs."""
+    sources = [(given, name)]
+    if isinstance(given, Runs) or options.runs:
+        if not takes_runs(target):
+            raise TaxoboardError(
+                "runs need a board with one test set, and this one has several trials. Train once for each."
+            )
+        if isinstance(given, Runs) or (isinstance(given, list | tuple) and len(given) > 1):
+            each_run = enumerate(given.answers if isinstance(given, Runs) else given, 1)
+            sources, options = (
+                [(run, f"{name}, run {n}") for n, run in each_run],
+                replace(options, runs=False),
+            )
+    if not sources:
+        raise TaxoboardError(f"{name}: it has no runs.")
+
     context, problems = Context(target, options), Problems()
-    rows: list[Rows] = []
-    matrices: list[Matrix] = []
-    with _parts(given, name, context, problems) as (source, parts, hashes):
-        for part, place in zip(parts, locate([part.tag for part in parts], context), strict=True):
-            own = Problems()
-            with own.collecting():
-                read = _read_part(part, place, context, own)
-                if isinstance(read, Rows):
-                    rows.append(read)
-                else:
-                    matrices += read
-            problems.found += [f"{part.name}: {problem}" for problem in own.found]
+    runs, hashes = list[Predictions](), dict[str, str]()
+    for number, (each, title) in enumerate(sources, 1):
+        with problems.collecting(), _parts(each, title, context, problems) as (source, parts, own):
+            hashes |= {f"{number}/{file}" if len(sources) > 1 else file: sha for file, sha in own.items()}
+            by_run = parts_by_run(parts, context)
+            for run in by_run:
+                with problems.collecting():
+                    called = run[0].name if len(by_run) > 1 else source
+                    runs.append(_read_run(run, called, context, is_whole=all(own.values())))
+    problems.raise_any()
+    predictions = join_runs(runs, source if len(sources) == 1 else name, context)
+    understood, warnings = (list(dict.fromkeys(each)) for each in (context.notes, context.warnings))
+    return ReadSubmission(predictions, hashes, understood, warnings)
+
+
+def _read_run(parts: Sequence[Part], source: str, context: Context, *, is_whole: bool) -> Predictions:
+    """It `is_whole` if every one of its files could be loaded."""
+    rows, matrices, problems = list[Rows](), list[Matrix](), Problems()
+    for part, place in zip(parts, locate([part.tag for part in parts], context), strict=True):
+        own = Problems()
+        with own.collecting():
+            read = _read_part(part, place, context, own)
+            if isinstance(read, Rows):
+                rows.append(read)
+            else:
+                matrices += read
+        problems.found += [f"{part.name}: {problem}" for problem in own.found]
 
     # A part that could not be read would show as missing trials too.
-    all_placed = all(hashes.values()) and len(rows) + len({each.name for each in matrices}) == len(parts)
+    all_placed = is_whole and len(rows) + len({each.name for each in matrices}) == len(parts)
     if rows and matrices:
         problems.add(
             f"{matrices[0].name} is a matrix, but {rows[0].name} has answers for items. Send one kind."
@@ -73,17 +104,15 @@ def read_submission(
     problems.raise_any()
 
     for n_train, each in reversed(answers.items()):  # the largest experiment shows a misreading best
-        if found := misreadings(each, target.benchmark.keys[n_train], target, rows):
+        if found := misreadings(each, context.target.benchmark.keys[n_train], context.target, rows):
             where = source if len(answers) == 1 else f"{source}, N_train {n_train}"
             context.warnings += [f"{where}: {misreading}" for misreading in found]
             break
-    understood = [part.understood for part in rows] + [
+    context.notes += [part.understood for part in rows] + [
         "a confusion matrix" + (" for each trial" if each.trial and each.experiment.trials > 1 else "")
         for each in matrices
     ]
-    return ReadSubmission(
-        {**answers, **confusions}, hashes, list(dict.fromkeys(understood + context.notes)), context.warnings
-    )
+    return {**answers, **confusions}
 
 
 def _read_part(part: Part, place: Place, context: Context, problems: Problems) -> Rows | list[Matrix]:
@@ -98,7 +127,7 @@ def _read_part(part: Part, place: Place, context: Context, problems: Problems) -
             context.warnings.append(f"{part.name}: skipped the text below the matrix: {footer}.")
         elif footer:
             content = without_titles(table, context.knows)
-    if is_matrix(content, context):
+    if not context.options.logits and is_matrix(content, context):
         return read_matrices(part, content, place, context)
     if context.options.transpose:
         raise TaxoboardError("it is not a confusion matrix, so --transpose does not apply.")
@@ -118,7 +147,8 @@ def _parts(
     if not paths:
         yield name, _object_parts(given, name), {}
         return
-    with unpacked(paths, limits.needed_bytes(context.target.benchmark)) as (files, skipped):
+    needed = limits.needed_bytes(context.target.benchmark) * (10 if context.options.runs else 1)
+    with unpacked(paths, needed) as (files, skipped):
         context.notes += [f"skipped {name}" for name in skipped if is_notice(name)]
         if others := [name for name in skipped if not is_notice(name)]:
             context.warnings.append(

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxoboard.core.arrays import TIE, Bools, Floats, Ints, sum_by
+from taxoboard.core.arrays import TIE, Array, Bools, Floats, Ints, sum_by
 from taxoboard.scoring import uncertainty
 from taxoboard.scoring.corrections import benjamini_hochberg
 from taxoboard.scoring.performance import Means
 from taxoboard.scoring.truth import Truth
+from taxoboard.scoring.uncertainty import RunTerm
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +29,20 @@ def tally(recalls_a: Floats, recalls_b: Floats) -> tuple[int, int, int]:
     return int((lead > TIE).sum()), int((lead < -TIE).sum()), int((np.abs(lead) <= TIE).sum())
 
 
-def cohens_kappa(right_a: Bools, right_b: Bools) -> float | None:
-    """Agreement on right and wrong beyond chance. None where both are always right, or always wrong."""
+def cohens_kappa(right_a: Array, right_b: Array) -> float | None:
+    """Agreement on right and wrong beyond chance. None where both are always right, or always wrong.
+
+    Given the share of runs that are right, it is that of a run of each, taken at random.
+    """
     a, b = right_a.mean(), right_b.mean()
-    chance = a * b + (1 - a) * (1 - b)
-    return None if chance > 1 - TIE else float(((right_a == right_b).mean() - chance) / (1 - chance))
+    chance, agreement = 1 - a - b + 2 * a * b, 1 - a - b + 2 * (right_a * right_b).mean()
+    return None if chance > 1 - TIE else float((agreement - chance) / (1 - chance))
+
+
+def run_term_by_group(recalls: Means, truth: Truth, right: Bools, group: Ints) -> RunTerm:
+    members, by_run = _by_group(recalls.table, recalls.tested, group)
+    noise = sum_by(group, uncertainty.run_noise(truth, right))
+    return RunTerm.of(by_run, noise / np.maximum(members[0], 1) ** 2)
 
 
 def group_recalls(recalls: Means, group: Ints) -> Floats:
@@ -42,12 +52,19 @@ def group_recalls(recalls: Means, group: Ints) -> Floats:
 
 
 def compare_groups(
-    a: Means, b: Means, group: Ints, *, items: tuple[Truth, Ints] | None, test_to_train: float | None
+    a: Means,
+    b: Means,
+    group: Ints,
+    *,
+    items: tuple[Truth, Array] | None,
+    test_to_train: float | None,
+    runs: tuple[RunTerm, RunTerm] | None = None,
 ) -> GroupTests:
     """Test each group of categories as if it were the whole board.
 
     `group` is (K,), each category's group. `items` is the truth with A's outcomes minus B's, if both
-    sent answers; `test_to_train` is given if their trials may be paired instead.
+    sent answers; `test_to_train` is given if their trials may be paired instead. Where either has
+    `runs`, the rest is of the means over those.
     """
     size = int(group.max()) + 1
     if len(a.table) == len(b.table):
@@ -70,6 +87,8 @@ def compare_groups(
             item_group, uncertainty.item_residuals(truth, outcome, weight, overall[group]) ** 2, size
         )
         error, freedom = uncertainty.with_item_term(trial_variance, item_variance, trials)
+        if runs is not None:
+            error, freedom = uncertainty.with_run_terms(item_variance, *runs)
         differing = sum_by(item_group, sum_by(truth.distinct, outcome != 0) > 0, size)
         testable = trials > 0
     else:

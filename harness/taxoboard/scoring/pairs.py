@@ -5,20 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxoboard.core.arrays import Bools, Floats, Ints
+from taxoboard.core.arrays import Bools, Floats, Ints, sum_by
 from taxoboard.scoring import uncertainty
 from taxoboard.scoring.corrections import SIGNIFICANCE, holm
+from taxoboard.scoring.estimate import Estimate
 from taxoboard.scoring.truth import Truth
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    """What is known of one method."""
-
-    trial_scores: Floats
-    """(J,), or (1,) for an averaged matrix."""
-    right: Bools | None
-    """(R,), unless it sent matrices."""
+from taxoboard.scoring.uncertainty import RunTerm
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +27,23 @@ class PairTests:
         return not np.isnan(self.p_value[a, b])
 
     def rank_range(self, method: int) -> tuple[int, int]:
-        leads = self.difference[method, self.p_holm[method] <= SIGNIFICANCE]
-        return 1 + int((leads < 0).sum()), len(self.difference) - int((leads > 0).sum())
+        """The methods are in order of rank, so that a real lead is over a later one."""
+        rivals = np.flatnonzero(self.p_holm[method] <= SIGNIFICANCE)
+        return 1 + int((rivals < method).sum()), len(self.difference) - int((rivals > method).sum())
 
 
-def compare_all(methods: Sequence[Evidence], truth: Truth | None, test_to_train: float | None) -> PairTests:
+def compare_all(methods: Sequence[Estimate], test_to_train: float | None) -> PairTests:
     """Test each pair item by item where both sent answers, else trial by trial, else not at all."""
     size = len(methods)
-    scores = np.array([method.trial_scores.mean() for method in methods])
+    scores = np.array([method.value for method in methods])
     difference = scores[:, None] - scores[None, :]
     error, freedom, differing = (np.full((size, size), fill) for fill in (np.nan, 1.0, np.inf))
     trial_variance = np.zeros((size, size))
 
-    by_trial = [i for i, method in enumerate(methods) if len(method.trial_scores) > 1]
+    by_trial = [i for i, method in enumerate(methods) if len(method.scores) > 1 and not method.of_runs]
     if by_trial:
         block = np.ix_(by_trial, by_trial)
-        table = np.array([methods[i].trial_scores for i in by_trial])
+        table = np.array([methods[i].scores for i in by_trial])
         trials = table.shape[1]
         trial_variance[block] = np.array([(row - table).var(axis=1, ddof=1) for row in table]) / trials
         if test_to_train is not None:
@@ -60,14 +53,17 @@ def compare_all(methods: Sequence[Evidence], truth: Truth | None, test_to_train:
             # With no spread between trials there is no t statistic; a sign test over the trials remains.
             differing[block] = np.where(error[block] > 0, np.inf, trials)
 
-    by_item = {i: method.right for i, method in enumerate(methods) if method.right is not None}
-    if by_item and truth is not None:
-        block = np.ix_(list(by_item), list(by_item))
-        differing[block] = _differing_items(truth, list(by_item.values()))
-        item_variance = np.where(differing[block] > 0, _item_variances(truth, list(by_item.values())), 0.0)
-        error[block], freedom[block] = uncertainty.with_item_term(
-            trial_variance[block], item_variance, truth.trials
-        )
+    if by_item := [i for i, method in enumerate(methods) if method.outcomes is not None]:
+        block, answered = np.ix_(by_item, by_item), [methods[i] for i in by_item]
+        differing[block] = _differing_items(answered)
+        item_variance, runs = _item_variances(answered)
+        item_variance[differing[block] == 0] = 0.0
+        if any(method.of_runs for method in answered):
+            rows, columns = RunTerm(*runs.T[:, :, None]), RunTerm(*runs.T[:, None, :])
+            error[block], freedom[block] = uncertainty.with_run_terms(item_variance, rows, columns)
+        else:
+            terms = trial_variance[block], item_variance, len(answered[0].scores)
+            error[block], freedom[block] = uncertainty.with_item_term(*terms)
 
     p_value = np.where(np.isnan(error), np.nan, uncertainty.p_values(difference, error, freedom, differing))
     tested = np.triu(~np.isnan(error), k=1)
@@ -76,17 +72,39 @@ def compare_all(methods: Sequence[Evidence], truth: Truth | None, test_to_train:
     return PairTests(difference, error, uncertainty.half_width(error, freedom), p_value, p_holm)
 
 
-def _item_variances(truth: Truth, outcomes: Sequence[Bools]) -> Floats:
-    residuals = np.empty((len(outcomes), len(truth.distinct_category)))
-    for row, right in zip(residuals, outcomes, strict=True):
-        row[:] = uncertainty.item_residuals(truth, right)
+def _item_variances(methods: Sequence[Estimate]) -> tuple[Floats, Floats]:
+    """(M, M) item terms, and a row for each method's run term."""
+    residuals, runs = np.empty(0), np.empty((len(methods), len(RunTerm._fields)))
+    for index, terms in enumerate(method.item_terms() for method in methods):
+        assert terms is not None
+        residuals = residuals if index else np.empty((len(methods), len(terms[0])))
+        residuals[index], runs[index] = terms
     gram = residuals @ residuals.T
     own = np.diag(gram)
-    return np.maximum(own[:, None] + own[None, :] - 2 * gram, 0.0)
+    return np.maximum(own[:, None] + own[None, :] - 2 * gram, 0.0), runs
 
 
-def _differing_items(truth: Truth, outcomes: Sequence[Bools]) -> Ints:
-    """(M, M): on how many distinct items two methods differ in any trial. Items are bits, for speed."""
+def _differing_items(methods: Sequence[Estimate]) -> Ints:
+    """(M, M): on how many distinct items two methods differ, in any trial or on average over their runs."""
+    truth = methods[0].truth
+    bits = [x.basis for x in methods if x.basis is not None and x.basis.dtype == bool and not x.of_runs]
+    if truth is not None and len(bits) == len(methods):
+        return _differing_bits(truth, bits)
+    signatures = np.array([_signature(method) for method in methods])
+    return np.array([np.count_nonzero(signatures != row, axis=1) for row in signatures])
+
+
+def _signature(method: Estimate) -> Floats:
+    """A number for each distinct item. Trials weigh differently, so that differences cannot cancel."""
+    assert method.truth is not None
+    assert method.outcomes is not None
+    truth, basis = method.truth, method.outcomes() if method.basis is None else method.basis
+    weights = 1 / truth.trials if method.of_runs else np.exp(truth.trial / truth.trials)
+    return sum_by(truth.distinct, basis * np.float64(1) * weights).round(9)
+
+
+def _differing_bits(truth: Truth, outcomes: Sequence[Bools]) -> Ints:
+    """The same for right and wrong, many times faster."""
     words = -(-len(truth.distinct_category) // 64)
     plane = np.zeros((truth.trials, 64 * words), dtype=bool)
     packed = np.empty((len(outcomes), truth.trials, words), dtype=np.uint64)

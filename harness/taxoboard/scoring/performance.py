@@ -54,8 +54,9 @@ def tested_rows(confusions: Confusions) -> Bools:
 
 def outcome_means(confusions: Confusions, outcome: Array, tested: Bools) -> Means:
     """Σ_j P_ij · outcome_ij for each trial and category i, given an outcome for each cell."""
-    # Twenty-five times 1/25 exceeds 1 in floating point.
-    return Means(np.minimum(row_sums(confusions, confusions.rate * outcome), 1.0), tested)
+    means = row_sums(confusions, confusions.rate * outcome)
+    # In floating point, n times 1/n is seldom 1.
+    return Means(np.where(means > 1 - 1e-9, 1.0, means), tested)
 
 
 def recalls(confusions: Confusions, tested: Bools) -> Means:
@@ -63,7 +64,7 @@ def recalls(confusions: Confusions, tested: Bools) -> Means:
     return outcome_means(confusions, confusions.true == confusions.predicted, tested)
 
 
-def ranks(accuracies: Floats) -> Ints:
-    """Equal scores share a rank: 1, 1, 3."""
-    beaten_by: Ints = (accuracies[None, :] > accuracies[:, None] + TIE).sum(axis=1)
+def ranks(scores: Floats) -> Ints:
+    """The highest is first, and equal scores share a rank: 1, 1, 3."""
+    beaten_by: Ints = (scores[None, :] > scores[:, None] + TIE).sum(axis=1)
     return 1 + beaten_by

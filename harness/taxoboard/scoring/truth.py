@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from taxoboard.core.arrays import Floats, Ints
+from taxoboard.core.arrays import Array, Floats, Ints, sum_by
 from taxoboard.core.predictions import Confusions
 
 
@@ -36,6 +36,17 @@ class Truth:
         tested = np.count_nonzero(self.counts, axis=1)
         weight: Floats = self.rate / (self.trials * tested[self.trial])
         return weight
+
+    @cached_property
+    def item_weight(self) -> Floats:
+        """(R,): what an outcome is multiplied by, so that the mean over categories is one over items."""
+        weight: Floats = 1 / (self.weight * self.trials * self.counts.sum(axis=1)[self.trial])
+        return weight
+
+    def item_means(self, values: Array) -> Floats:
+        """(J,): the mean over each trial's items."""
+        means: Floats = sum_by(self.trial, values, self.trials) / self.counts.sum(axis=1)
+        return means
 
     @cached_property
     def distinct(self) -> Ints:

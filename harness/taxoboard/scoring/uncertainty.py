@@ -1,11 +1,10 @@
-"""How sure a score is, when trials reuse items.
+"""How sure a score is, when trials or runs reuse items.
 
 An outcome is (R,): 1 or 0 for accuracy, 1 − cost for similarity, a difference for a pair of methods.
 """
 
 import math
-from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
@@ -15,14 +14,7 @@ from taxoboard.scoring.truth import Truth
 
 CONFIDENCE = 0.95
 
-IntervalMethod = Literal["trials-and-items", "items", "nadeau-bengio", "wilson"]
-
-
-@dataclass(frozen=True)
-class Uncertainty:
-    standard_error: float
-    interval: tuple[float, float]
-    method: IntervalMethod
+IntervalMethod = Literal["trials-and-items", "runs-and-items", "items", "nadeau-bengio", "wilson"]
 
 
 def item_residuals(
@@ -57,6 +49,40 @@ def with_item_term(
     return _root(variance), np.where(moves, (trials - 1) * ratio**2, np.inf)
 
 
+def run_noise(truth: Truth, outcome: Array) -> Floats:
+    """(K,): the part of sem² over runs, in each category, that the item term has already."""
+    runs, sizes = truth.trials, np.maximum(truth.counts[0], 1)
+    table = outcome.reshape(runs, -1) - outcome.reshape(runs, -1).mean(axis=0)
+    category = truth.category[: table.shape[1]]
+    table -= (np.array([sum_by(category, row, len(sizes)) for row in table]) / sizes)[:, category]
+    squares = sum_by(category, np.square(table).sum(axis=0), len(sizes))
+    noise: Floats = squares / ((runs - 1) * np.maximum(sizes - 1, 1) * sizes * runs)
+    return noise
+
+
+class RunTerm(NamedTuple):
+    """What a method's runs add to a variance. Each field may be an array, and one run adds nothing."""
+
+    variance: Any = 0.0
+    unsteadiness: Any = 0.0
+    """sem⁴ / (R − 1), for Satterthwaite's degrees of freedom."""
+    freedom: Any = np.inf
+
+    @classmethod
+    def of(cls, scores: Floats, noise: Any) -> Self:
+        """`scores` has a row for each run."""
+        spread, freedom = scores.var(axis=0, ddof=1) / len(scores), len(scores) - 1
+        return cls(np.maximum(spread - noise, 0.0), spread**2 / freedom, freedom)
+
+
+def with_run_terms(item_variance: Floats, a: RunTerm, b: RunTerm) -> tuple[Floats, Floats]:
+    """The standard error from the item term and two methods' runs, and its degrees of freedom."""
+    variance, unsteadiness = item_variance + a.variance + b.variance, a.unsteadiness + b.unsteadiness
+    moves = unsteadiness > TIE**4
+    freedom = np.maximum(variance**2 / np.where(moves, unsteadiness, 1.0), np.minimum(a.freedom, b.freedom))
+    return _root(variance), np.where(moves, freedom, np.inf)
+
+
 def nadeau_bengio(trial_variance: Floats, trials: int | Ints, test_to_train: float) -> tuple[Floats, Floats]:
     """The standard error from sem² alone, widened for overlapping trials, and its degrees of freedom."""
     return _root(trial_variance * (1 + trials * test_to_train)), np.full_like(trial_variance, trials - 1)
@@ -72,18 +98,6 @@ def p_values(difference: Floats, error: Floats, freedom: Floats, differing: Arra
     tail = 2 * stdtr(freedom, -np.abs(difference) / np.where(error > 0, error, 1.0))
     floor = np.exp2(1.0 - differing)
     return np.where(np.abs(difference) <= TIE, 1.0, np.clip(np.where(error > 0, tail, 0.0), floor, 1.0))
-
-
-def score_uncertainty(
-    score: float, error: Floats, freedom: Floats, method: IntervalMethod, *, lowest: float, items: int
-) -> Uncertainty:
-    """The interval of a score that runs from `lowest` to 1. An error of 0 falls back on Wilson's."""
-    if error > 0:
-        half = float(half_width(error, freedom))
-        return Uncertainty(float(error), (max(score - half, lowest), min(score + half, 1.0)), method)
-    span = 1 - lowest
-    low, high = wilson_interval((score - lowest) / span, items)
-    return Uncertainty(0.0, (lowest + span * low, lowest + span * high), "wilson")
 
 
 def wilson_interval(share: float, items: int) -> tuple[float, float]:

@@ -13,14 +13,13 @@ from anytree import Node
 
 from taxoboard.core.arrays import Array
 from taxoboard.core.predictions import Submission
-from taxoboard.export.reports import INTERVAL_METHODS
 from taxoboard.leaderboard.classsim import ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.examples import Example
-from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.measures import Measure
 from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.standings import Standings
-from taxoboard.leaderboard.verdicts import RULES
+from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, largest_lead, unit_of
 from taxoboard.publishing import Content
 
 
@@ -35,7 +34,10 @@ def board_script(ranking: Ranking, examples: Sequence[Example]) -> bytes:
         "experiments": [each.n_train for each in ranking.standings],
         "methods": [_method(each) for each in ranking.submissions],
         "examples": [(each.category, each.mistaken_for) for each in examples],
-        "measures": [(key, each.title, each.percent) for key, each in MEASURES.items()],
+        "measures": {key: _measure(each) for key, each in ranking.measures.items()},
+        "rankBy": ranking.rank_by,
+        "unit": unit_of(ranking.rank_by),
+        "largestLead": min(largest_lead(ranking.rank_by), 1e300),
     }
     return _script("board", about | {"verdicts": RULES, "intervalMethods": INTERVAL_METHODS})
 
@@ -70,6 +72,10 @@ def _node(node: Node) -> Any:
     if node.is_leaf:
         return node.category
     return {"name": node.name, "category": node.category, "children": [*map(_node, node.children)]}
+
+
+def _measure(measure: Measure) -> dict[str, Any]:
+    return {key: getattr(measure, key) for key in ("title", "name", "needs", "better", "percent", "places")}
 
 
 def _method(submission: Submission) -> dict[str, Any]:

@@ -34,10 +34,12 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
 
     key = encryption.new_key() if options.hidden else None
     files = tree_files(path, options.taxonomies, dataset.categories, options.group_names)
+    if options.rank_by == "hierarchical_similarity" and not files:
+        raise TaxoboardError("hierarchical similarity needs a tree. Add --taxonomy.")
     about = {"title": path.resolve().name, **preset["settings"]}
     about["title"] = options.title or about["title"]
-    challenge = "open" if options.hidden else None
-    settings = Settings.of(format=FORMAT, protocol=stated, taxonomies=[*files], challenge=challenge, **about)
+    about |= {"challenge": "open" if options.hidden else None, "rank_by": options.rank_by}
+    settings = Settings.of(format=FORMAT, protocol=stated, taxonomies=[*files], **about)
     new = {name: data for name, data in files.items() if data is not None}
     if key:
         is_stated = "public" in items.marks.columns and options.public_share == PUBLIC_SHARE

@@ -7,13 +7,17 @@ from collections.abc import Mapping
 import numpy as np
 
 from taxoboard.benchmark import Benchmark
+from taxoboard.board.submissions.precision import pack_confidence, pack_probabilities, unpack_confidence
 from taxoboard.core.arrays import NONE, TOP, Array
 from taxoboard.core.predictions import Answers, Confusions, Predictions
 from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers import limits
 from taxoboard.readers.formats.text import parsing
-from taxoboard.readers.limits import needed_bytes
+from taxoboard.readers.predictions.probabilities import are_distributions
+
+_OF_ANSWERS = ("ranked", "votes", "confidence", "probabilities")
+_IMPROBABLE = "its probabilities are not valid"
 
 
 def to_npz(predictions: Predictions) -> bytes:
@@ -26,6 +30,15 @@ def to_npz(predictions: Predictions) -> bytes:
             arrays[_key("ranked", n_train)] = np.ascontiguousarray(each.ranked)
             if each.votes is not None:
                 arrays[_key("votes", n_train)] = np.ascontiguousarray(each.votes)
+            if each.confidence is not None:
+                arrays[_key("confidence", n_train)] = pack_confidence(each.confidence)
+            if each.probabilities is not None:
+                arrays[_key("probabilities", n_train)] = pack_probabilities(each.probabilities)
+    if (size := sum(array.nbytes for array in arrays.values())) > limits.TABLE_BYTES - limits.MB:
+        raise TaxoboardError(
+            f"it would take {size // limits.MB:,} MB, over the limit of {limits.TABLE_BYTES // limits.MB}. "
+            "Send fewer runs, or labels in place of probabilities."
+        )
     buffer = io.BytesIO()
     np.savez_compressed(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()
@@ -33,12 +46,12 @@ def to_npz(predictions: Predictions) -> bytes:
 
 def from_npz(data: bytes, benchmark: Benchmark) -> Predictions:
     with parsing("stored predictions"):
-        limits.check_archive(zipfile.ZipFile(io.BytesIO(data)), limits.TABLE_BYTES, needed_bytes(benchmark))
+        limits.check_archive(zipfile.ZipFile(io.BytesIO(data)), limits.TABLE_BYTES, limits.TABLE_BYTES)
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
             arrays = {name: np.asarray(file[name]) for name in file.files}
     predictions: Predictions = {}
     for experiment in benchmark.experiments:
-        keys = {part: _key(part, experiment.n_train) for part in ("ranked", "votes", "cells", "rates")}
+        keys = {part: _key(part, experiment.n_train) for part in (*_OF_ANSWERS, "cells", "rates")}
         own = {part: arrays.pop(key) for part, key in keys.items() if key in arrays}
         if own.keys() == {"cells", "rates"}:
             predictions[experiment.n_train] = _confusions(own, experiment, benchmark)
@@ -63,11 +76,13 @@ def _within(array: Array, low: int, end: int) -> bool:
 
 
 def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Benchmark) -> Answers:
-    rows, size = len(experiment.items), len(benchmark.categories)
-    _require(arrays.keys() - {"votes"} == {"ranked"}, "it mixes kinds of prediction")
+    items, size = len(experiment.items), len(benchmark.categories)
+    _require("ranked" in arrays and arrays.keys() <= set(_OF_ANSWERS), "it mixes kinds of prediction")
     ranked, votes = arrays["ranked"], arrays.get("votes")
+    rows = len(ranked) if ranked.ndim == 2 and 1 <= ranked.shape[1] <= TOP else 0
+    runs, rest = divmod(rows, max(items, 1))
     _require(
-        ranked.ndim == 2 and 0 < len(ranked) == rows and 1 <= ranked.shape[1] <= TOP,
+        items > 0 and rest == 0 and 0 < runs <= _most(experiment, 1),
         "it has not one answer for each test item",
     )
     _require(_within(ranked, NONE, size), "it has answers that are not categories")
@@ -77,7 +92,19 @@ def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Ben
             fits and (np.diff(votes[:, 0] * np.int64(size) + votes[:, 1]) > 0).all(),
             "its one-vs-rest votes are not valid",
         )
-    return Answers(ranked, votes)
+    confidence, probabilities = arrays.get("confidence"), arrays.get("probabilities")
+    if confidence is not None:
+        _require(confidence.dtype == np.uint8 and confidence.shape == (2, *ranked.T.shape), _IMPROBABLE)
+        confidence = unpack_confidence(confidence)
+    if probabilities is not None:
+        _require(probabilities.dtype.kind == "f" and probabilities.shape == (rows, size), _IMPROBABLE)
+        _require(are_distributions(probabilities, 0.11).all(), _IMPROBABLE)
+    return Answers(ranked, votes, confidence, probabilities)
+
+
+def _most(experiment: Experiment, otherwise: int) -> int:
+    """Only an experiment of one trial takes runs."""
+    return limits.RUNS if experiment.trials == 1 else otherwise
 
 
 def _confusions(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Benchmark) -> Confusions:
@@ -88,10 +115,15 @@ def _confusions(arrays: Mapping[str, Array], experiment: Experiment, benchmark: 
         "its matrices are not whole",
     )
     trial, true, predicted = cells
-    fits = _within(trial, 0, experiment.trials) and _within(true, 0, size) and _within(predicted, NONE, size)
+    fits = (
+        _within(trial, 0, _most(experiment, experiment.trials))
+        and _within(true, 0, size)
+        and _within(predicted, NONE, size)
+    )
     _require(fits and ((rate > 0) & (rate <= 1)).all(), "its matrices have cells out of range")
     trials = len(np.unique(trial))
-    _require(trials == trial.max() + 1 and trials in (1, experiment.trials), "it lacks the matrix of a trial")
+    is_whole = experiment.trials == 1 or trials in (1, experiment.trials)
+    _require(trials == trial.max() + 1 and is_whole, "it lacks the matrix of a trial")
     sums = np.bincount(trial * np.int64(size) + true, rate)
     _require(np.allclose(sums[sums > 0], 1, rtol=0, atol=1e-9), "its matrices' rows do not sum to 1")
     return Confusions(trials, size, trial, true, predicted, rate)

@@ -12,7 +12,7 @@ from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import FORMAT, Schema, WebLink
 from taxoboard.board.submissions.npz import from_npz, to_npz
 from taxoboard.core.names import folder_name, normal_form, tidy_name
-from taxoboard.core.predictions import Invalid, Predictions, Submission
+from taxoboard.core.predictions import Answers, Invalid, Predictions, Submission
 from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
 from taxoboard.files import PARTIAL, new_folder, remove, remove_folder, write_all
 from taxoboard.readers.formats.text import read_bytes
@@ -107,10 +107,15 @@ def store(
     board: BoardFolder, about: About, predictions: Predictions, sources: Mapping[str, str], *, replace: bool
 ) -> None:
     data = to_npz(predictions)
+    # Where it can, an entry stays readable by the release that made its board.
+    keys = board.target.benchmark.keys
+    has_runs = any(keys[n_train].runs_of(each) > 1 for n_train, each in predictions.items())
+    has_probabilities = any(isinstance(x, Answers) and x.confidence is not None for x in predictions.values())
+    version = FORMAT if has_runs or has_probabilities else board.settings.format
     hashes = {"splits_fingerprint": board.fingerprint, "predictions_sha256": hashlib.sha256(data).hexdigest()}
-    manifest = Manifest.of(**about.model_dump(), format=FORMAT, sources=sources, **hashes)
+    manifest = Manifest.of(**about.model_dump(), format=version, sources=sources, **hashes)
     # The manifest goes last: until then, the old one still names the old data.
-    files = {manifest.data_file: data, MANIFEST_FILE: dump({"format": FORMAT} | manifest.plain()).encode()}
+    files = {manifest.data_file: data, MANIFEST_FILE: dump({"format": version} | manifest.plain()).encode()}
     folder = folder_of(board, about.name)
     with exclusively(board):
         if not replace:

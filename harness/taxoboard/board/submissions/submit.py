@@ -8,9 +8,9 @@ from taxoboard.benchmark import AnswerKey
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import About, check_free, folder_of, store
 from taxoboard.core.predictions import Answers, Confusions
-from taxoboard.core.splits import Experiment, NTrain
+from taxoboard.core.splits import NTrain
 from taxoboard.errors import Problems, count
-from taxoboard.options import ReadOptions
+from taxoboard.options import NEED_ALL_PROBABILITIES, ReadOptions
 from taxoboard.readers.submission import read_submission
 from taxoboard.scoring.performance import recalls, tested_rows
 
@@ -48,7 +48,15 @@ def submit(
 
     keys = target.benchmark.keys
     scores = {n_train: _accuracy(keys[n_train], each) for n_train, each in read.predictions.items()}
-    extents = [_extent(keys[n_train].experiment, each) for n_train, each in read.predictions.items()]
+    extents = [_extent(keys[n_train], each) for n_train, each in read.predictions.items()]
+    if any(key.is_uneven for key in keys.values()):
+        extents.append("the categories differ in size, and accuracy is the balanced one: their mean")
+    lacking = (getattr(each, "probabilities", None) is None for each in read.predictions.values())
+    if board.settings.rank_by in NEED_ALL_PROBABILITIES and any(lacking):
+        read.warnings.append(
+            f"{about.name} will not be ranked: {board.settings.rank_by} needs the probabilities of all "
+            "categories. If its scores are logits, add --logits."
+        )
     if not dry_run:
         store(board, about, read.predictions, read.hashes, replace=replace)
     accuracy = {n_train: score for n_train, score in scores.items() if score is not None}
@@ -56,18 +64,20 @@ def submit(
     return Receipt(about.name, folder, (*read.understood, *extents), accuracy, tuple(read.warnings))
 
 
-def _extent(experiment: Experiment, predictions: Answers | Confusions) -> str:
-    trials = count(experiment.trials, "trial")
+def _extent(key: AnswerKey, predictions: Answers | Confusions) -> str:
+    experiment, runs = key.experiment, key.runs_of(predictions)
+    trials = count(runs, "run") if runs > 1 else count(experiment.trials, "trial")
     if isinstance(predictions, Answers):
         extent = f"{trials}, {count(len(predictions.ranked), 'answer')}"
     else:
-        extent = trials if predictions.trials == experiment.trials else f"the average of {trials}"
+        extent = trials if predictions.trials >= experiment.trials else f"the average of {trials}"
     return extent if experiment.n_train is None else f"N_train {experiment.n_train}: {extent}"
 
 
 def _accuracy(key: AnswerKey, predictions: Answers | Confusions) -> float | None:
     if isinstance(predictions, Confusions):
         return recalls(predictions, tested_rows(predictions)).overall
+    key = key.repeated(key.runs_of(predictions))
     if key.truth is None:
         return None
     return recalls(key.truth.confusions(key.select(predictions).first), key.tested).overall

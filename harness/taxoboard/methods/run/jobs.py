@@ -10,7 +10,7 @@ from taxoboard.core.arrays import NONE, Array
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError, naming
 from taxoboard.methods.classifiers.base import ReferenceMethod
-from taxoboard.methods.protocol import Factory, Setup
+from taxoboard.methods.protocol import Factory, Method, Setup
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +33,35 @@ class Job:
 
     def run(self) -> Outcome:
         method = self.factory(self.setup)
-        if not (hasattr(method, "fit") and hasattr(method, "predict")):
+        if not hasattr(method, "predict"):
             raise TaxoboardError(
                 f"the factory returned {type(method).__name__}, which is not a method: "
-                "it needs fit(images, labels) and predict(images)."
+                "it needs predict(images), and fit(images, labels) if it learns."
             )
-        # Copies, so that a method that shuffles its lists in place disturbs no other split.
-        method.fit(list(self.train_images), self.split.train_labels.astype(np.int64))
+        if hasattr(method, "fit"):
+            self._fit(method)
         answer = method.predict(list(self.test_images))
         experiment = "" if self.split.n_train is None else f"N_train {self.split.n_train}, "
         with naming(f"{experiment}trial {self.split.trial}"):
             predictions = _checked(answer, len(self.test_images), len(self.setup.categories))
         return Outcome(self.key, predictions, method.learned if isinstance(method, ReferenceMethod) else {})
 
+    def _fit(self, method: Method) -> None:
+        try:
+            # Copies, so that a method that shuffles its lists in place disturbs no other split.
+            method.fit(list(self.train_images), self.split.train_labels.astype(np.int64))
+        except Exception as error:
+            if self.train_images:
+                raise
+            raise TaxoboardError(
+                f"this board has no training items, and the method's fit failed on none: {error!r}. "
+                "A method that needs no training may have no fit."
+            ) from error
 
-def split_seed(seed: int, split: Split) -> int:
-    """Give each split a seed of its own, the same whichever others are run, and in whatever order."""
-    return int(np.random.SeedSequence([seed, split.n_train or 0, split.trial]).generate_state(1)[0])
+
+def split_seed(seed: int, split: Split, run: int) -> int:
+    """Give each split and run a seed of its own, the same whichever others are run, and in whatever order."""
+    return int(np.random.SeedSequence([seed, split.n_train or 0, split.trial]).generate_state(run + 1)[run])
 
 
 def _checked(answer: object, images: int, categories: int) -> Array:

@@ -12,6 +12,7 @@ import numpy as np
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import About, check_free
 from taxoboard.board.submissions.submit import Receipt, submit
+from taxoboard.core.predictions import Runs
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.methods.features.cache import FeatureCache, content_digest
@@ -23,6 +24,7 @@ from taxoboard.methods.run.progress import Reporter
 from taxoboard.methods.run.recipes import Recipe, make_recipe
 from taxoboard.methods.run.workers import Workers, cluster
 from taxoboard.options import ReadOptions, RunOptions
+from taxoboard.readers.runs import takes_runs
 
 
 def run(board: BoardFolder, method: str | Factory, images: Path, options: RunOptions) -> Receipt:
@@ -31,6 +33,7 @@ def run(board: BoardFolder, method: str | Factory, images: Path, options: RunOpt
     cache = FeatureCache(board.scratch.absolute() / "features")
     network = options.backbone, options.input_size, options.device
     recipe = make_recipe(method, cache, *network, on_cluster=scheduler is not None)
+    _check_splits(board, splits, recipe, options.runs)
     about = About.of(
         name=recipe.name if options.name is None else options.name,
         team=options.team,
@@ -43,7 +46,7 @@ def run(board: BoardFolder, method: str | Factory, images: Path, options: RunOpt
     ids = sorted({item for split in splits for item in (*split.train_ids, *split.test_ids)})
     paths = dict(zip(ids, board.image_paths(images.absolute(), ids), strict=True))
     digests = {path: content_digest(path) for path in paths.values()}
-    work = [_job(recipe, split, seed, paths, digests) for split in splits]
+    work = [_job(recipe, split, seed, run, paths, digests) for run in range(options.runs) for split in splits]
     checkpoints, reporter = Checkpoints(board.scratch / "runs"), Reporter(quiet=options.quiet)
     local = Workers(options.jobs or (None if recipe.is_reference else 1))
     with cluster(scheduler) if scheduler is not None else nullcontext(local) as workers:
@@ -52,8 +55,10 @@ def run(board: BoardFolder, method: str | Factory, images: Path, options: RunOpt
         describe_missing(recipe.descriptors, digests, cache, describers, reporter)
         outcomes = _finish(work, workers, checkpoints, reporter, restart=options.restart)
 
-    settings = recipe.settings | {"seed": str(seed)} | _learned(splits, outcomes)
-    predictions = {split: outcome.predictions for split, outcome in zip(splits, outcomes, strict=True)}
+    settings = recipe.settings | {"seed": str(seed)} | _learned(splits * options.runs, outcomes)
+    answers = (outcome.predictions for outcome in outcomes)
+    runs = [dict(zip(splits, answers, strict=False)) for _ in range(options.runs)]
+    predictions = Runs(runs) if options.runs > 1 else runs[0]
     about = about.model_copy(update={"settings": settings})
     receipt = submit(board, predictions, about, _read_options(recipe, outcomes[0]), replace=options.replace)
     for job in work:
@@ -70,16 +75,23 @@ def _chosen_splits(board: BoardFolder, n_train: int | Sequence[int] | None) -> l
             listed = ", ".join(map(str, offered)) or "none, so leave out --n-train"
             raise TaxoboardError(f"this board has no N_train {absent[0]}; it has {listed}.")
         splits = [split for split in splits if split.n_train in sizes]
-    if any(len(set(split.train_labels.tolist())) < 2 for split in splits):
+    return splits
+
+
+def _check_splits(board: BoardFolder, splits: Sequence[Split], recipe: Recipe, runs: int) -> None:
+    if runs > 1 and not takes_runs(board.target):
+        raise TaxoboardError("this board's trials each train afresh already. Leave out --runs.")
+    if recipe.is_reference and any(len(set(split.train_labels.tolist())) < 2 for split in splits):
         raise TaxoboardError(
             "a method needs training items of two categories or more in every split, and this board lacks "
             "them. Make one with `taxoboard init --n-train` or `--splits`, or train elsewhere and `submit`."
         )
-    return splits
 
 
-def _job(recipe: Recipe, split: Split, seed: int, paths: dict[str, Path], digests: dict[Path, str]) -> Job:
-    setup = Setup(split.categories, split_seed(seed, split), recipe.device)
+def _job(
+    recipe: Recipe, split: Split, seed: int, run: int, paths: dict[str, Path], digests: dict[Path, str]
+) -> Job:
+    setup = Setup(split.categories, split_seed(seed, split, run), recipe.device)
     train, test = ([paths[item] for item in ids] for ids in (split.train_ids, split.test_ids))
     contents = [[digests[path] for path in images] for images in (train, test)]
     features = [descriptor.key for descriptor in recipe.descriptors]

@@ -21,8 +21,10 @@ class Target:
     end to end.
     """
 
-    def __init__(self, benchmark: Benchmark) -> None:
+    def __init__(self, benchmark: Benchmark, *, keeps_probabilities: bool = True) -> None:
         self.benchmark = benchmark
+        self.keeps_probabilities = keeps_probabilities
+        """Whether all are wanted, or only those of the best answers."""
         self.categories, self.experiments = benchmark.categories, benchmark.experiments
         self.item_ids = benchmark.dataset.ids
         self.ids = IdMatcher(self.item_ids)
@@ -109,6 +111,7 @@ class Context:
         self.options = options
         self.labels = LabelMatcher(target.categories, options, advises=True)
         self.notes: list[str] = []
+        """How the files were understood."""
         self.warnings: list[str] = []
 
     def knows(self, cell: str) -> bool:

@@ -13,14 +13,10 @@ from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.readers.matching.target import Context
+from taxoboard.readers.predictions.probabilities import describe_scores, holds_scores, with_complement
 from taxoboard.readers.predictions.ranks import is_no_ranking, note_unknown, repeats_first
 from taxoboard.readers.predictions.rows import Rows, slots_by_id, slots_by_order, splits_of_rows
-from taxoboard.readers.predictions.scores import (
-    answers_from_scores,
-    are_probabilities,
-    look_like_ranks,
-    with_complement,
-)
+from taxoboard.readers.predictions.scores import answers_from_scores, look_like_ranks
 
 
 def read_array_answers(part: Part, array: Array, place: Place, context: Context, problems: Problems) -> Rows:
@@ -43,7 +39,16 @@ def read_array_answers(part: Part, array: Array, place: Place, context: Context,
     with problems.collecting():
         answers, understood = _answers(part, array, context)
     may_be_truth = answers is not None and repeats_first(answers.ranked)
-    return Rows(part.name, slots, answers, lines, "row", ids is not None, understood, may_be_truth)
+    return Rows(
+        part.name,
+        slots,
+        answers,
+        lines,
+        "row",
+        ids is not None,
+        understood + describe_scores(answers),
+        may_be_truth,
+    )
 
 
 def _one_row_per_item(array: Array, place: Place, context: Context) -> Array:
@@ -61,11 +66,12 @@ def _one_row_per_item(array: Array, place: Place, context: Context) -> Array:
 
 def _answers(part: Part, array: Array, context: Context) -> tuple[Answers, str]:
     size, width, kind = len(context.target.categories), array.shape[1], context.options.kind
+    logits = context.options.logits
     own = None if part.classes is None else np.array(context.labels.resolve_axis(part.classes, "its classes"))
     sample = np.asarray(array[:SAMPLE_ROWS], dtype=np.float64)
-    if width == 1 and kind != "predictions" and (kind or are_probabilities(sample, context)):
+    if width == 1 and kind != "predictions" and (kind or logits or holds_scores(sample, context)):
         array, width, kind = with_complement(array, context), 2, kind or "scores"
-    if kind is None:
+    if kind is None and not logits:
         fractional = not np.array_equal(sample, sample.round(), equal_nan=True)
         are_scores = not look_like_ranks(sample) if width == size else width > 1 and fractional
     else:

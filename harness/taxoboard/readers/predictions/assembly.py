@@ -1,6 +1,8 @@
 """The one check that all answers pass: each test item of each trial, exactly once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -33,13 +35,11 @@ def assemble(
     answers = [part.answers for part in parts if part.answers is not None]
     if len(answers) < len(parts):
         return {}
-    widths = [each.ranked.shape[1] for each in answers]
-    padded = [np.pad(each.ranked, ((0, 0), (0, max(widths) - each.ranked.shape[1]))) for each in answers]
-    ranked = np.concatenate(padded, dtype=code_type(len(target.categories)), casting="unsafe")
-    width = np.repeat(np.array(widths, dtype=np.int8), [len(each.ranked) for each in answers])
+    kind = code_type(len(target.categories))
+    answers = [replace(each, ranked=each.ranked.astype(kind)) for each in answers]
     repeats = np.flatnonzero((row_of_slot[slots] != np.arange(len(slots))) & (slots >= 0))
     if len(repeats):
-        shared = ranked[:, : min(widths)]
+        shared = Answers.joined([Answers(each.ranked) for each in answers]).ranked
         conflicts = repeats[(shared[repeats] != shared[row_of_slot[slots[repeats]]]).any(axis=1)]
         problems.found += [
             _conflict(parts, row_of_slot[slots[row]], row, slots[row], target) for row in conflicts[:3]
@@ -48,11 +48,16 @@ def assemble(
             problems.add(f"{source}: {count(len(conflicts) - 3, 'more row')} contradict an earlier one.")
         context.warnings.append(f"{source}: {count(len(repeats), 'repeated row')}, counted once.")
 
-    votes = _all_votes(answers)
-    return {
-        n_train: Answers(ranked[rows, : width[rows].min()], _votes_of(votes, rows, len(slots)))
-        for n_train, rows in entered.items()
-    }
+    return {n_train: _gather(answers, rows) for n_train, rows in entered.items() if rows.min() >= 0}
+
+
+def _gather(parts: Sequence[Answers], rows: Ints) -> Answers:
+    """`rows` count through all parts. An experiment keeps whatever its own parts have."""
+    sizes = np.array([len(part.ranked) for part in parts])
+    owner = np.repeat(np.arange(len(parts)), sizes)
+    is_used = np.bincount(owner[rows], minlength=len(parts)) > 0
+    skipped = np.cumsum(sizes * ~is_used)[owner[rows]]
+    return Answers.joined([*compress(parts, is_used)]).take(rows - skipped)
 
 
 def missing_trials(experiment: Experiment, absent: Sequence[int]) -> str:
@@ -82,26 +87,10 @@ def _conflict(parts: Sequence[Rows], first: int, second: int, slot: int, target:
     split = int(np.searchsorted(target.starts, slot, side="right")) - 1
     experiment, trial = target.splits[split]
     item = target.item_ids[int(experiment.test[trial][slot - target.starts[split]])]
+    remedy = "Keep one." + " If they are of different runs, add --runs." * (experiment.trials == 1)
     other_file = "" if a == b else f"{parts[b].name}, "
     return (
         f"{parts[a].name}: {parts[a].where(first - starts[a])} and "
         f"{other_file}{parts[b].where(second - starts[b])} "
-        f"give {quote(item)} different answers in {target.name_of(split)}. Keep one."
+        f"give {quote(item)} different answers in {target.name_of(split)}. {remedy}"
     )
-
-
-def _all_votes(answers: Sequence[Answers]) -> Ints | None:
-    starts = np.cumsum([0, *(len(each.ranked) for each in answers)])
-    pairs = zip(answers, starts, strict=False)
-    votes = [each.votes + np.array([start, 0]) for each, start in pairs if each.votes is not None]
-    return np.concatenate(votes) if votes else None
-
-
-def _votes_of(votes: Ints | None, rows: Ints, height: int) -> Ints | None:
-    """The votes of the rows that one experiment takes, renumbered as its own and sorted."""
-    if votes is None:
-        return None
-    own = np.full(height, -1)
-    own[rows] = np.arange(len(rows))
-    kept = np.column_stack([own[votes[:, 0]], votes[:, 1]])
-    return np.unique(kept[kept[:, 0] >= 0], axis=0).astype(np.int32)

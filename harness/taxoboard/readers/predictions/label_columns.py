@@ -79,7 +79,10 @@ def labels_beside_scores(table: Table, rest: Sequence[int], context: Context) ->
 
 
 def confidence_columns(table: Table, labels: Sequence[int], rest: Sequence[int]) -> list[int]:
-    """The score of each column of labels, where the header names one."""
+    """The score of each column of labels, by the header or else by their place."""
+    if table.header is None:
+        after = [index for index in rest if index > max(labels)]
+        return after if len(after) == len(labels) and all(table.mostly(i, is_fraction) for i in after) else []
     found = {column_names.split_rank(table.name(i))[1]: i for i in rest if _is_confidence(table, i)}
     ranks = [column_names.split_rank(table.name(index))[1] for index in labels]
     is_paired = all(rank in found for rank in ranks) and not set(found.values()) & set(labels)

@@ -1,12 +1,13 @@
 """Tells which column of a table of predictions holds what: by a flag, else by name, else by content."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from taxoboard.core.arrays import Ints
-from taxoboard.errors import count
+from taxoboard.errors import TaxoboardError, count
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.numbers import is_fraction, is_number, whole_number
 from taxoboard.readers.formats.table import SAMPLE_ROWS, Table
@@ -32,6 +33,8 @@ class Roles:
     """For scores, the category of each column."""
     confidences: Sequence[int] = ()
     """For labels, the columns of the method's score for each."""
+    scores_beside: tuple[Sequence[int], Ints] | None = None
+    """For labels, columns with a score for every category too, and the category of each."""
     may_be_truth: bool = False
     """Whether the labels were picked among several columns, with no name that surely means predictions."""
 
@@ -65,6 +68,11 @@ def assign_roles(table: Table, context: Context) -> Roles:
     roles = _with_answers(roles, table, rest, context) if chosen is None else replace(roles, answers=[chosen])
     if roles.score_categories is None:
         roles = replace(roles, confidences=confidence_columns(table, roles.answers, rest))
+        others = [index for index in rest if index not in roles.answers]
+        is_wide = table.header and len(others) >= len(context.target.categories)
+        if is_wide and len(roles.answers) == 1 and options.kind is None:
+            with suppress(TaxoboardError):
+                roles = replace(roles, scores_beside=score_columns(table, others, context, insist=False))
 
     if ids is None:
         # Ids that match no item must be complained of, or the rows would be scored by their order.
@@ -93,12 +101,14 @@ def is_frame_index(table: Table, index: int) -> bool:
 
 def _with_answers(roles: Roles, table: Table, rest: Sequence[int], context: Context) -> Roles:
     kind = context.options.kind
-    wants_scores = kind in ("scores", "one-vs-rest")
+    wants_scores = kind in ("scores", "one-vs-rest") or context.options.logits
     sure, unsure = column_names.PREDICTED
     if not wants_scores and (named := labels_beside_scores(table, rest, context)):
         return replace(roles, answers=named)
     if not wants_scores and (named := named_label_columns(table, rest, sure, context)):
         return replace(roles, answers=named)
+    if wants_scores and len(rest) == 1:
+        return replace(roles, answers=rest)
     if kind != "predictions" and (scores := score_columns(table, rest, context, insist=wants_scores)):
         return replace(roles, answers=scores[0], score_categories=scores[1])
     named = named_label_columns(table, rest, unsure, context, wary=True)

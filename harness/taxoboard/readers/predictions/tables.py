@@ -1,28 +1,30 @@
 """Answers from a table: labels, ranked labels or scores, with or without ids."""
 
-import re
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import TOP, Array, Floats, Ints
-from taxoboard.core.categories import Categories
+from taxoboard.core.arrays import TOP, Floats, Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import Problems, TaxoboardError, count, naming
 from taxoboard.readers.formats.file import Part
-from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.file_names import Place
-from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.label_columns import NAME_THE_LABELS
-from taxoboard.readers.predictions.ranks import holds_lists, is_no_ranking, note_unknown, spread, tokens_of
+from taxoboard.readers.predictions.probabilities import describe_scores, with_confidences
+from taxoboard.readers.predictions.ranks import holds_lists, is_no_ranking, note_unknown, spread
 from taxoboard.readers.predictions.roles import Roles, assign_roles, is_frame_index
 from taxoboard.readers.predictions.rows import Rows, slots_by_id, slots_by_order, splits_of_rows
-from taxoboard.readers.predictions.scores import answers_from_scores, with_complement
+from taxoboard.readers.predictions.scores import answers_from_scores
+from taxoboard.readers.predictions.table_scores import (
+    one_column_of_scores,
+    read_confidences,
+    with_scores_beside,
+)
 
 
 def with_numbered_header(table: Table, context: Context) -> Table:
@@ -58,7 +60,7 @@ def read_table_answers(part: Part, table: Table, place: Place, context: Context,
                 "its unnamed first column could be ids, or just row numbers. "
                 "Head it `id`, or save with index=False."
             )
-    told = ids is not None, roles.describe(table), roles.may_be_truth
+    told = ids is not None, roles.describe(table) + describe_scores(answers), roles.may_be_truth
     return Rows(part.name, slots, answers, table.lines, table.unit, *told)
 
 
@@ -66,30 +68,17 @@ def _answers(table: Table, roles: Roles, name: str, context: Context) -> Answers
     if roles.score_categories is not None:
         scores = table.numbers(roles.answers)
         return answers_from_scores(scores, roles.score_categories, table.lines, name, context)
-    pair = _one_column_of_scores(table, roles.answers[0], context) if len(roles.answers) == 1 else None
+    pair = one_column_of_scores(table, roles.answers[0], context) if len(roles.answers) == 1 else None
     if pair is not None:
         return answers_from_scores(pair, np.arange(2), table.lines, name, context)
-    ranked = _ranked_labels(table, roles, context)
+    ranked, confidences = _ranked_labels(table, roles, context)
     note_unknown(ranked[:, 0], name, context)
-    return Answers(ranked)
-
-
-def _one_column_of_scores(table: Table, index: int, context: Context) -> Array | None:
-    """Two categories' scores, in the board's order."""
-    sample, labels = table.sample(index), context.labels
-    if context.options.kind == "predictions" or any(map(labels.knows, filter(is_fraction, sample))):
-        return None
-    is_listed = all(cell[0] == "[" and any(map(is_fraction, tokens_of(cell))) for cell in sample)
-    if not sample or not (is_listed or (all(map(is_number, sample)) and any(map(is_fraction, sample)))):
-        return None
-    if is_listed or (table.header == ("filename", "prob") and table.numbers([index]).min() >= 0.5):
-        raise TaxoboardError(
-            "it has probabilities, but not their labels. Run timm's inference.py with --include-index."
-        )
-    scores = with_complement(table.numbers([index]), context)
-    named = [labels.only(word) for word in (table.name(index), *re.findall(r"[^\W_]+", table.name(index)))]
-    second = next((category for category in named if category is not None), labels.order[1])
-    return scores if second == 1 else scores[:, ::-1]
+    if roles.scores_beside is not None and ranked.shape[1] == 1:
+        with suppress(TaxoboardError):
+            return with_scores_beside(ranked, table, *roles.scores_beside, context)
+    if confidences is None:
+        return Answers(ranked)
+    return with_confidences(ranked, confidences, table, roles.confidences[0], name, context)
 
 
 def _may_be_row_numbers(table: Table, roles: Roles, context: Context) -> bool:
@@ -128,12 +117,13 @@ def _splits(table: Table, roles: Roles, place: Place, context: Context, *, has_i
     return splits
 
 
-def _ranked_labels(table: Table, roles: Roles, context: Context) -> Ints:
+def _ranked_labels(table: Table, roles: Roles, context: Context) -> tuple[Ints, Floats | None]:
     ranks, confidences = [table.column(index) for index in roles.answers], None
     if len(ranks) == 1 and holds_lists(table.sample(roles.answers[0]), context.labels):
         ranks = spread(ranks[0], context.labels)
     if roles.confidences:
-        confidences = _confidences(table, roles.confidences, len(ranks))
+        with suppress(TaxoboardError):  # text in that column does not spoil the labels
+            confidences = read_confidences(table, roles.confidences, len(ranks))
     ranks = ranks[:TOP] if confidences is None else ranks
 
     def where(label: str) -> str:
@@ -151,14 +141,4 @@ def _ranked_labels(table: Table, roles: Roles, context: Context) -> Ints:
     if roles.may_be_truth and len(roles.answers) > 1 and is_no_ranking(ranked):
         remedy = f"{NAME_THE_LABELS} If they are scores, give --kind scores."
         raise columns.ambiguous(table, roles.answers, "the predictions", remedy)
-    if confidences is not None:  # the labels need not come best first
-        ranked = np.take_along_axis(ranked, np.argsort(-confidences, axis=1, kind="stable"), axis=1)
-    return ranked[:, :TOP]
-
-
-def _confidences(table: Table, columns: Sequence[int], ranks: int) -> Floats | None:
-    if len(columns) < ranks or not table.mostly(columns[0], is_number):
-        lists = spread(table.column(columns[0]), LabelMatcher(Categories.of(())))
-        table = replace(table, cells=pl.DataFrame({f"c{i}": each for i, each in enumerate(lists)}))
-        columns = range(len(lists))
-    return table.numbers(columns) if len(columns) == ranks else None
+    return ranked, confidences

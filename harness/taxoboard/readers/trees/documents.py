@@ -69,7 +69,7 @@ def _only_table(document: Any, tables: Sequence[Table], labels: LabelMatcher) ->
     holding = [table for table in tables if any(categories_by_column(table, labels))]
     if are_records(document):
         return tables[0]
-    listed = dict(document).get("categories")
+    listed = dict(document).get("categories", [])
     return _table(listed) if _are_flat_records(listed) else holding[0] if len(holding) == 1 else None
 
 

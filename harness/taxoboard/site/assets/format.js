@@ -11,14 +11,27 @@ const Format = (() => {
   const points = (fraction, places = 2) => (absent(fraction) ? ABSENT : fixed(100 * fraction, places));
   const percent = (fraction, places = 2) => (absent(fraction) ? ABSENT : `${points(fraction, places)}%`);
 
+  /** A measure's figure, without its percent sign. */
+  const number = (key, value) => {
+    const measure = Data.board.measures[key];
+    return (measure.percent ? points : fixed)(value, measure.places);
+  };
+
   return {
+    number,
+    /** A result's figure on any measure. Accuracy has its bar: over runs the SD, and over trials the SEM. */
+    figure(key, result) {
+      const bar = key === "accuracy" ? (result.runs > 1 ? result.sd : result.sem) : null;
+      const sign = Data.board.measures[key].percent && !absent(result[key]) ? "%" : "";
+      return `${number(key, result[key])}${absent(bar) ? "" : ` ± ${number(key, bar)}`}${sign}`;
+    },
     absent,
     fixed,
     points,
     percent,
     signed: (fraction) => points(fraction, 1).replace(/^(?=.*[1-9])(?=\d)/, "+"),
     withBar: (fraction, bar) => (absent(bar) ? percent(fraction) : `${points(fraction)} ± ${percent(bar)}`),
-    span: (interval) => (interval ? `${points(interval[0])} to ${points(interval[1])}` : ABSENT),
+    span: (key, interval) => (interval ? interval.map((end) => number(key, end)).join(" to ") : ABSENT),
     p: (value) => (value < 0.001 ? "< 0.001" : `= ${fixed(value, 3)}`),
     count: (number, noun, plural = `${noun}s`) =>
       `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`,

@@ -2,30 +2,42 @@
 // Any two methods, side by side.
 
 function showVerdict(a, b, test) {
-  const { sentences, significance, tie } = Data.board.verdicts;
-  const difference = a.accuracy - b.accuracy;
+  const { verdicts, measures, rankBy, unit, largestLead } = Data.board;
+  const { sentences, oneRun, significance, tie } = verdicts;
+  const difference = a[rankBy] - b[rankBy];
   let outcome = "untested";
-  if (Math.abs(difference) <= tie) outcome = "tie";
+  if (a[rankBy] === null || b[rankBy] === null) outcome = "unmeasured";
+  else if (Math.abs(difference) <= tie) outcome = "tie";
   else if (test?.pHolm <= significance) outcome = "real";
   else if (test) outcome = test.p <= significance ? "uncorrected" : "chance";
 
-  const [leader, other] = difference >= -tie ? [a.method, b.method] : [b.method, a.method];
+  const lead = outcome === "unmeasured" ? 0 : measures[rankBy].better === "lower" ? -difference : difference;
+  const [leader, other] = lead >= -tie ? [a.method, b.method] : [b.method, a.method];
+  const single = [a, b].filter((each) => each.runs === 1);
   const words = {
     leader,
     other,
-    lead: Format.points(Math.abs(difference)),
+    lead: Format.number(rankBy, Math.abs(lead)) + unit,
     p: Format.p(test?.p),
     p_holm: Format.p(test?.pHolm),
+    measure: measures[rankBy].name,
+    needs: measures[rankBy].needs,
+    method: single[0]?.method,
   };
-  byId("verdict").textContent = sentences[outcome].replace(/\{(\w+)\}/g, (_, key) => words[key]);
+  const sentence = sentences[outcome] + (test && single.length === 1 ? oneRun : "");
+  byId("verdict").textContent = sentence.replace(/\{(\w+)\}/g, (_, key) => words[key]);
   byId("test").textContent = "";
   if (test) {
-    const byItem = a.trials > 1 ? "trials-and-items" : "items";
+    const byItem = single.length < 2 ? "runs-and-items" : a.trials > 1 ? "trials-and-items" : "items";
     const source =
       Data.board.intervalMethods[[a, b].some((each) => each.kind === "matrices") ? "nadeau-bengio" : byItem];
-    const interval = [Math.max(difference - test.halfWidth, -1), Math.min(difference + test.halfWidth, 1)];
+    const interval = [
+      Math.max(difference - test.halfWidth, -largestLead),
+      Math.min(difference + test.halfWidth, largestLead),
+    ];
     byId("test").textContent =
-      `A − B is ${Format.points(difference)} points; its 95% interval, from ${source}, is ${Format.span(interval)}.`;
+      `A − B is ${Format.number(rankBy, difference)}${unit}; ` +
+      `its 95% interval, from ${source}, is ${Format.span(rankBy, interval)}.`;
   }
 }
 
@@ -44,8 +56,8 @@ function showTally(a, b, rows) {
     ["B is better on", String(wins[1]), "categories"],
     ["They tie on", String(rows.length - wins[0] - wins[1]), "categories"],
     ...[a, b].map((each, side) => [
-      `Accuracy of ${"AB"[side]}`,
-      Format.withBar(each.accuracy, each.sem),
+      `${Data.board.measures[Data.board.rankBy].title} of ${"AB"[side]}`,
+      Format.figure(Data.board.rankBy, each),
       methodLink(each.method),
     ]),
   ]);

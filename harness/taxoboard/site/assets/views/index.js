@@ -22,20 +22,23 @@ function sortStandings(table) {
 }
 
 function drawIntervals(results) {
-  const shown = results.filter((result) => result.complete).slice(0, MOST_INTERVALS);
+  const { rankBy, measures } = Data.board;
+  const { title, percent } = measures[rankBy];
+  const scale = percent ? 100 : 1;
+  const shown = results.filter((result) => result.rank).slice(0, MOST_INTERVALS);
   byId("intervals-figure").hidden = !shown.length;
   const reach = (end) =>
-    shown.map(({ accuracy, interval }) => (interval ? 100 * Math.abs(interval[end] - accuracy) : null));
+    shown.map((each) => each.ranking_interval && scale * Math.abs(each.ranking_interval[end] - each[rankBy]));
   const color = Charts.colour("accent");
   const trace = {
     mode: "markers",
-    x: shown.map((result) => 100 * result.accuracy),
+    x: shown.map((result) => scale * result[rankBy]),
     y: [...shown.keys()],
     error_x: { array: reach(1), arrayminus: reach(0), symmetric: false, color, width: 3 },
     marker: { color, size: 7 },
     hovertext: shown.map(
       (result) =>
-        `${Charts.text(result.method)}<br>${Format.percent(result.accuracy)} (${Format.span(result.interval)})`,
+        `${Charts.text(result.method)}<br>${Format.figure(rankBy, result)} (${Format.span(rankBy, result.ranking_interval)})`,
     ),
   };
   const names = shown.map((result) =>
@@ -43,7 +46,7 @@ function drawIntervals(results) {
   );
   const layout = {
     height: Math.max(140, 60 + shown.length * (shown.length > 12 ? 18 : 36)),
-    xaxis: Charts.axis("Accuracy (%)"),
+    xaxis: Charts.axis(percent ? `${title} (%)` : title),
     yaxis: Charts.axis(shown.length < MOST_INTERVALS ? "Method" : `The first ${MOST_INTERVALS} methods`, {
       tickvals: trace.y,
       ticktext: names,
@@ -82,7 +85,7 @@ async function drawCurves(leaders) {
     showlegend: true,
     legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
     xaxis: Charts.axis("Training items per category", { type: "log", tickvals: experiments }),
-    yaxis: Charts.axis("Accuracy (%)"),
+    yaxis: Charts.axis(`${Data.board.measures.accuracy.title} (%)`),
   });
 }
 

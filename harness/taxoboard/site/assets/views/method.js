@@ -28,19 +28,30 @@ function showMaker(result) {
 
 function showFigures(result, ranked) {
   const [best, worst] = result.rank_range ?? [];
-  const intervals = { accuracy: result.interval, hierarchical_similarity: result.hierarchical_interval };
-  const tile = ([key, title, isPercent]) => {
-    const text = isPercent ? Format.percent(result[key]) : Format.fixed(result[key]);
-    const note = intervals[key] ? `95%: ${Format.span(intervals[key])}` : "";
-    return [title, key === "accuracy" ? Format.withBar(result.accuracy, result.sem) : text, note];
+  const intervals = {
+    accuracy: result.interval,
+    hierarchical_similarity: result.hierarchical_interval,
+    [result.rank_by]: result.ranking_interval,
   };
+  const tile = ([key, { title }]) => [
+    title,
+    Format.figure(key, result),
+    intervals[key] ? `95%: ${Format.span(key, intervals[key])}` : "",
+  ];
+  Object.assign(byId("unranked"), {
+    hidden: !result.unranked_reason,
+    textContent: `Not ranked, as ${result.unranked_reason}.`,
+  });
   showTiles(byId("figures"), [
     result.rank && [
       "Rank",
       `${result.rank} of ${ranked}`,
       best < worst ? `could be ${best} to ${worst}` : "",
     ],
-    ...Data.board.measures.filter(([key]) => result[key] !== null).map(tile),
+    result.runs > 1 && ["Runs", String(result.runs), "± is their standard deviation"],
+    ...Object.entries(Data.board.measures)
+      .filter(([key]) => result[key] !== null)
+      .map(tile),
   ]);
 }
 
@@ -82,7 +93,7 @@ function showLeads(result, recalls) {
     rows: result.originality_categories,
     empty:
       result.originality === null
-        ? "This needs two ranked methods."
+        ? "This needs two complete entries."
         : "On every category, another method does at least as well.",
   });
   const categories = result.credit_categories.slice(0, 5).map(link);
@@ -91,13 +102,14 @@ function showLeads(result, recalls) {
   );
 }
 
-function drawTrials({ trial_accuracies: scores, accuracy }) {
+/** `noun` is "Trial" or "Run". */
+function drawScores(id, noun, scores, accuracy) {
   const trace = {
     mode: "markers",
     x: scores.map((_, index) => index + 1),
     y: scores.map((score) => 100 * score),
     marker: { color: Charts.colour("accent"), size: 8 },
-    hovertext: scores.map((score, index) => `Trial ${index + 1}: ${Format.percent(score)}`),
+    hovertext: scores.map((score, index) => `${noun} ${index + 1}: ${Format.percent(score)}`),
   };
   const line = {
     type: "line",
@@ -108,12 +120,35 @@ function drawTrials({ trial_accuracies: scores, accuracy }) {
     y1: 100 * accuracy,
     line: { color: Charts.colour("muted"), width: 1 },
   };
-  const xaxis = Charts.axis("Trial", { dtick: Math.ceil(scores.length / 10), showgrid: false });
-  return Charts.draw("trials", [trace], {
+  const xaxis = Charts.axis(noun, { dtick: Math.ceil(scores.length / 10), showgrid: false });
+  return Charts.draw(id, [trace], {
     height: 230,
     shapes: [line],
     xaxis,
-    yaxis: Charts.axis("Accuracy (%)"),
+    yaxis: Charts.axis(`${Data.board.measures.accuracy.title} (%)`),
+  });
+}
+
+function drawReliability(bins) {
+  const trace = {
+    mode: "lines+markers",
+    x: bins.map((bin) => 100 * bin.confidence),
+    y: bins.map((bin) => 100 * bin.accuracy),
+    line: { color: Charts.colour("accent"), width: 1 },
+    marker: { size: bins.map((bin) => 4 + 20 * Math.sqrt(bin.share)), opacity: 1, line: { width: 0 } },
+    cliponaxis: false,
+    hovertext: bins.map(
+      ({ confidence, accuracy, share }) =>
+        `${Format.percent(share, 1)} of answers<br>` +
+        `${Format.percent(confidence, 1)} sure, ${Format.percent(accuracy, 1)} right`,
+    ),
+  };
+  const line = { color: Charts.colour("muted"), width: 1 };
+  return Charts.draw("reliability", [trace], {
+    height: 230,
+    shapes: [{ type: "line", layer: "below", x0: 0, y0: 0, x1: 100, y1: 100, line }],
+    xaxis: Charts.axis("Confidence (%)", { range: [-3, 103] }),
+    yaxis: Charts.axis("Right (%)", { range: [-5, 105] }),
   });
 }
 
@@ -141,16 +176,20 @@ View.start(async () => {
   const result = results[place];
   const confusions = (await Confusions.load(experiment, place))["multi-class"];
   showMaker(result);
-  showFigures(result, results.filter((each) => each.complete).length);
+  showFigures(result, results.filter((each) => each.rank).length);
   showCostliest(confusions, result.method);
   showLeads(result, recalls[place]);
 
   // Charts take their widths from the layout, so that is settled first.
-  const [hasTrials, hasSeverity] = [result.trial_accuracies.length > 1, Boolean(result.mistake_shares)];
-  byId("trials-figure").hidden = !hasTrials;
-  byId("severity-figure")?.toggleAttribute("hidden", !hasSeverity);
-  if (hasTrials) await drawTrials(result);
-  if (hasSeverity) await drawSeverity(result.mistake_shares);
+  const { trial_accuracies: trials, run_accuracies: runs, accuracy, reliability, mistake_shares } = result;
+  const charts = {
+    trials: trials.length > 1 && (() => drawScores("trials", "Trial", trials, accuracy)),
+    runs: runs.length > 1 && (() => drawScores("runs", "Run", runs, accuracy)),
+    reliability: reliability.length > 0 && (() => drawReliability(reliability)),
+    severity: mistake_shares && (() => drawSeverity(mistake_shares)),
+  };
+  for (const [id, draw] of Object.entries(charts)) byId(`${id}-figure`)?.toggleAttribute("hidden", !draw);
+  for (const draw of Object.values(charts).filter(Boolean)) await draw();
   const axes = {
     xaxis: Charts.axis("Error rate (%)", { range: [0, 100], showgrid: false }),
     yaxis: Charts.axis("Categories"),

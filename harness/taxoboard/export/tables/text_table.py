@@ -18,6 +18,8 @@ class Column(Generic[Shown]):
     align: Literal["left", "right"] = "right"
     merit: Callable[[Shown], float | None] | None = None
     """The highest is the best, and is set in bold."""
+    always: bool = False
+    """Whether it is shown even if it is empty, since it was asked for."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class TextTable:
     ) -> "TextTable":
         """Columns with nothing to show are left out."""
         made = [(column, _cells(column, rows)) for column in columns]
-        filled = [(column, cells) for column, cells in made if {cell.text for cell in cells} - {"", ABSENT}]
+        filled = [(x, cells) for x, cells in made if x.always or {cell.text for cell in cells} - {"", ABSENT}]
         titles, aligns = [column.title for column, _ in filled], [column.align for column, _ in filled]
         return cls(caption, titles, aligns, list(zip(*(cells for _, cells in filled), strict=True)), note)
 

@@ -1,0 +1,1 @@
+"""The tables that commands show, before they are spelled in any style."""

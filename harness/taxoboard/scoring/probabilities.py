@@ -1,0 +1,95 @@
+"""Measures of probabilities, which are (R, K) in any precision, and are never copied whole."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from taxoboard.core.arrays import CALIBRATION_BINS, EDGE, Array, Bools, Floats, Ints, sum_by
+from taxoboard.scoring.truth import Truth
+
+LEAST_PROBABILITY = 1e-15
+BLOCK_CELLS = 2**22
+
+
+@dataclass(frozen=True)
+class ReliabilityBin:
+    """Answers of about one `confidence`: its mean, their `accuracy`, and their `share` of all answers."""
+
+    confidence: float
+    accuracy: float
+    share: float
+
+
+def log_losses(probabilities: Array, truth: Truth) -> Floats:
+    return -np.log(np.maximum(_of_truth(probabilities, truth), LEAST_PROBABILITY)) + 0.0
+
+
+def squared_errors(probabilities: Array, truth: Truth) -> Floats:
+    """Each row's Brier score."""
+    squares = np.einsum("ij,ij->i", probabilities, probabilities, dtype=np.float64)
+    return np.asarray(np.maximum(squares - 2 * _of_truth(probabilities, truth) + 1, 0.0))
+
+
+def calibration_errors(confidence: Array, right: Bools, truth: Truth) -> Floats:
+    """(J,): each trial's expected calibration error."""
+    cells = truth.trial * CALIBRATION_BINS + _bins(confidence)
+    gaps = sum_by(cells, right - confidence.astype(np.float64), truth.trials * CALIBRATION_BINS)
+    errors: Floats = np.abs(gaps).reshape(truth.trials, -1).sum(axis=1) / truth.counts.sum(axis=1)
+    return errors
+
+
+def reliability(confidence: Array, right: Bools) -> tuple[ReliabilityBin, ...]:
+    """The bins that are not empty, over all trials together."""
+    bins = _bins(confidence)
+    sums = (sum_by(bins, each).tolist() for each in (confidence, right, np.ones(len(bins))))
+    rows = zip(*sums, strict=True)
+    return tuple(ReliabilityBin(sure / n, hits / n, n / len(bins)) for sure, hits, n in rows if n)
+
+
+def aurocs(probabilities: Array, truth: Truth) -> tuple[Floats, Floats] | None:
+    """(J,) areas, and DeLong's outcome of each row. None if a trial tests only one category."""
+    if np.count_nonzero(truth.counts, axis=1).min() < 2:
+        return None
+    ends = np.cumsum(truth.counts.sum(axis=1))[:-1]
+    trials = map(_auroc, np.split(probabilities, ends), np.split(truth.category, ends))
+    areas, outcomes = zip(*trials, strict=True)
+    return np.array(areas), np.concatenate(outcomes)
+
+
+def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
+    """An item counts as a positive of its own category, and as a negative of every other."""
+    sizes = np.bincount(category, minlength=probabilities.shape[1])
+    members = np.split(np.argsort(category, kind="stable"), np.cumsum(sizes)[:-1])
+    beats, beaten = np.zeros(len(category)), np.zeros(len(category))
+    for own, column in enumerate(_columns(probabilities)):
+        if sizes[own] == 0:
+            continue
+        positives = members[own][np.argsort(column[members[own]])]
+        steps, others = column[positives], len(category) - sizes[own]
+        # Most negatives lie below every positive, and need no search.
+        high = np.flatnonzero(column >= steps[0])
+        high = high[category[high] != own]
+        below, up_to = (np.searchsorted(steps, column[high], side) for side in ("left", "right"))
+        beaten[high] -= (below + up_to) / (2 * sizes[own] * others)
+        passed = np.bincount(np.concatenate([below, up_to]), minlength=len(steps) + 1)[::-1].cumsum()[::-1]
+        beats[positives] = 1 - passed[1:] / (2 * others)
+    area = (sum_by(category, beats, len(sizes))[sizes > 0] / sizes[sizes > 0]).mean()
+    return float(area), beats + sizes[category] * beaten
+
+
+def _columns(probabilities: Array) -> Iterator[Array]:
+    step, kind = max(1, BLOCK_CELLS // len(probabilities)), np.result_type(probabilities, np.float32)
+    for start in range(0, probabilities.shape[1], step):
+        # Copying the block first keeps the transposing within the cache.
+        yield from np.array(probabilities[:, start : start + step], dtype=kind).T.copy()
+
+
+def _of_truth(probabilities: Array, truth: Truth) -> Floats:
+    return np.asarray(probabilities[np.arange(len(probabilities)), truth.category], dtype=np.float64)
+
+
+def _bins(confidence: Array) -> Ints:
+    """Of equal width, and closed on the right."""
+    places = np.ceil((confidence.astype(np.float64) - EDGE) * CALIBRATION_BINS).astype(np.intp)
+    return np.clip(places - 1, 0, CALIBRATION_BINS - 1)
