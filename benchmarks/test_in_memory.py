@@ -1,14 +1,19 @@
 """The measures alone, on integer arrays."""
 
 import time
+import tracemalloc
 from statistics import median
 
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
+from scipy.special import softmax
+from sklearn import metrics
 from sklearn.metrics import confusion_matrix
 
+from taxoboard import evaluate
+from taxoboard.leaderboard.measures import MEASURES
 from taxoboard.scoring import performance, similarity
 from taxoboard.scoring.classsim import classsim
 from taxoboard.scoring.estimate import Estimate
@@ -91,4 +96,52 @@ def test_all_pairs(benchmark, report, full):
     report(
         f"All pairs of {methods} methods on {len(truth.item):,} items: {ours:.2f} s; "
         f"{peer / ours:.0f} times faster than SciPy's paired t-tests"
+    )
+
+
+def scikit_learns_measures(truth, probabilities):
+    """As a careful user would: the answers are found once, and precision and F1 come from one call."""
+    answers, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(truth, answers, average="macro")
+    bins, right = np.ceil(15 * confidence).astype(int), answers == truth
+    return {
+        "accuracy": recall,
+        "item_accuracy": right.mean(),
+        "top5": metrics.top_k_accuracy_score(truth, probabilities, k=5),
+        "macro_precision": precision,
+        "macro_f1": f1,
+        "mcc": metrics.matthews_corrcoef(truth, answers),
+        "ece": np.abs(np.bincount(bins, right - confidence)).sum() / len(truth),
+        "log_loss": metrics.log_loss(truth, probabilities),
+        "brier": metrics.brier_score_loss(truth, probabilities),
+        "auroc": metrics.roc_auc_score(truth, probabilities, multi_class="ovr"),
+    }
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_every_measure_of_probabilities(benchmark, report, full, rounds, dtype):
+    categories, rng = 1000 if full else 20, np.random.default_rng(0)
+    truth = rng.permutation(np.repeat(np.arange(categories), 50))
+    logits = rng.standard_normal((len(truth), categories), dtype)
+    logits[np.arange(len(truth)), truth] += rng.normal(4.5, 1.5, len(truth))
+    probabilities = softmax(2 * logits, axis=1)
+
+    def ours():
+        leaderboard = evaluate(truth, probabilities)
+        leaderboard.to_latex(list(MEASURES), error_bar="interval")
+        return leaderboard.results[0]
+
+    tracemalloc.start()
+    result = ours()
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    benchmark.pedantic(ours, rounds=rounds)
+    expected = {}
+    peer = seconds(lambda: expected.update(scikit_learns_measures(truth, probabilities)), rounds)
+    assert {key: getattr(result, key) for key in expected} == approx(expected, abs=1e-4)
+    report(
+        f"Every measure and interval on {len(truth):,} × {categories:,} {dtype} probabilities: "
+        f"{benchmark.stats['median']:.2f} s and {megabytes:,.0f} MB beyond the input; "
+        f"{peer / benchmark.stats['median']:.1f} times faster than scikit-learn without intervals"
     )

@@ -94,7 +94,11 @@ def test_the_python_page(tmp_path, monkeypatch, capsys):
     names = {}
     for block in blocks("docs/python.md", "python"):
         exec(block, names)
-    assert "correlation beats guessing" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "correlation beats guessing" in printed
+    assert re.search(r"RandomForestClassifier & 5 & \\textbf\{9\d\.\d\d \$\\pm\$", printed)
+    assert {"reliability.pdf", "runs.pdf"} <= {path.name for path in Path("figures").iterdir()}
+    assert len(blocks("docs/python.md", "python")[1].splitlines()) < 15
     exec(blocks("README.md", "python")[0].replace("\nevaluate(", "\nshown = evaluate("), names)
     assert {result.method for result in names["shown"].results} == {"forest", "logistic"}
 

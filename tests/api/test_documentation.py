@@ -21,7 +21,7 @@ FUNCTIONS = {"evaluate": evaluate} | {
     f"{owner.__name__}.{name}": member.fget if isinstance(member, property) else member
     for owner in (Board, taxoboard.Leaderboard, taxoboard.Split)
     for name, member in inspect.getmembers(owner)
-    if name[0] != "_"
+    if name[0] != "_" and (callable(member) or isinstance(member, property))
 }
 EXAMPLES = {
     name: each

@@ -38,6 +38,10 @@ LABELS = {
     "categorical": pd.Series(TRUTH, dtype="category"),
     "one-column frame": pd.DataFrame({"species": TRUTH}),
     "frame": pd.DataFrame({"id": IDS, "label": TRUTH}),
+    "shuffled frame": pd.DataFrame({"species": TRUTH}, SHUFFLED),
+    "two levels": pd.Series(TRUTH, [IDS, SHUFFLED]),
+    "dummies": pd.get_dummies(TRUTH),
+    "beside folds": pd.DataFrame({"label": TRUTH, "fold": [1, 2] * 3}),
     "polars series": pl.Series(TRUTH),
     "polars frame": pl.DataFrame({"id": IDS, "label": TRUTH}),
     "mapping": dict(zip(IDS, TRUTH, strict=True)),
@@ -87,6 +91,23 @@ def test_an_index_is_matched_only_with_another_index():
     frame = pd.DataFrame({"truth": TRUTH, "guess": GUESS}, SHUFFLED)
     assert accuracy(frame.truth.to_numpy(), frame.guess) == approx(ACCURACY)
     assert accuracy(frame.truth, frame.guess.sort_index()) == approx(ACCURACY)
+    tail = pd.Series(TRUTH * 2)[6:]
+    assert accuracy(tail, tail.iloc[SHUFFLED]) == accuracy(tail, tail[::-1]) == 1
+    with pytest.warns(TaxoboardWarning, match="another order"):
+        evaluate(pd.Series(TRUTH), pd.Series(TRUTH).iloc[SHUFFLED])
+
+
+def test_digits_in_strings_sort_as_in_scikit_learn():
+    truth = np.array(["1", "10", "2", "2"])
+    assert accuracy(truth, np.eye(3)[np.unique(truth, return_inverse=True)[1]]) == 1
+
+
+@pytest.mark.parametrize("mark", [-100, "NA"])
+def test_a_mark_for_no_label(mark):
+    truth, guess = [0, 1, 0, 1, mark], [0, 1, 0, 1, 0]
+    with pytest.warns(TaxoboardWarning, match=f"--exclude {mark}"):
+        evaluate(truth, guess, labels_are="ids")
+    assert accuracy(truth, guess, exclude=mark) == 1
 
 
 @pytest.mark.parametrize("spelled", [[0, 1, 2], [1, 2, 3], [10, 2, 33], [0.0, 1.0, 2.0], [-1, 0, 1]])
@@ -134,6 +155,8 @@ def test_a_frames_numbers_are_never_rounded_through_text():
         (TRUTH, {}, "one method or more"),
         (TRUTH, {" ": GUESS}, "will not do"),
         (TRUTH, {"m": "absent.csv"}, "absent.csv: no such file"),
+        (TRUTH, [SCORES[:4], SCORES[4:]], "a list of batches"),
+        (np.ma.masked_equal([0, 9, 1], 9), [0, 0, 1], "the labels: row 2 has no label"),
         (TRUTH, None, "single value"),
         ([*TRUTH[:5], None], GUESS, "the labels: row 6 has no label"),
         ([0.0, np.nan, 1.0], [0, 0, 1], "the labels: row 2 has no label"),

@@ -85,7 +85,7 @@ DAMAGE = {
     ),
     "is missing": lambda folder: data_file(folder).unlink(),
     "has no submission.yaml": lambda folder: (folder / "submission.yaml").unlink(),
-    "Upgrade Taxoboard": lambda folder: edit_manifest(folder, format=2),
+    "Upgrade Taxoboard": lambda folder: edit_manifest(folder, format=3),
     "not a web link": lambda folder: edit_manifest(folder, url="javascript:alert(1)"),
     "belongs in a folder called good": lambda folder: edit_manifest(folder, name="good"),
     "not categories": lambda folder: forge(folder, ranked_2=np.full((84, 1), 7)),
@@ -129,11 +129,11 @@ def test_reordered_categories_do_not_rescore_silently(board):
     assert "made for other splits or categories" in refused(board.path, "check")
 
 
-@pytest.mark.parametrize("name", ["open", "hidden"])
-def test_boards_of_format_1_open_whole(name, monkeypatch):
+@pytest.mark.parametrize("name", ["format-1/open", "format-1/hidden", "format-2/runs"])
+def test_boards_of_every_format_open_whole(name, monkeypatch):
     """These boards are never made again: every release must read them as they are."""
-    folder = Path(__file__).parent / "format-1"
-    monkeypatch.setenv("TAXOBOARD_KEY", (folder / "test-key.txt").read_text())
+    folder = Path(__file__).parent
+    monkeypatch.setenv("TAXOBOARD_KEY", (folder / "format-1" / "test-key.txt").read_text())
     ok("check", "--board", folder / name)
     expected = json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
     found = results(folder / name)
@@ -155,3 +155,12 @@ def test_a_board_sees_every_change_to_its_folder(tmp_path):
     assert board.submit(["a", "b", "b", "b"], name="m").accuracy == {None: 0.75}
     write(tmp_path / "protocol" / "labels.csv", "id,label\n0,a\n1,b\n2,b\n3,b\n")
     assert board.score().results[0].accuracy == 1
+
+
+def test_a_board_of_format_1_stays_so_and_only_an_entry_that_needs_to_is_newer(tmp_path):
+    board = Board(shutil.copytree(Path(__file__).parent / "format-1" / "misread", tmp_path / "b"))
+    board.submit([0, 0, 1, 1], name="labels")
+    board.submit(np.array([0.1, 0.2, 0.9, 0.8]), name="probabilities")
+    files = ["board.yaml", "submissions/labels/submission.yaml", "submissions/probabilities/submission.yaml"]
+    assert [yaml.safe_load((board.path / name).read_bytes())["format"] for name in files] == [1, 1, 2]
+    assert board.score(rank_by="brier").results[0].brier == approx(0.05)

@@ -93,7 +93,7 @@ ADVICE = [
     submitting("--label-column", table("id,pred,prediction", TRUTH, TRUTH[::-1]), "--label-column pred"),
     submitting(
         "--label-column",
-        table("id,label,model", TRUTH, [f"{x} {x}" for x in "b" * 60]),
+        table("id,label,model", TRUTH, ["b a"] * 60),
         "--label-column model",
         accuracy=1 / 3,
     ),

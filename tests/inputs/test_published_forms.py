@@ -209,6 +209,10 @@ def test_a_label_a_line_is_not_cut_either(tmp_path, header):
         ("ash European ash\nelm Wych elm", ["ash", "elm"], ("European ash", "Wych elm")),
         ("n01 ash, tall\nn02 elm, wide", [0, 1], ("ash, tall", "elm, wide")),
         ("ash, tall\nelm", [0, 1], ("ash, tall", "elm")),
+        ("name\nash\nelm", [0, 1], ("ash", "elm")),
+        ("0\nA", ["0", "A"], ("0", "A")),
+        ("ClassId,SignName\n0,ash\n1,elm", [0, 1], ("ash", "elm")),
+        ("```\nash\nelm\n```", [0, 1], ("ash", "elm")),
         (",0\n0,ash\n1,elm", [0, 1], ("ash", "elm")),
         (",name\nt1,ash\nt2,elm", ["t1", "t2"], ("ash", "elm")),
     ],
@@ -311,6 +315,10 @@ ANSWERS = {
     "turned matrix": saved_text(
         ",true_ash,true_elm,true_oak\npred_ash,2,0,1\npred_elm,0,1,0\npred_oak,0,0,0"
     ),
+    "pivot table": saved_text(
+        "true,ash,elm,oak,Grand Total\nash,2,,,2\nelm,,1,,1\noak,1,,,1\nGrand Total,3,1,,4", "m.csv"
+    ),
+    "numbered margins": saved_text("row_0,0,1,2,All\n0,2,0,0,2\n1,0,1,0,1\n2,1,0,0,1\nAll,3,1,0,4", "m.csv"),
     "printed tensor": saved_text(
         "Confusions:\ntensor([[2., 0.,\n 0.],\n  [0., 1., 0.],\n  [1., 0., 0.]])", "m.txt"
     ),
@@ -340,6 +348,8 @@ def test_a_form_that_is_not_read_is_named(tmp_path, message):
 
 def test_one_probability_is_of_the_category_that_heads_it():
     assert evaluate(["a", "b"], pd.DataFrame({"prob_a": [0.9, 0.2]})).results[0].accuracy == 1
+    for name in (0, "pred_fold_0"):
+        assert evaluate([0, 1], pd.DataFrame({name: [0.2, 0.9]})).results[0].accuracy == 1
     assert evaluate(["a", "b"], np.array([0.9, 0.2])).results[0].accuracy == 0
 
 
@@ -380,3 +390,17 @@ def test_every_image_is_taken_or_counted(tmp_path):
     output = ok("init", tmp_path / "b", "--images", tmp_path / "photos", "--fixed")
     assert "2 categories, 4 items" in output.out
     assert "left out 1 file ending in '.heic'" in output.err
+
+
+def test_a_whole_line_still_names_its_category(tmp_path):
+    board = Board.init(
+        tmp_path / "b", classes=write(tmp_path / "c.txt", "F16 Falcon\nF22 Raptor"), fixed=True
+    )
+    matrix = pd.DataFrame([[1, 3], [4, 0]], ["F22 Raptor", "F16 Falcon"], ["F16 Falcon", "F22 Raptor"])
+    assert board.submit(matrix, name="m").accuracy == {None: 0.875}
+
+
+def test_labels_whose_rows_repeat_or_that_pandas_headed(tmp_path):
+    path = write(tmp_path / "l.csv", "0,1\nx,0\ny,1\nz,1\nz,1")
+    output = ok("init", tmp_path / "b", "--labels", path, "--fixed")
+    assert ("3 items" in output.out, "1 repeated row" in output.err) == (True, True)

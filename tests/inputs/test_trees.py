@@ -74,6 +74,19 @@ TREES = {
     "flat-children.json": json.dumps(
         [{"id": top, "children": [y for x, y in EDGES if x == top]} for top in dict(EDGES)]
     ),
+    "merged.csv": "kind,group,category\nanimal,birds,duck\n,,goose\n,land,dog\nvehicle,air,jet",
+    "levels.csv": "level1,level2,category\n" + lines([(*path.split("/"), name) for name, path in PATHS]),
+    "floats.csv": lines([("id", "parent_id", "name"), *((x, y and f"{y}.0", z) for x, y, z in NUMBERED)]),
+    "status.csv": lines([("category", "path", "status"), *((*row, row[0][0]) for row in PATHS)]),
+    "ancestors.json": json.dumps({name: path.split("/") for name, path in PATHS}),
+    "lists.json": json.dumps([{"name": name, "path": path.split("/")} for name, path in PATHS]),
+    "lists.csv": lines([("category", "path"), *((name, f'"{path.split("/")}"') for name, path in PATHS)]),
+    "grandparents.csv": "name,parent,grandparent\nduck,birds,a\ngoose,birds,a\ndog,land,a\njet,air,v",
+    "whole-lines.txt": lines([(*path.split("/"), name) for name, path in PATHS], " > "),
+    "headings.md": "# animal\n## air\n- duck\n- goose\n## land\n- dog\n# vehicle\n## air\n- jet",
+    "own-parent.txt": lines([("animal", "animal"), *EDGES], " "),
+    "members.csv": lines([("category", "path"), *PATHS]).replace("air", "members"),
+    "others.yaml": "animal: {air: [duck, goose], land: [dog], other: cow}\nvehicle: {air: [jet], other: car}",
     "named.nwk": "(((duck:1,goose:1)air,('dog')land)animal,((jet)air)vehicle);",
     "unnamed.txt": "(((duck,goose),(dog)),((jet)));\n",
     "supported.nwk": "(((duck,goose)100,(dog)100)100,((jet)100)100);",
@@ -169,3 +182,13 @@ def test_groups_get_readable_names_and_keep_their_distances(tmp_path):
     ]
     with pytest.raises(TaxoboardError, match="names none of the groups"):
         Board.init(tmp_path / "c", classes=CLASSES.split(), taxonomies=tree, group_names={"x": "y"})
+
+
+def test_groups_may_be_numbered_as_the_categories_are(tmp_path):
+    tree = write(tmp_path / "t.csv", "category,group\n0,0\n1,0\n2,1\n3,1")
+    Board.init(tmp_path / "b", classes=range(4), taxonomies=tree)
+    assert distances(tmp_path)[0] == [0, 1, 2, 2]
+
+
+def test_a_tree_with_no_groups_draws_a_warning(tmp_path):
+    assert "no groups" in init(tmp_path, ("t.yaml", "all: [duck, goose, dog, jet]")).err

@@ -43,8 +43,8 @@ def test_ranks_tests_and_verdicts_follow_the_measure(rank_by):
 
 def test_the_board_and_the_flag_choose_the_measure(tmp_path):
     board = fixed_board(tmp_path, TRUTH, rank_by="item_accuracy")
-    board.submit(logits(2), name="fair", logits=True)
-    board.submit(logits(1, favour=2).argmax(axis=1), name="partial")
+    board.submit(logits(1.7), name="fair", logits=True)
+    board.submit(logits(1.5, favour=2).argmax(axis=1), name="partial")
 
     def order(*flags):
         return [

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,11 +26,11 @@ from taxoboard.readers.benchmark.items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.formats.loaders import is_path
 from taxoboard.readers.formats.numbers import is_padded, whole_number
-from taxoboard.readers.formats.objects import is_pandas
+from taxoboard.readers.formats.objects import is_pandas, with_explicit_index
 from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.target import Target
 from taxoboard.readers.submission import read_submission
-from taxoboard.readers.trees.placing import read_trees
+from taxoboard.readers.trees.placing import read_trees, warn_if_flat
 from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
 
 NOT_LISTED = (
@@ -76,13 +76,16 @@ def evaluate(
     >>> result.results[0].accuracy
     0.75
     """
+    if unknown := options.keys() - {each.name for each in fields(ReadOptions)}:
+        advice = " Give the classes as `categories`." * ("classes" in unknown)
+        raise TypeError(f"evaluate() has no keyword {few(sorted(unknown))}.{advice}")
     classes = () if categories is None else read_classes(categories)
     excluded = [str(each) for each in listed(exclude)]
     given = LabelOptions(command="evaluate", classes=classes, exclude=excluded, test_only=True)
     dataset = read_labels(labels, given).dataset
     if len(dataset.categories) < 2:
         raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)
-    trees = read_trees(taxonomies, dataset.categories)
+    warn_if_flat(trees := read_trees(taxonomies, dataset.categories))
     hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
     target = Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy))
 
@@ -90,7 +93,8 @@ def evaluate(
     problems, submissions = Problems(), []
     for name, answers in _methods(predictions, target).items():
         with problems.collecting():
-            submissions.append(_submission(name, _aligned(answers, dataset), target, read_options))
+            aligned = _aligned(name, answers, labels, dataset)
+            submissions.append(_submission(name, aligned, target, read_options))
     if categories is None and re.search(
         "not a category|scores for (each item|[\\d,]+ categories)", "".join(problems.found)
     ):
@@ -124,12 +128,20 @@ def _is_by_item(predictions: Mapping[Any, Any], target: Target) -> bool:
     return are_ids or (is_label and not Path(str(value)).is_dir())
 
 
-def _aligned(given: Any, dataset: Dataset) -> Any:
+def _aligned(name: str, given: Any, labels: Any, dataset: Dataset) -> Any:
     """Where the labels have no ids, an index from pandas cannot name them, and rows go by their order."""
     if isinstance(given, Runs):
-        return Runs(_aligned(run, dataset) for run in given.answers)
-    unnamed = is_pandas(given) and given.index.names == [None]
-    return given.reset_index(drop=True) if unnamed and dataset.numbered else given
+        return Runs(_aligned(name, run, labels, dataset) for run in given.answers)
+    if not is_pandas(given) or given.index.names != [None]:
+        return given
+    if not dataset.numbered:
+        return with_explicit_index(given)
+    if is_pandas(labels) and not given.index.equals(labels.index) and set(given.index) == set(labels.index):
+        warn(
+            f"{name}: its index is that of the labels in another order, but its rows are taken as they "
+            "stand. To match them, use .reindex(labels.index)."
+        )
+    return given.reset_index(drop=True)
 
 
 def _with_numbers_as_labels(options: ReadOptions, categories: Categories) -> ReadOptions:

@@ -19,7 +19,7 @@ class Dataset:
     numbered: bool = False
     """Whether the items came with no ids, and go by their row numbers."""
     unlabelled: Mapping[str, int] = field(default_factory=dict)
-    """Items that came with no label, each with its row among all. Answers for them are passed over."""
+    """Items with no label or an excluded one, each with its row among all. Their answers are passed over."""
 
     @classmethod
     def without_items(cls, categories: Categories) -> "Dataset":

@@ -22,9 +22,9 @@ ITEM = _tiers(
     "name",
 )
 PREDICTED = _tiers(
-    "predicted prediction predictions pred preds ypred yhat guess top topk predictedlabel predictedlabels "
+    "predict predicted prediction predictions pred preds ypred yhat guess top topk predictedlabel "
     "predictedclass predictedcategory predictedname predlabel predclass predictedid predid predidx "
-    "predictedindex",
+    "predictedindex predictedlabels",
     f"{_LABEL} answer target y",
 )
 TRUE = _tiers(

@@ -9,6 +9,7 @@ from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.headers import with_header
 from taxoboard.readers.matching.target import Context
+from taxoboard.readers.matrices.axes import without_margins
 from taxoboard.readers.predictions.label_columns import labels_beside_scores
 
 
@@ -49,6 +50,9 @@ def _table_verdict(table: Table, context: Context) -> bool | None:
     target, labels = context.target, context.labels
     if table.width == 1 or _names_columns(table, context):
         return False
+    inner = without_margins(table, context)
+    if inner.height < table.height and inner.width < table.width:
+        return True
     left, right = (
         [cell for cell in table.sample(side) if not is_number(cell)] for side in (0, table.width - 1)
     )

@@ -72,7 +72,7 @@ def _understood(items: Items) -> list[str]:
     if items.index_base is not None:
         lines.append(f"the labels are positions in the class list, from {items.index_base}")
     if dataset.unlabelled:
-        lines.append(f"not scored: {few([*dataset.unlabelled])}")
+        lines.append(f"left out: {few([*dataset.unlabelled])}")
     pairs = zip(dataset.categories.ids, dataset.categories.names, strict=True)
     lines.append(f"categories: {few([each if each == name else f'{each} ({name})' for each, name in pairs])}")
     firsts = zip(dataset.ids.head(3), dataset.labels, strict=False)

@@ -7,7 +7,7 @@ from typing import Any
 from taxoboard.core.categories import Categories
 from taxoboard.core.names import folder_name
 from taxoboard.readers.formats.loaders import name_of
-from taxoboard.readers.trees.placing import read_trees, with_group_names
+from taxoboard.readers.trees.placing import read_trees, warn_if_flat, with_group_names
 
 
 def tree_files(
@@ -15,7 +15,7 @@ def tree_files(
 ) -> dict[str, bytes | None]:
     """Each tree's file, or None for one that is there already. YAML keeps its comments."""
     files: dict[str, bytes | None] = {}
-    trees = read_trees(sources, categories)
+    warn_if_flat(trees := read_trees(sources, categories))
     named = trees if group_names is None else with_group_names(trees, group_names)
     for source, given, tree in zip(sources, trees, named, strict=True):
         path = Path(name_of(source, "tree"))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ from taxoboard.readers.matching.labels import LabelMatcher
 
 # `leaf` or `image` may be a list's first category, so that few words count as its header.
 HEADERS = {"id", "class", "classes", "classname", "category", "categories", "label", "labels"}
-HEADERS |= {"wnid", "synset"}
+HEADERS |= {"wnid", "synset", "name", "names", "classnames", "var1"}
 LISTS = ("id2label", "categories", "classes", "names", "labels")
 """Where a larger document, such as a model's configuration, keeps its classes."""
 
@@ -45,7 +46,9 @@ def read_classes(source: Any) -> list[Categories]:
 
 def reading_for(labels: Collection[str], readings: Sequence[Categories]) -> Categories:
     """The first reading in which all the labels are ids or names, if there is one."""
-    return next((each for each in readings if all(map(LabelMatcher(each).knows, labels))), readings[0])
+    exact = (each for each in readings if set(labels) <= {*each.ids, *each.names})
+    loose = (each for each in readings if all(map(LabelMatcher(each).knows, labels)))
+    return next(chain(exact, loose, readings))
 
 
 def _tables(source: Any) -> list[Table]:
@@ -59,7 +62,7 @@ def _tables(source: Any) -> list[Table]:
     if table.unit != "line" or table.header or (table.width > 1 and Path(source).suffix.lower() != ".txt"):
         return [table]
 
-    lines = _without_heading(as_table(load_one(source, knows_nothing, separators="")))
+    lines = _without_heading(every_line := as_table(load_one(source, knows_nothing, separators="")))
     is_even = table.width > 1 and not any(column.has_nulls() for column in table.cells)
     plain = [table, lines] if is_even else [lines]
     likely, unlikely = list[Table](), list[Table]()
@@ -73,7 +76,7 @@ def _tables(source: Any) -> list[Table]:
                 likely.append(_in_number_order(Table.from_rows(matches, lines.lines, unit="line")))
             else:
                 unlikely.append(Table.from_rows(pairs, lines.lines, unit="line"))
-    return [*likely, *plain, *unlikely]
+    return [*likely, *plain, *unlikely, every_line]
 
 
 def _are_ids(ids: Sequence[str], *, lead: bool) -> bool:
@@ -126,6 +129,8 @@ def categories_in(table: Table) -> Categories:
         )
     ids = columns.find(table, column_names.CATEGORY, "the ids")
     names = columns.find(table, column_names.CATEGORY_NAME, "the names") if table.header else table.width - 1
+    if names is None and ids is not None and table.width == 2 and not table.mostly(1 - ids, is_number):
+        names = 1 - ids
     position, first = _position_column(table)
     if position is not None:
         table = table.in_order(np.argsort(table.whole_numbers(position, "position")))

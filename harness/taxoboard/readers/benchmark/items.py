@@ -35,6 +35,8 @@ class LabelOptions:
     index_base: int | None = None
     test_only: bool = False
     """Where the items come divided into train and test, whether to keep the test items alone."""
+    sorts_as_text: bool = False
+    """Whether the labels are strings in memory, which scikit-learn sorts as text even if they are digits."""
 
     @cached_property
     def knows(self) -> Knows:
@@ -61,7 +63,7 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
     # A class list need not name what is about to be excluded.
     is_unwanted = LabelMatcher(Categories.of(dict.fromkeys(unwanted))).knows
     wanted = [label for label in distinct if not is_unwanted(label)]
-    categories = reading_for(wanted, options.classes) if options.classes else _categories_of(distinct)
+    categories = reading_for(wanted, options.classes) if options.classes else _categories_of(wanted, options)
     unlisted = [x for x in distinct if is_unwanted(x) and not LabelMatcher(categories).knows(x)]
     for category in options.exclude:
         if category not in categories.positions and not LabelMatcher(Categories.of(unlisted)).knows(category):
@@ -75,14 +77,13 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
     renumbered = np.full(len(categories) + 1, NONE)
     renumbered[kept] = range(len(kept))
     categories = Categories(*(tuple(each[i] for i in kept) for each in (categories.ids, categories.names)))
-    if {"-1", "0"} <= set(categories.ids) and options.command in ("init", "evaluate"):
-        warn("-1 is taken for a category. If it marks items with no label, add --exclude -1.")
+    if options.command in ("init", "evaluate") and (mark := _mark_of_none(categories.ids)):
+        warn(f"{mark} is taken for a category. If it marks items with no label, add --exclude {mark}.")
 
     rows = rows.with_columns(code=renumbered[codes]).unique(["id", "code"], keep="first", maintain_order=True)
     is_scored = pl.col("code") != NONE
-    has_none = pl.col("label").is_null() | (pl.col("label").cast(pl.Float64, strict=False) == -1)
     is_used = pl.col("role") == "test" if options.test_only and "role" in rows.columns else True
-    used = rows.filter(is_used & (is_scored | has_none)).with_row_index("place")
+    used = rows.filter(is_used).with_row_index("place")
     scored, unlabelled = used.filter(is_scored), used.filter(~is_scored)
     dataset = Dataset(
         categories,
@@ -116,7 +117,14 @@ def _matcher(
     return LabelMatcher(categories, ReadOptions(labels_are="positions", index_base=base)), base
 
 
-def _categories_of(labels: Iterable[str]) -> Categories:
+def _mark_of_none(labels: Sequence[str]) -> str | None:
+    """The one label, such as -1, -100 or NA, that is out of place among several that count."""
+    odd = [label for label in labels if not label.isdecimal()]
+    is_mark = len(odd) == 1 and len(labels) > 2 and re.fullmatch(r"(?i)-\d+|na|nan|none|null", odd[0])
+    return odd[0] if is_mark else None
+
+
+def _categories_of(labels: Iterable[str], options: LabelOptions) -> Categories:
     by_look: dict[str, str] = {}
     for label in sorted(unicodedata.normalize("NFC", label) for label in labels):
         by_look.setdefault(re.sub(r"\s", " ", label), label)  # a no-break space looks like any other
@@ -127,6 +135,8 @@ def _categories_of(labels: Iterable[str]) -> Categories:
                 f"the labels {quote(twin)} and {quote(name)} look like one. Spell them alike or, if they "
                 "differ, list all categories in --classes."
             )
+    if options.sorts_as_text:
+        return Categories.of(names)
     if all(whole_number(name) is not None and not is_padded(name) for name in names):
         names = sorted({str(whole_number(name)) for name in names})
     if all(is_number(name) and name[-1].isdigit() for name in names):

@@ -1,23 +1,23 @@
 """Reads the true label of each item."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import Array
-from taxoboard.errors import TaxoboardError, count, few, naming, quote
+from taxoboard.errors import TaxoboardError, count, few, naming, quote, warn
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.annotations import join_annotations
 from taxoboard.readers.benchmark.classes import categories_in
 from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
+from taxoboard.readers.benchmark.one_hot import from_one_hot
 from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document, is_by_role
-from taxoboard.readers.formats.loaders import as_table, load_one, name_of
-from taxoboard.readers.formats.numbers import is_number
-from taxoboard.readers.formats.objects import is_pandas
+from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
+from taxoboard.readers.formats.numbers import is_fraction, is_number
+from taxoboard.readers.formats.objects import is_pandas, with_explicit_index
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
@@ -28,6 +28,8 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
     with naming(name_of(source, "the labels")):
         table, is_divided, options = _table(source, options)
         ids, labels = _id_and_label_columns(table, options)
+        is_text = table.cells.dtypes[labels] == pl.String and not isinstance(source, Mapping)
+        options = replace(options, sorts_as_text=is_text and not is_path(source))
         rows, used = _marks(table, is_divided, besides=(ids, labels))
         named = table.in_order(np.flatnonzero(rows["counts"])).names(labels, "label")
         rows = rows.with_columns(
@@ -39,6 +41,9 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
             lines = " and ".join(map(table.where, twice.filter(id=twice["id"][0])["row"][:2]))
             raise TaxoboardError(f"{lines} give {quote(twice['id'][0])} different labels. Keep one.")
 
+    repeats = table.height - rows["id"].n_unique()
+    if repeats and options.command and not column_names.matching(table.header, column_names.ROLE):
+        warn(f"{name_of(source, 'the labels')}: {count(repeats, 'repeated row')}, counted once.")
     said = [f"labels in {table.title(labels)}"]
     said.append("rows numbered from 0" if ids is None else f"ids in {table.title(ids)}")
     if spare := [table.title(index) for index in range(table.width) if index not in (ids, labels, *used)]:
@@ -51,19 +56,29 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
 
 def _table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
     """Also whether it comes divided into train and test, and the options with the classes that it lists."""
-    if is_pandas(source) and source.index.name is None and not source.index.is_unique:
-        source = source.reset_index(drop=True)  # as after joining folds
+    if is_pandas(source):
+        index = source.index
+        # An index that repeats, as after joining folds, or has several levels, holds no ids.
+        has_ids = index.nlevels == 1 and (index.is_unique or index.name is not None)
+        source = with_explicit_index(source) if has_ids else source.reset_index(drop=True)
     content = load_one(source, options.knows)
-    if isinstance(content, np.ndarray) and _is_one_hot(content):
-        content = content.argmax(axis=1)
     is_divided = isinstance(content, Document) and is_by_role(content.data)
     joined = join_annotations(content.data) if isinstance(content, Document) else None
-    table, classes = joined or (with_named_header(as_table(content), options.knows), None)
+    table, classes = joined or (_with_header(as_table(content), options), None)
     if is_divided and "label name" in (table.header or ()):
         classes = table.keeping([columns.chosen(table, "label"), columns.chosen(table, "label name")])
     if classes is not None:
         table, options = _with_listed_classes(table, classes, options)
+    elif options.label_column is None and (found := from_one_hot(table)):
+        table, options = found[0], replace(options, classes=options.classes or [found[1]])
     return table, is_divided, options
+
+
+def _with_header(table: Table, options: LabelOptions) -> Table:
+    table = with_named_header(table, options.knows)
+    from_pandas = table.header is None and table.top(1)[0] in (("0", "1"), (None, "0")) and table.height > 2
+    is_header = from_pandas and (table.top(1)[0][0] is None or not table.from_row(1).mostly(0, is_number))
+    return replace(table.from_row(1), header=("id", "label")) if is_header else table
 
 
 def _with_listed_classes(table: Table, classes: Table, options: LabelOptions) -> tuple[Table, LabelOptions]:
@@ -93,19 +108,26 @@ def _id_and_label_columns(table: Table, options: LabelOptions) -> tuple[int | No
     rest = [index for index in range(table.width) if index not in (ids, labels)]
     if table.header is None and len(rest) == table.width == 2:
         ids, labels = (0, 1) if table.column(0).n_unique() >= table.column(1).n_unique() else (1, 0)
+    elif labels is None and len(rest) == 2 and table.header and not table.header[0]:
+        ids, labels = rest  # a data frame's index, and its one column
     elif labels is None and len(rest) == 1:
         labels = rest[0]
-    elif ids is None and len(rest) == 1:
-        ids = rest[0]
     elif table.header is None and len(rest) == table.width and _has_numbers_after_labels(table):
         ids, labels = 0, 1
-    if labels is None or (ids is None and table.width > 1 and options.label_column is None):
+    # Under other names, only a column whose values hardly repeat could hold the ids.
+    unnamed = [i for i in rest if ids is None and i != labels and _could_be_ids(table, i)]
+    ids = unnamed[0] if len(unnamed) == 1 and table.width == 2 else ids
+    if labels is None or (ids is None and unnamed and options.label_column is None):
         flags = ", or name them with --id-column and --label-column" * has_flags
         seen = few([cell or "" for cell in table.header or table.top(1)[0]], shown=6)
         raise TaxoboardError(f"it starts with {seen}. Head the right two columns id and label{flags}.")
     if table.header is None and not options.classes and _starts_oddly(table, labels):
         raise TaxoboardError(f"{table.where(0)} could be a header or an item. Head the columns id and label.")
     return ids, labels
+
+
+def _could_be_ids(table: Table, index: int) -> bool:
+    return table.column(index).n_unique() > 0.8 * table.height and not table.mostly(index, is_fraction)
 
 
 def _has_numbers_after_labels(table: Table) -> bool:
@@ -124,11 +146,6 @@ def _marks(table: Table, is_divided: bool, besides: Collection[int | None]) -> t
         if set(usage.unique()) <= {"public", "private", "ignored"}:
             return rows.with_columns(counts=usage != "ignored", public=usage == "public"), [index]
     return rows, []
-
-
-def _is_one_hot(array: Array) -> bool:
-    is_binary = array.ndim == 2 and array.shape[1] > 1 and np.isin(array, (0, 1)).all()
-    return bool(is_binary and (array.sum(axis=1) == 1).all())
 
 
 def _starts_oddly(table: Table, labels: int) -> bool:

@@ -21,6 +21,8 @@ def load(file: File) -> list[Part]:
     text = decode(file.read())
     if re.search(r"(?im)^@relation\s", text[:100_000]):
         raise TaxoboardError("it is in Weka's ARFF format. Save it as CSV, with a column for the label.")
+    if text.startswith("```"):  # pasted from a chat
+        text = re.sub(r"(?m)^```.*", "", text)
     with parsing("a table"):
         return [Part(_parse(_without_brackets(text), file))]
 

@@ -27,6 +27,10 @@ def load_object(value: Any) -> Table | Array | Document:
             value = value.float() if "bfloat16" in str(value.dtype) else value
         if isinstance(value, Mapping) or (isinstance(value, list) and _holds_records(value)):
             return Document(with_pairs(value))
+        if np.ma.is_masked(value):
+            value = value.tolist()
+        if isinstance(value, list) and len({len(each) for each in value if getattr(each, "ndim", 0)}) > 1:
+            raise TaxoboardError("it is a list of batches. Join them first, as with numpy.concatenate.")
         is_lazy = isinstance(value, Iterator | KeysView | ValuesView)
         return numbers_or_table(np.asarray(list(value) if is_lazy else value))
 
@@ -43,6 +47,13 @@ def numbers_or_table(array: Array) -> Table | Array:
 
 def is_pandas(value: Any) -> bool:
     return hasattr(value, "reset_index")
+
+
+def with_explicit_index(value: Any) -> Any:
+    """A slice keeps a range as its index, which names its rows as any other index does."""
+    is_default = value.index.equals(value.reset_index(drop=True).index)
+    is_range = type(value.index).__name__ == "RangeIndex"
+    return value.set_axis(value.index.to_numpy()) if is_range and not is_default else value
 
 
 def _holds_records(rows: list[Any]) -> bool:
@@ -71,4 +82,7 @@ def _from_pandas(value: Any) -> Table | Array:
 
 
 def _cells(column: Any) -> list[Any]:
-    return [None if absent else cell for cell, absent in zip(column.tolist(), column.isna(), strict=True)]
+    """An interval or a date goes by its text."""
+    plain = (list, tuple, np.ndarray)
+    cells = (x if np.isscalar(x) or isinstance(x, plain) else str(x) for x in column.tolist())
+    return [None if absent else cell for cell, absent in zip(cells, column.isna(), strict=True)]

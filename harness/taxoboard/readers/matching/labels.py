@@ -141,6 +141,8 @@ class LabelMatcher:
         ids, names = self.categories.ids, self.categories.names
         ways: list[tuple[Callable[[str], Hashable], Sequence[str]]] = [(str, ids), (str, names)]
         ways += [(folded, ids), (folded, names), (whole_number, ids)]
+        # A class list's whole line, which was read as an id and a name.
+        ways += [(str, list(map(form.format, ids, names))) for form in ("{0} {1}", "{1} {0}")]
         ways.append((lambda label: re.sub(r"^\d+:", "", label), ids))  # Weka writes 2:elm
         return [(spell, _grouped(map(spell, spellings))) for spell, spellings in ways]
 

@@ -10,7 +10,7 @@ from taxoboard.readers.formats.numbers import is_number, whole_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.target import Context
 
-MARGINS = ("all", "total", "sum")
+MARGINS = ("all", "total", "sum", "grand total")
 
 
 def matrices_from_array(array: Array, classes: Sequence[str] | None, context: Context) -> list[Floats]:
@@ -28,7 +28,7 @@ def matrices_from_array(array: Array, classes: Sequence[str] | None, context: Co
 
 def matrix_from_table(table: Table, name: str, context: Context) -> Floats:
     size = len(context.target.categories)
-    header, body = _without_header(table, context)
+    header, body = _without_header(without_margins(table, context), context)
     texts = [index for index in range(body.width) if _is_text(body.sample(index))]
     side = _row_names_column(header, body, texts, context)
     if header and side == 0 and not header[-1] and table.header is None:
@@ -40,17 +40,16 @@ def matrix_from_table(table: Table, name: str, context: Context) -> Floats:
             f"{name}: its corner says {quote(corner)}. If its rows are the predictions, add --transpose."
         )
 
-    def is_margin(title: str) -> bool:
-        return title.casefold() in MARGINS and not context.labels.knows(title)
-
     cells = [
-        i for i in range(body.width) if i not in (side, *texts) and not (header and is_margin(header[i]))
+        i
+        for i in range(body.width)
+        if i not in (side, *texts) and not (header and _is_margin(header[i], context))
     ]
     if not cells or not body.height:
         raise _wrong_size((body.height, len(cells)), size)
     values, columns = body.numbers(cells), header and [header[index] for index in cells]
     rows = None if side is None else body.column(side).fill_null("").to_list()
-    if rows and is_margin(rows[-1]):
+    if rows and _is_margin(rows[-1], context):
         values, rows = values[:-1], rows[:-1]
     if not (rows and columns) and values.shape != (size, size):
         raise _wrong_size(values.shape, size)
@@ -62,6 +61,18 @@ def matrix_from_table(table: Table, name: str, context: Context) -> Floats:
 
 def _say_predicted(names: Sequence[str] | None, context: Context) -> bool:
     return all("pred" in name.lower() and not context.labels.knows(name) for name in names or [""])
+
+
+def _is_margin(title: str | None, context: Context) -> bool:
+    return title is not None and title.casefold() in MARGINS and not context.labels.knows(title)
+
+
+def without_margins(table: Table, context: Context) -> Table:
+    """Where the categories are numbers, a last row and column of totals would hide that they are names."""
+    if _is_margin(table.column(0)[-1], context) and table.height > 1:
+        table = table.in_order(np.arange(table.height - 1))
+    is_last = _is_margin((table.header or table.top(1)[0])[-1], context) and table.width > 1
+    return table.keeping(range(table.width - 1)) if is_last else table
 
 
 def _without_header(table: Table, context: Context) -> tuple[list[str] | None, Table]:

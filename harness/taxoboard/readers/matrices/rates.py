@@ -30,11 +30,14 @@ def to_rates(matrix: Floats, counts: Floats | None, trials: int, name: str, cont
     """
     ids = context.target.categories.ids
     matrix = np.where(np.isnan(matrix).all(axis=1, keepdims=True), 0.0, matrix)  # 0 / 0, for an empty row
+    if counts is not None and np.array_equal(np.nansum(matrix, axis=1), counts * trials):
+        matrix = np.nan_to_num(matrix)  # a pivot table leaves its zeros blank
     if len(broken := np.argwhere(~np.isfinite(matrix) | (matrix < 0) | (matrix > 1e15))):
         row, column = broken[0]
         raise TaxoboardError(
             f"the cell in row {row + 1} ({quote(ids[row])}), column {column + 1} ({quote(ids[column])}) is "
-            f"{matrix[row, column]:g}. Each must be a count, a fraction or a percentage."
+            f"{matrix[row, column]:g}".replace("nan", "empty")
+            + ". Each must be a count, a fraction or a percentage."
         )
     sums = matrix.sum(axis=1)
     if not sums.any():

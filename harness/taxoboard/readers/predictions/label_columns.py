@@ -52,7 +52,7 @@ def unnamed_label_columns(table: Table, rest: Sequence[int], context: Context) -
         return any(map(context.labels.could_be, [cell, *tokens_of(cell)[: cell[0] in "[("]]))
 
     found = [index for index in rest if table.mostly(index, is_label)]
-    found = [index for index in found if not _is_confidence(table, index)] or found
+    found = [index for index in found if not is_confidence(table, index)] or found
     # A confidence of 1 is no label among names.
     found = [index for index in found if not table.mostly(index, is_number)] or found
     if not found:
@@ -83,13 +83,13 @@ def confidence_columns(table: Table, labels: Sequence[int], rest: Sequence[int])
     if table.header is None:
         after = [index for index in rest if index > max(labels)]
         return after if len(after) == len(labels) and all(table.mostly(i, is_fraction) for i in after) else []
-    found = {column_names.split_rank(table.name(i))[1]: i for i in rest if _is_confidence(table, i)}
+    found = {column_names.split_rank(table.name(i))[1]: i for i in rest if is_confidence(table, i)}
     ranks = [column_names.split_rank(table.name(index))[1] for index in labels]
     is_paired = all(rank in found for rank in ranks) and not set(found.values()) & set(labels)
     return [found[rank] for rank in ranks] if is_paired and len(set(ranks)) == len(ranks) else []
 
 
-def _is_confidence(table: Table, index: int) -> bool:
+def is_confidence(table: Table, index: int) -> bool:
     is_named = column_names.split_rank(table.name(index))[0] in column_names.CONFIDENCE[0]
     return is_named and table.mostly(index, lambda cell: all(map(is_number, tokens_of(cell))))
 

@@ -9,6 +9,7 @@ from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import NONE, Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.core.splits import Experiment
+from taxoboard.errors import quote
 from taxoboard.readers.matching.target import Target
 from taxoboard.readers.predictions.rows import Rows
 
@@ -33,7 +34,12 @@ def misreadings(answers: Answers, key: AnswerKey, target: Target, parts: Sequenc
     later = [share_right(answers.ranked[:, rank]) for rank in range(1, answers.ranked.shape[1])]
     # A method that finds the truth among five of many categories mostly has it first.
     diffuse = given + sum(later) > max(0.7, 10 * chance * (len(later) + 1)) and beats(0.8 * sum(later), given)
-    if later and (beats(max(later), max(given, chance)) or diffuse):
+    if (
+        later
+        and answers.confidence is None
+        and len(target.categories) > 2
+        and (beats(max(later), max(given, chance)) or diffuse)
+    ):
         found.append(
             f"its ranked labels look unsorted: the first is right for {given:.1%} of items, and a later one "
             f"for {sum(later):.1%}. It is scored as given; put the best first."
@@ -70,6 +76,8 @@ def _other_readings(
             "if its positions are shifted by one the other way: is a category missing from your list?",
         ),
     ]
+    if len(categories) == 2:
+        orders.append(([1, 0], f"if its categories are swapped: the second is {quote(categories.ids[1])}"))
     for order, cause in orders:
         yield np.append(order, NONE)[given], cause
     if not has_ids:

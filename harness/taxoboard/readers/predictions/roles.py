@@ -15,6 +15,7 @@ from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.label_columns import (
     confidence_columns,
+    is_confidence,
     labels_beside_scores,
     named_label_columns,
     unnamed_label_columns,
@@ -76,7 +77,8 @@ def assign_roles(table: Table, context: Context) -> Roles:
 
     if ids is None:
         # Ids that match no item must be complained of, or the rows would be scored by their order.
-        unused = (i for i in range(table.width) if i not in (n_train, trial, *roles.answers))
+        used = (n_train, trial, *roles.answers, *roles.confidences)
+        unused = (index for index in range(table.width) if index not in used)
         strays = (i for i in unused if _are_distinct(table, i, context) and not _counts_rows(table, i))
         return replace(roles, ids=next((i for i in strays if not table.mostly(i, is_fraction)), None))
     return roles
@@ -136,7 +138,7 @@ def _id_column(table: Table, context: Context, besides: int | None) -> int | Non
 
 def _holds_ids(table: Table, index: int, context: Context) -> bool:
     ids = context.target.ids
-    if table.width == 1 or not table.mostly(index, ids.knows):
+    if table.width == 1 or is_confidence(table, index) or not table.mostly(index, ids.knows):
         return False
     if not table.mostly(index, is_number):
         return True

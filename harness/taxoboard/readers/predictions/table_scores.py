@@ -10,13 +10,15 @@ import polars as pl
 from taxoboard.core.arrays import NONE, Array, Floats, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.predictions import Answers
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, quote
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.probabilities import are_distributions, rounding_slack, with_complement
 from taxoboard.readers.predictions.ranks import spread, tokens_of
+
+_OF_CATEGORY = re.compile(r"(?i)(?:p|prob[a-z]*|score)[ _(.]+(.+?)\)?|(.+?)[ _]prob[a-z]*|(.*\D.*)")
 
 
 def one_column_of_scores(table: Table, index: int, context: Context) -> Array | None:
@@ -29,13 +31,18 @@ def one_column_of_scores(table: Table, index: int, context: Context) -> Array | 
     are_scores = is_said or (all(map(is_number, sample)) and any(map(is_fraction, sample)))
     if not sample or not (is_listed or are_scores):
         return None
-    if is_listed or (table.header == ("filename", "prob") and table.numbers([index]).min() >= 0.5):
+    is_of_best = table.header == ("filename", "prob") or table.name(index).lower().startswith("conf")
+    if is_listed or (is_of_best and table.numbers([index]).min() >= 0.5):
         raise TaxoboardError(
-            "it has probabilities, but not their labels. Run timm's inference.py with --include-index."
+            "it has probabilities, but not their labels. Save those too; timm's inference.py does so "
+            "with --include-index."
         )
     scores = with_complement(table.numbers([index]), context)
-    named = [labels.only(word) for word in (table.name(index), *re.findall(r"[^\W_]+", table.name(index)))]
-    second = next((category for category in named if category is not None), labels.order[1])
+    # A bare 0 is what pandas calls any column.
+    framed = _OF_CATEGORY.fullmatch(table.name(index))
+    named = labels.only(next(filter(None, framed.groups()))) if framed else None
+    second = labels.order[1] if named is None else named
+    context.notes.append(f"the one column is the probability of {quote(labels.categories.ids[second])}")
     return scores if second == 1 else scores[:, ::-1]
 
 

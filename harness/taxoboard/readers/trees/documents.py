@@ -17,9 +17,10 @@ from taxoboard.taxonomy.tree import NodePath
 NAME_KEYS = ("name", "id")
 
 
-def from_document(document: Any, labels: LabelMatcher) -> list[NodePath]:
+def from_document(document: Any, labels: LabelMatcher, *, is_ours: bool = False) -> list[NodePath]:
+    """It `is_ours` if it stood under `tree`, as in a board's own files, where every key is a group."""
     about = dict(document) if isinstance(document, Pairs) else {}
-    mappings = [dict(each) for each in _nodes(document) if isinstance(each, Pairs)]
+    nodes = list(_nodes(document))
     if tables := [each for each in (document, *about.values()) if _are_flat_records(each)]:
         rows = list(map(_table, tables))
         edges = (each for each in rows if linked_columns(each, categories_by_column(each, labels)))
@@ -29,11 +30,27 @@ def from_document(document: Any, labels: LabelMatcher) -> list[NodePath]:
         return from_table(Table.from_rows(list(about.items())), labels)
     if _are_flat_records(list(about.values())) and 2 * sum(map(labels.knows, about)) > len(labels.categories):
         return from_table(document_table(document), labels)  # a record under each category
-    if edges_listed := _edges(document, labels):
+    if about and all(_are_ancestors(name, value, labels) for name, value in about.items()):
+        return [(*above, name) for name, above in about.items()]
+    if edges_listed := _edges(document, labels, is_ours=is_ours):
         return from_edges(Table.from_rows(edges_listed), 0, 1)
-    keys = _name_keys(mappings, labels)
-    wrappers = Counter(key for each in mappings for key in each if _means_children(key))
-    return list(_Walk(labels, keys, {key for key, uses in wrappers.items() if uses > 1}).paths(document, ()))
+    if is_ours:
+        return list(_Walk(labels, NAME_KEYS, ()).paths(document, ()))
+    members = [each for node in nodes if type(node) is list for each in node if isinstance(each, Pairs)]
+    keys = _name_keys([about, *map(dict, members)], labels)
+    return list(_Walk(labels, keys, _wrappers(nodes)).paths(document, ()))
+
+
+def _are_ancestors(name: str, value: Any, labels: LabelMatcher) -> bool:
+    are_texts = type(value) is list and all(isinstance(each, str) for each in value)
+    return labels.knows(name) and are_texts and not any(map(labels.knows, value))
+
+
+def _wrappers(nodes: Sequence[Any]) -> set[str]:
+    """Words such as `children` that recur, and never stand beside another group."""
+    groups = [[key for key, x in node if isinstance(x, list)] for node in nodes if isinstance(node, Pairs)]
+    alone = Counter(keys[0] for keys in groups if len(keys) == 1 and _means_children(keys[0]))
+    return {key for key, uses in alone.items() if uses > 1} - {key for x in groups if len(x) > 1 for key in x}
 
 
 def _nodes(node: Any, depth: int = 0) -> Iterator[Any]:
@@ -48,19 +65,28 @@ def _means_children(key: str) -> bool:
     return column_names.simplify(key) in column_names.CHILDREN[0]
 
 
+def _means_above(key: str) -> bool:
+    return key.startswith("parent") or key in column_names.ANCESTORS[0]
+
+
 def _are_flat_records(node: Any) -> bool:
     """Records of two fields or more, of which none holds other records or is a list of children."""
 
     def is_flat(record: Pairs) -> bool:
-        texts = sum(not isinstance(value, list) or key.startswith("parent") for key, value in record)
+        texts = sum(not isinstance(value, list) or _means_above(key) for key, value in record)
         return texts > 1 and not any(are_records(value) or _means_children(key) for key, value in record)
 
     return are_records(node) and all(map(is_flat, node))
 
 
 def _table(records: Sequence[Pairs]) -> Table:
-    """Their single values, and their lists of one, such as a list of parents."""
-    fields = ([(key, x[0] if type(x) is list and len(x) == 1 else x) for key, x in each] for each in records)
+    """Their single values. A list of ancestors is a path, and a list of one parent is that parent."""
+
+    def single(key: str, value: Any) -> Any:
+        is_texts = type(value) is list and all(isinstance(each, str) for each in value)
+        return "/".join(value) if is_texts and (len(value) == 1 or _means_above(key)) else value
+
+    fields = ([(key, single(key, value)) for key, value in each] for each in records)
     return document_table([Pairs(pair for pair in each if not isinstance(pair[1], list)) for each in fields])
 
 
@@ -73,7 +99,7 @@ def _only_table(document: Any, tables: Sequence[Table], labels: LabelMatcher) ->
     return _table(listed) if _are_flat_records(listed) else holding[0] if len(holding) == 1 else None
 
 
-def _edges(document: Any, labels: LabelMatcher) -> list[tuple[str, str]]:
+def _edges(document: Any, labels: LabelMatcher, *, is_ours: bool) -> list[tuple[str, str]]:
     """Of a flat list in which each group names its members, of which some are groups again."""
     groups: list[tuple[str | None, Any]] = list(document) if isinstance(document, Pairs) else []
     if are_records(document):
@@ -88,7 +114,10 @@ def _edges(document: Any, labels: LabelMatcher) -> list[tuple[str, str]]:
             return []
         edges += [(group, member) for member in members]
     parents = {group for group, _ in edges}
-    return edges if any(member in parents and member != group for group, member in edges) else []
+    links = {member for group, member in edges if member in parents and member != group}
+    # Groups that are numbered as the categories are, or named after one, are not those categories.
+    is_linked = any(not (labels.knows(link) and (is_ours or is_number(link))) for link in links)
+    return edges if is_linked else []
 
 
 def _name_keys(mappings: Sequence[Mapping[str, Any]], labels: LabelMatcher) -> list[str]:

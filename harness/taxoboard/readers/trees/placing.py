@@ -1,12 +1,12 @@
 """Reads taxonomies, and finds each category among their nodes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
 from taxoboard.core.categories import Categories
-from taxoboard.errors import Problems, TaxoboardError, count, did_you_mean, few, naming, quote
+from taxoboard.errors import Problems, TaxoboardError, count, did_you_mean, few, naming, quote, warn
 from taxoboard.readers import limits
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.formats.documents import Document, Pairs
@@ -16,7 +16,7 @@ from taxoboard.readers.formats.text import decode, read_bytes
 from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.readers.trees.documents import from_document
-from taxoboard.readers.trees.outlines import from_table_outline, from_text_outline
+from taxoboard.readers.trees.outlines import from_lines, from_table_outline
 from taxoboard.readers.trees.tables import FORMS, from_table
 from taxoboard.taxonomy.tree import NodePath, Tree
 
@@ -36,8 +36,15 @@ def read_trees(sources: Any, categories: Categories) -> list[Tree]:
 
 
 def listed_trees(sources: Any) -> list[Any]:
-    is_one = is_path(sources) or isinstance(sources, Mapping | Tree) or hasattr(sources, "columns")
-    return [sources] if is_one else list(sources or ())
+    if sources is None:
+        return []
+    return list(sources) if isinstance(sources, list | tuple | Iterator) else [sources]
+
+
+def warn_if_flat(trees: Iterable[Tree]) -> None:
+    for tree in trees:
+        if all(len(path) == tree.trunk + 1 for path in tree.paths):
+            warn(f"the tree {quote(tree.title)} has no groups that tell the categories apart.")
 
 
 def with_group_names(trees: Sequence[Tree], source: Any) -> list[Tree]:
@@ -73,12 +80,14 @@ def _node_paths(source: Any, labels: LabelMatcher) -> tuple[list[NodePath], Mapp
     if isinstance(content, Document):
         about = dict(content.data) if isinstance(content.data, Pairs) else {}
         if "tree" in about and about.keys() <= {"title", "source", "tree"}:
-            return from_document(about["tree"], labels), about
+            return from_document(about["tree"], labels, is_ours=True), about
         return from_document(content.data, labels), {}
     table = as_table(content)
     is_text = table.unit == "line" and not str(source).endswith(".gz")
-    paths = (is_text and from_text_outline(decode(data), labels)) or from_table_outline(table, labels)
-    return paths or from_table(with_named_header(table, labels.knows, least=2), labels), {}
+    paths = (is_text and from_lines(decode(data), labels)) or from_table_outline(table, labels)
+    return paths or from_table(
+        with_named_header(table, labels.knows, least=1 if table.width > 2 else 2), labels
+    ), {}
 
 
 def _place_categories(nodes: Sequence[NodePath], labels: LabelMatcher) -> dict[int, NodePath]:

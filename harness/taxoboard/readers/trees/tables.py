@@ -1,8 +1,11 @@
 """A tree from a table: rows of parent and child, of a category and its path, or a column for each rank."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise, permutations
+
+import polars as pl
 
 from taxoboard.errors import TaxoboardError, few, quote
 from taxoboard.readers import column_names, limits
@@ -12,13 +15,19 @@ from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.labels import LabelMatcher
 from taxoboard.taxonomy.tree import NodePath
 
-_STEP = r"[/\\|]|=?>"
+_STEP = r"[/\\|;]|=?>|::"
 
 
 FORMS = "Give nested YAML or JSON, an indented outline, or rows of category,path or parent,child."
 
 
 def from_table(table: Table, labels: LabelMatcher) -> list[NodePath]:
+    # A column of numbers with a blank in it comes from pandas as 1.0, 2.0.
+    floats = [i for i in range(table.width) if table.column(i).str.contains(r"^\d+\.0$").all()]
+    whole = [
+        table.column(index).str.strip_suffix(".0") for index in floats if table.column(index).has_nulls()
+    ]
+    table = replace(table, cells=table.cells.with_columns(whole))
     known = categories_by_column(table, labels)
     if (link := linked_columns(table, known)) is not None:
         paths, (_, child) = from_edges(table, *link), link
@@ -29,10 +38,14 @@ def from_table(table: Table, labels: LabelMatcher) -> list[NodePath]:
 
     above = columns.find(table, column_names.ANCESTORS, "paths")
     own = max(range(table.width), key=lambda index: known[index] * (index != above))
+    table = _filled_down(table, range(own))
     levels = [index for index in range(table.width) if index != own and _is_level(table, index)]
     if above is None and table.width == 2:
         above = 1 - own
-    if above is not None and (set(levels) <= {above} or table.column(above).str.contains(_STEP).any()):
+    says_path = bool(column_names.matching(table.header, column_names.ANCESTORS[:1]))
+    if above is not None and (
+        says_path or set(levels) <= {above} or table.column(above).str.contains(_STEP).any()
+    ):
         return _from_paths(table, own, above)
     if not levels:
         raise TaxoboardError(f"it is not a tree: no column groups the categories. {FORMS}")
@@ -50,7 +63,11 @@ def linked_columns(table: Table, known: Sequence[int]) -> tuple[int, int] | None
         others = column_names.matching(table.header, column_names.CHILD) or range(len(cells))
         parents = set(table.column(parent).drop_nulls())
         fits = {i: (len(parents & cells[i]), known[i]) for i in others if i != parent and i < len(cells)}
-        return (parent, max(fits, key=fits.__getitem__)) if fits else None
+        child = max(fits, key=fits.__getitem__, default=None)
+        # Parents that are nobody's children, beside another level, are a rank like it.
+        levels = [i for i in fits if i != child and _is_level(table, i) and not table.mostly(i, is_number)]
+        is_rank = levels and not any(linked for linked, _ in fits.values())
+        return None if child is None or is_rank else (parent, child)
     if column_names.matching(table.header, column_names.ANCESTORS):
         return None
     for parent, child in sorted(permutations(range(len(cells)), 2), key=lambda pair: -known[pair[1]]):
@@ -63,6 +80,16 @@ def linked_columns(table: Table, known: Sequence[int]) -> tuple[int, int] | None
         if inner and has_leaves and is_key and not is_path:
             return parent, child
     return None
+
+
+def _filled_down(table: Table, columns: Iterable[int]) -> Table:
+    """A merged cell has its text in its first row alone."""
+
+    def is_merged(column: pl.Series) -> bool:
+        return column.has_nulls() and column[0] is not None and not (column == column.shift()).any()
+
+    filled = [table.column(index).forward_fill() for index in columns if is_merged(table.column(index))]
+    return replace(table, cells=table.cells.with_columns(filled))
 
 
 def _is_level(table: Table, index: int) -> bool:
@@ -84,7 +111,9 @@ def _from_ranks(table: Table, own: int, levels: Sequence[int]) -> list[NodePath]
     else:
         levels = [index for index in levels if not table.mostly(index, is_number)] or levels
         levels = sorted(levels, key=lambda index: (table.column(index).n_unique(), -abs(index - own)))
-        for coarse, fine in pairwise(levels):
+        stems, numbers = zip(*(column_names.split_rank(table.name(index)) for index in levels), strict=True)
+        are_numbered = len(set(stems)) == 1 and None not in numbers  # as level1, level2
+        for coarse, fine in pairwise(() if are_numbered else levels):
             pairs = table.cells[:, [fine, coarse]].drop_nulls().unique()
             if pairs.to_series(0).is_duplicated().any():
                 raise TaxoboardError(
@@ -98,8 +127,12 @@ def _from_ranks(table: Table, own: int, levels: Sequence[int]) -> list[NodePath]
 def _from_paths(table: Table, category: int, ancestors: int) -> list[NodePath]:
     cells = table.filled(category, "category"), table.column(ancestors).fill_null("")
     rows = list(dict.fromkeys(zip(*cells, strict=True)))
-    dotted = not any(re.search(_STEP, above) for _, above in rows) and all("." in above for _, above in rows)
+    dotted = not any(re.search(_STEP, above) for _, above in rows) and 2 * sum(map(_is_dotted, rows)) > len(
+        rows
+    )
     separator = r"\." if dotted else _STEP
+    if all(above.startswith("[") for _, above in rows):  # as pandas writes a list
+        separator = r"""^\[['"]?|['"]?, *['"]?|['"]?\]$"""
     paths = [
         (*filter(None, (step.strip() for step in re.split(separator, above))), name) for name, above in rows
     ]
@@ -108,9 +141,15 @@ def _from_paths(table: Table, category: int, ancestors: int) -> list[NodePath]:
     return paths
 
 
+def _is_dotted(row: tuple[str, str]) -> bool:
+    return re.search(r"\S\.\S", row[1]) is not None
+
+
 def from_edges(table: Table, parent: int, child: int) -> list[NodePath]:
     parents: dict[str, str | None] = {}
     for row, (above, name) in enumerate(zip(table.column(parent), table.filled(child, "child"), strict=True)):
+        if above == name:  # a root may be its own parent
+            continue
         if parents.setdefault(name, above) != above:
             raise TaxoboardError(
                 f"{table.where(row)}: {quote(name)} has two parents, {quote(parents[name] or '')} and "

@@ -1,0 +1,4 @@
+format: 2
+name: labels
+splits_fingerprint: f3b4ddd9459765899c88a9fe4da1d8d79ccb66c2b696d7d80f9c66a8e5ce5c25
+predictions_sha256: ed7189d2b8c8b7b4c62fa7309839cf0299ce9d5cedc161adab6f2345d4c1a160

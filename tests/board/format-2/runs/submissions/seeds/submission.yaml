@@ -1,0 +1,4 @@
+format: 2
+name: seeds
+splits_fingerprint: f3b4ddd9459765899c88a9fe4da1d8d79ccb66c2b696d7d80f9c66a8e5ce5c25
+predictions_sha256: 6a3f6b2d86a84fd6a10e04154b162c9720d77b403cfeb488d9c8ae90d2b3e450
