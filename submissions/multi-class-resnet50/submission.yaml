@@ -1,4 +1,4 @@
-format: 1
+format: 2
 name: multi-class-resnet50
 team: Taxoboard
 description: A softmax layer on a frozen pretrained network (resnet50.a1_in1k)
@@ -12,4 +12,4 @@ settings:
     timm 1.0.32
   seed: '0'
 splits_fingerprint: 6a3448a0b1ed0cb54125a0fa93f49a2b9115f8410a93b137093f1d926028235b
-predictions_sha256: 09097fefaf6bdd61578286a3177d8741a35aeeba5312f37fb10794b0c7b6b33c
+predictions_sha256: cd1d3c76f529e70522e6e8366102a46fcce52de81b387eff40f5be7f7ef64005

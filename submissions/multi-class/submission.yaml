@@ -1,4 +1,4 @@
-format: 1
+format: 2
 name: multi-class
 team: Taxoboard
 description: A softmax layer on a frozen pretrained network (resnet18.a1_in1k)
@@ -12,4 +12,4 @@ settings:
     timm 1.0.32
   seed: '0'
 splits_fingerprint: 6a3448a0b1ed0cb54125a0fa93f49a2b9115f8410a93b137093f1d926028235b
-predictions_sha256: e8698c7c7aab10390e64f8d853c1bd4e3a8bd3a7fc796b65745a134e9b65e993
+predictions_sha256: 1cedc348493fe008cde745ec8d6d96870729502aeff3ecb09031643dbfd1f842
