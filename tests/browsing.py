@@ -7,6 +7,9 @@ from urllib.parse import urlencode
 
 import pytest
 
+from support import ROOT
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = ["index", "compare", "method", "categories", "classsim", "taxonomies", "about"]
 
 
@@ -18,6 +21,13 @@ def chromium():
         pytest.skip("chromium is neither on PATH nor named by CHROMIUM")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=executable)
+
+
+def serious_faults(page):
+    """Of accessibility, as axe finds them."""
+    page.add_script_tag(path=AXE)
+    found = page.evaluate("axe.run({ preload: false })")["violations"]
+    return [(x["id"], x["nodes"][0]["html"]) for x in found if x["impact"] in ("serious", "critical")]
 
 
 class Visitor:

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import ROOT, git, ok, results, write
+from support import ROOT, git, ok, results, write, write_rows
 from taxoboard import Board
 
 SHADES = {"robin": 40, "thrush": 130, "wren": 220}
@@ -101,6 +101,20 @@ def test_the_python_page(tmp_path, monkeypatch, capsys):
     assert len(blocks("docs/python.md", "python")[1].splitlines()) < 15
     exec(blocks("README.md", "python")[0].replace("\nevaluate(", "\nshown = evaluate("), names)
     assert {result.method for result in names["shown"].results} == {"forest", "logistic"}
+
+
+def test_the_page_on_suites(tmp_path):
+    truth = np.arange(200) % 2
+    for board in ("noise", "blur"):
+        rows = [(f"i{n}", label, n // 100) for n, label in enumerate(truth)]
+        write_rows(tmp_path / f"{board}.csv", [("id", "label", "level"), *rows])
+        for method, wrong in (("resnet", 40), ("vit", 10)):
+            (tmp_path / method).mkdir(exist_ok=True)
+            np.save(tmp_path / method / f"{board}.npy", truth ^ (np.arange(200) < wrong))
+    told = shell(*blocks("docs/suites.md", "sh"), tmp_path)
+    assert "vit beats resnet by 15.00 points" in told
+    assert "noise, level 1" in told
+    assert results(tmp_path / "robustness")[0]["facts"] == {"parameters": 86e6, "family": "transformer"}
 
 
 def test_the_settings_and_the_tree_of_the_manual(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from support import as_json, init_imagenet, ok, read_rows, results, write, write_rows
-from taxoboard import Board, evaluate
+from taxoboard import Board, Suite, evaluate
 from taxoboard.board.folder import BoardFolder
 from taxoboard.options import RankBy
 
@@ -266,3 +266,25 @@ def test_imagenets_groups_get_their_names(tmp_path, shared):
     everyone = np.arange(1000)
     assert np.array_equal(*(each.distances(everyone[:, None], everyone[None, :]) for each in (plain, named)))
     assert named.trees[0].paths[0][:2] == ("entity", "physical entity")
+
+
+def test_the_distortions(tmp_path, shared):
+    for folder in sorted((shared / "distortions").iterdir()):
+        board = Board.init(tmp_path / folder.name, labels=folder / "labels.csv", fixed=True, slices="level")
+        ok("submit", *(folder / "predictions").iterdir(), "--board", board.path)
+    boards = sorted(tmp_path.iterdir())
+    related = Suite.create(tmp_path / "related", boards, related=True).score()
+    independent = Suite.create(tmp_path / "independent", boards).score()
+    found = {
+        each.method: [each.accuracy, each.standard_error, other.standard_error, each.mean_rank]
+        for each, other in zip(related.results, independent.results, strict=True)
+    }
+    assert found["19-all-but-uniform-noise"] == approx([0.754855, 0.004182, 0.001531, 4.125], abs=1e-6)
+    assert found["18-all-but-salt-and-pepper"] == approx([0.752718, 0.004004, 0.001460, 4.25], abs=1e-6)
+    assert found["01-standard"] == approx([0.410672, 0.004590, 0.001660, 15.25], abs=1e-6)
+    pair = related.pairs()[0]
+    figures = [pair.difference, pair.standard_error, pair.wins_a, pair.p_across_boards]
+    assert figures == approx([0.002137, 0.003615, 5, 0.84375], abs=1e-6)
+    levels = related.boards["uniform-noise"].by("level")
+    standard = [x.accuracy for n in ("0.00", "0.10") for x in levels[n].results if x.method == "01-standard"]
+    assert standard == approx([0.659821, 0.127679], abs=1e-6)

@@ -1,6 +1,7 @@
 from .api.board import Board as Board
 from .api.evaluation import evaluate as evaluate
 from .api.leaderboard import Leaderboard as Leaderboard
+from .api.suite import Suite as Suite
 from .board.check import Findings as Findings
 from .board.submissions.submit import Receipt as Receipt
 from .core.predictions import Invalid as Invalid, Runs as Runs
@@ -13,6 +14,8 @@ from .leaderboard.comparison import (
     Comparison as Comparison,
 )
 from .leaderboard.results import CategoryShare as CategoryShare, Result as Result
+from .leaderboard.suite.standings import SuiteResult as SuiteResult
+from .leaderboard.suite.verdicts import SuiteComparison as SuiteComparison, SuiteVerdict as SuiteVerdict
 from .leaderboard.verdicts import Verdict as Verdict
 from .scoring.probabilities import ReliabilityBin as ReliabilityBin
 from .scoring.similarity import MistakeShares as MistakeShares

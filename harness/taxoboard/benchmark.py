@@ -11,9 +11,10 @@ from taxoboard.core.arrays import NONE, Array, Bools, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Confusions
+from taxoboard.core.slices import matching_values, values_of
 from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.core.training import Split
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
 from taxoboard.scoring.truth import Truth
 from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import Tree
@@ -47,6 +48,23 @@ class Benchmark:
         """The same benchmark, scored on the marked items alone."""
         labels = np.where(items, self.dataset.labels, NONE)
         return replace(self, dataset=replace(self.dataset, labels=labels))
+
+    def slice_values(self, column: str) -> list[str]:
+        """Those of the items that are scored."""
+        if column not in (slices := self.dataset.slices):
+            known = f"There is {few(list(slices))}." if slices else "Keep one when making the board: --slice."
+            raise TaxoboardError(f"there is no slice {quote(column)}.{did_you_mean(column, slices)} {known}")
+        items = np.unique(np.concatenate([key.experiment.items[key.rows] for key in self.keys.values()]))
+        return values_of(slices[column].gather(items))
+
+    def where(self, column: str, wanted: Sequence[object]) -> Self:
+        """The same benchmark, scored on the items with one of some values."""
+        values, found = self.slice_values(column), list[str]()
+        for each in wanted:
+            if not (matches := matching_values(each, values)):
+                raise TaxoboardError(f"no test item has {column}={each}. There is {few(values, shown=12)}.")
+            found += matches
+        return self.select(self.dataset.slices[column].is_in(found).fill_null(False).to_numpy())
 
     def shown(self) -> Dataset:
         """The items, with the labels that entrants may see."""
@@ -123,6 +141,11 @@ class AnswerKey:
     @property
     def ever_tested(self) -> Bools:
         return np.asarray(self.tested.any(axis=0))
+
+    @property
+    def has_every_trial(self) -> bool:
+        """A narrow slice may leave a trial with no items."""
+        return self.truth is not None and bool(self.truth.counts.any(axis=1).all())
 
     @property
     def is_uneven(self) -> bool:

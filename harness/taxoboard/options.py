@@ -1,6 +1,6 @@
 """The options of `init`, `submit` and `run`. Each field is a flag, and a keyword of the same name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -75,6 +75,7 @@ class InitOptions:
     exclude: Sequence[str] = _flag((), "Leave a category out. Repeatable.", "CATEGORY", type=list[str])
     taxonomies: Sequence[Any] = _flag((), "A tree. Repeatable.", "FILE", name="taxonomy", type=list[Path])
     group_names: Any = _flag(None, "Names for the trees' groups: columns id,name.", "FILE", type=Path)
+    slices: Any = _flag((), "A column of the labels to keep.", "COLUMN", name="slice", type=list[str])
     rank_by: RankBy = _flag("accuracy", "The measure that ranks the methods.", "MEASURE")
     title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
     n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")
@@ -143,3 +144,10 @@ class RunOptions:
                 raise TaxoboardError(f"{flag} is {value}; it must be {least} or more.")
         if self.jobs is not None and self.scheduler is not None:
             raise TaxoboardError("--jobs and --scheduler each say where the work is done. Give one.")
+
+
+def check_one_measure(boards: Mapping[str, str]) -> None:
+    """`boards` has the ranking measure of each board of a suite."""
+    if len(set(boards.values())) > 1:
+        each = ", ".join(f"{name} by {measure}" for name, measure in boards.items())
+        raise TaxoboardError(f"the boards are ranked differently: {each}. Give all the same rank_by.")

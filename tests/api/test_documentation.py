@@ -19,14 +19,14 @@ from taxoboard.options import InitOptions, ReadOptions, RunOptions
 PUBLIC = {name: getattr(taxoboard, name) for name in taxoboard.__all__}
 FUNCTIONS = {"evaluate": evaluate} | {
     f"{owner.__name__}.{name}": member.fget if isinstance(member, property) else member
-    for owner in (Board, taxoboard.Leaderboard, taxoboard.Split)
+    for owner in (Board, taxoboard.Suite, taxoboard.Leaderboard, taxoboard.Split)
     for name, member in inspect.getmembers(owner)
     if name[0] != "_" and (callable(member) or isinstance(member, property))
 }
 EXAMPLES = {
     name: each
     for name, each in (FUNCTIONS | {"Board": Board, "Runs": taxoboard.Runs}).items()
-    if ">>>" in each.__doc__
+    if (">>>" in inspect.getdoc(each) and name.partition(".")[0] != "Suite") or name == "Suite.create"
 }
 
 
@@ -47,7 +47,8 @@ def test_the_example_runs(name, tmp_path, monkeypatch):
         Path("photos", "ab"[n % 2]).mkdir(parents=True, exist_ok=True)
         Image.effect_noise((8, 8), 10 + n).save(f"photos/{'ab'[n % 2]}/{n}.png")
     Board.init("birds", images="photos", n_train=2, n_test=2, trials=1)
-    board = Board.init("pets", labels=["cat", "cat", "dog", "dog"], fixed=True)
+    light = {"light": ["day", "night", "day", "night"]}
+    board = Board.init("pets", labels=["cat", "cat", "dog", "dog"], fixed=True, slices=light)
     board.submit(["cat", "dog", "dog", "dog"], name="forest")
     board.submit(["cat", "cat", "dog", "dog"], name="network")
     given = PUBLIC | {"board": board, "leaderboard": board.score()}

@@ -189,6 +189,21 @@ ADVICE = [
         lambda folder: edit(folder / "submission.yaml", "splits_fingerprint: ", "splits_fingerprint: x"),
     ),
     damaged("holds no predictions", lambda folder: with_no_arrays(folder)),
+    Advice(
+        "--slice",
+        "init c --labels labels.csv --fixed --slice half",
+        "{}",
+        {"labels.csv": table("id,label,half", TRUTH, "xy" * 30)},
+        (BOARD, "submit right.csv"),
+        first="score --by half",
+    ),
+    making(
+        "--slice names a column",
+        "--fixed --slice half {}",
+        "--labels labels.csv",
+        first="--images photos",
+        files={"labels.csv": table("id,label,half", TRUTH, "xy" * 30)},
+    ),
     making("--labels FILE", "--fixed {}", "--labels labels.csv"),
     making(
         "--preset and --classes",

@@ -7,11 +7,10 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from browsing import PAGES, Visitor, chromium
+from browsing import AXE, PAGES, serious_faults
 from support import (
     AWKWARD_NAMES,
     CATEGORIES,
-    ROOT,
     as_json,
     count_matrix,
     fixed_board,
@@ -23,28 +22,6 @@ from support import (
 )
 from taxoboard import Board
 from taxoboard.core.formatting import fixed, percent, span, with_bar
-
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def visit(browser):
-    visitors = []
-
-    def new_visitor(**options):
-        visitors.append(Visitor(browser, **options))
-        return visitors[-1]
-
-    yield new_visitor
-    for visitor in visitors:
-        visitor.page.close()
-    assert [fault for visitor in visitors for fault in visitor.faults] == []
 
 
 @pytest.fixture(scope="module")
@@ -264,14 +241,7 @@ def test_in_an_iframe_under_a_sub_path(visit, mixed, tmp_path):
 def test_axe_finds_nothing_serious(visit, site, scheme, width):
     visitor = visit(color_scheme=scheme, viewport={"width": width, "height": 800})
     for name, view in [("categories", {"c": "cat"}), *((name, {}) for name in PAGES)]:
-        page = visitor.open(site, name, **view)
-        page.add_script_tag(path=AXE)
-        found = page.evaluate("axe.run({ preload: false })")["violations"]
-        assert [
-            (name, each["id"], each["nodes"][0]["html"])
-            for each in found
-            if each["impact"] in ("serious", "critical")
-        ] == []
+        assert (name, serious_faults(visitor.open(site, name, **view))) == (name, [])
 
 
 @pytest.mark.parametrize(("methods", "tree"), [(0, True), (1, True), (3, False), (200, True)])

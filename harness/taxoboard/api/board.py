@@ -1,6 +1,6 @@
 """A board's folder, from Python."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,9 +12,11 @@ from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.board.challenge.pull_requests import check_entry
 from taxoboard.board.check import Findings, check_board, describe
 from taxoboard.board.create.new_board import copy_demo, create_board
+from taxoboard.board.facts import add_facts, load_facts
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.kit import write_kit
 from taxoboard.board.relabel import relabel
+from taxoboard.board.settings import SUITE_FILE
 from taxoboard.board.submissions import store
 from taxoboard.board.submissions.store import About
 from taxoboard.board.submissions.submit import Receipt, submit
@@ -33,6 +35,7 @@ from taxoboard.options import (
     RowOrder,
     RunOptions,
 )
+from taxoboard.readers.facts import read_facts, warn_of_strays
 from taxoboard.readers.trees.placing import listed_trees
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
 
@@ -48,19 +51,23 @@ class Board:
     A call always sees the folder as it is. A fault in the input raises `TaxoboardError` and changes nothing.
 
     Args:
-        path: The folder that holds board.yaml.
+        path: The folder that holds board.yaml. That of a suite gives a `Suite`.
 
     >>> Board("pets").categories
     ('cat', 'dog')
     """
 
+    def __new__(cls, path: Pathish = ".") -> "Board":
+        from taxoboard.api.suite import Suite
+
+        return super().__new__(Suite if Path(path, SUITE_FILE).is_file() else cls)
+
     def __init__(self, path: Pathish = ".") -> None:
-        self._last = BoardFolder(Path(path))
+        self.path, self._last = Path(path), BoardFolder(Path(path))
         self._understood: list[str] = []
-        self.path = self._last.path
 
     def __repr__(self) -> str:
-        return f"Board({str(self.path)!r})"
+        return f"{type(self).__name__}({str(self.path)!r})"
 
     @classmethod
     def init(
@@ -77,6 +84,7 @@ class Board:
         exclude: Sequence[str] = (),
         taxonomies: Any = (),
         group_names: Any = None,
+        slices: Any = (),
         rank_by: RankBy = "accuracy",
         title: str | None = None,
         n_train: Sequence[int] | None = None,
@@ -103,6 +111,7 @@ class Board:
             exclude: Categories to leave out.
             taxonomies: Trees of the categories, each a file, nested mappings, or a frame of parent and child.
             group_names: Names for the trees' groups: a file or frame of id and name, or a mapping.
+            slices: Columns of the labels to rank within, or a mapping of names to a value for each label.
             rank_by: The measure that ranks the methods, as for `evaluate`.
             title: By default, the folder's name.
             n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
@@ -117,7 +126,7 @@ class Board:
         ('ash', 'oak')
         """
         exclude, taxonomies = [str(each) for each in listed(exclude)], listed_trees(taxonomies)
-        n_train = listed(n_train) or None
+        n_train, slices = listed(n_train) or None, () if slices is None else slices
         understood = create_board(Path(path), InitOptions(**keywords(locals(), "path")))
         board = cls(path)
         board._understood = understood
@@ -154,6 +163,7 @@ class Board:
         team: str = "",
         url: str | None = None,
         description: str = "",
+        facts: Mapping[str, Any] | None = None,
         extra_data: bool = False,
         replace: bool = False,
         dry_run: bool = False,
@@ -178,6 +188,7 @@ class Board:
             predictions: A path or a list of `Path`s; an array, tensor, frame, list, or mapping of ids to
                 labels; or a mapping from splits, as `Split` or `(n_train, trial)`, to such objects.
             name, team, url, description: What the site says of the method.
+            facts: Such as {"parameters": "25.6M", "year": 2015}, to search, filter and plot by.
             extra_data: Mark it as pretrained, or trained on other data.
             replace: Replace the entry of the same name.
             dry_run: Check and score, but store nothing.
@@ -200,8 +211,27 @@ class Board:
         """
         given = locals()
         options = ReadOptions(**{each.name: given[each.name] for each in fields(ReadOptions)})
-        about = About.of(name=name, team=team, url=url, description=description, extra_data=extra_data)
-        return submit(self._folder, predictions, about, options, replace=replace, dry_run=dry_run)
+        said = {key: given[key] for key in ("name", "team", "url", "description", "facts", "extra_data")}
+        return self._submit(predictions, About.of(**said), options, replace=replace, dry_run=dry_run)
+
+    def _submit(
+        self, given: Any, about: About, options: ReadOptions, *, replace: bool, dry_run: bool
+    ) -> Receipt:
+        return submit(self._folder, given, about, options, replace=replace, dry_run=dry_run)
+
+    def facts(self, table: Any) -> int:
+        """Add facts from a `table` with a row for each method, and say for how many. They go in facts.csv.
+
+        >>> board.facts({"forest": {"year": 2001}, "network": {"year": 2015, "parameters": "25.6M"}})
+        2
+        """
+        facts = read_facts(table)
+        warn_of_strays(facts, self._methods())
+        add_facts(self.path, facts)
+        return len(facts)
+
+    def _methods(self) -> list[str]:
+        return [each.name for each in store.load_all(self._folder)[0]]
 
     def run(
         self,
@@ -281,25 +311,34 @@ class Board:
         """
         return write_kit(self._folder, Path(out), None if images is None else Path(images))
 
-    def score(self, *, rank_by: RankBy | None = None) -> Leaderboard:
-        """Score every submission as the board is now, ranked as board.yaml says or else by `rank_by`.
+    def score(self, *, rank_by: RankBy | None = None, where: Mapping[str, Any] | None = None) -> Leaderboard:
+        """Score every submission as the board is now.
+
+        Args:
+            rank_by: The ranking measure, in place of the board's own.
+            where: A slice to score, as for `Leaderboard.where`.
 
         >>> board.score(rank_by="macro_f1").results[0].method
         'network'
         """
+        return self._score(rank_by).where(where or {})
+
+    def _score(self, rank_by: RankBy | None) -> Leaderboard:
         folder = self._folder
-        benchmark, (valid, invalid), settings = folder.benchmark(), store.load_all(folder), folder.settings
-        rank_by = rank_by or settings.rank_by
-        public = Ranking(folder.benchmark("public"), valid, "", rank_by) if folder.share == "final" else None
-        about = settings.title, rank_by, settings.description, settings.references
-        ranking = Ranking(benchmark, valid, *about, tuple(invalid), folder.share, public, takes_entries=True)
-        return Leaderboard(ranking, folder)
+        return Leaderboard(rank_folder(folder, rank_by), {"": folder}, self.path)
 
     def compare(
-        self, a: str, b: str, *, n_train: int | None = None, depth: int = 1, rank_by: RankBy | None = None
+        self,
+        a: str,
+        b: str,
+        *,
+        n_train: int | None = None,
+        depth: int = 1,
+        rank_by: RankBy | None = None,
+        where: Mapping[str, Any] | None = None,
     ) -> Comparison:
-        """Short for `score(rank_by=rank_by).compare(a, b, n_train=n_train, depth=depth)`."""
-        return self.score(rank_by=rank_by).compare(a, b, n_train=n_train, depth=depth)
+        """Short for `score(rank_by=rank_by, where=where).compare(a, b, n_train=n_train, depth=depth)`."""
+        return self.score(rank_by=rank_by, where=where).compare(a, b, n_train=n_train, depth=depth)
 
     def classsim(
         self,
@@ -328,3 +367,12 @@ class Board:
         if (folder := BoardFolder(self.path)).state != self._last.state:
             self._last = folder
         return self._last
+
+
+def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
+    benchmark, (valid, invalid), settings = folder.benchmark(), store.load_all(folder), folder.settings
+    rank_by = rank_by or settings.rank_by
+    public = Ranking(folder.benchmark("public"), valid, "", rank_by) if folder.share == "final" else None
+    about = settings.title, rank_by, settings.description, settings.references
+    ranking = Ranking(benchmark, valid, *about, tuple(invalid), folder.share, public, takes_entries=True)
+    return ranking.with_facts(load_facts(folder.path))

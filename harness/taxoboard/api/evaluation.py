@@ -24,6 +24,7 @@ from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
+from taxoboard.readers.facts import read_facts, warn_of_strays
 from taxoboard.readers.formats.loaders import is_path
 from taxoboard.readers.formats.numbers import is_padded, whole_number
 from taxoboard.readers.formats.objects import is_pandas, with_explicit_index
@@ -46,6 +47,8 @@ def evaluate(
     categories: Any = None,
     exclude: Any = (),
     taxonomies: Any = (),
+    slices: Any = None,
+    facts: Any = None,
     rank_by: RankBy = "accuracy",
     logits: bool = False,
     title: str = "Results",
@@ -64,6 +67,8 @@ def evaluate(
             default they are the sorted distinct labels, like scikit-learn's `classes_`.
         exclude: Labels whose items are left out, such as -1 for no label.
         taxonomies: Trees of the categories, each nested mappings, a frame of parent and child, or a path.
+        slices: Columns of `labels` to rank within, or a mapping of names to a value for each label.
+        facts: A mapping of methods to their facts, such as {"year": 2015}, or a table with a row for each.
         rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
             "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "log_loss", "brier" or
             "auroc".
@@ -81,7 +86,7 @@ def evaluate(
         raise TypeError(f"evaluate() has no keyword {few(sorted(unknown))}.{advice}")
     classes = () if categories is None else read_classes(categories)
     excluded = [str(each) for each in listed(exclude)]
-    given = LabelOptions(command="evaluate", classes=classes, exclude=excluded, test_only=True)
+    given = LabelOptions(command="evaluate", classes=classes, exclude=excluded, slices=slices, test_only=True)
     dataset = read_labels(labels, given).dataset
     if len(dataset.categories) < 2:
         raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)
@@ -100,9 +105,9 @@ def evaluate(
     ):
         problems.add(NOT_LISTED)
     problems.raise_any()
-    return Leaderboard(
-        Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title, rank_by)
-    )
+    warn_of_strays(known := {} if facts is None else read_facts(facts), [each.name for each in submissions])
+    ranking = Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title, rank_by)
+    return Leaderboard(ranking.with_facts(known))
 
 
 def _methods(predictions: Any, target: Target) -> dict[str, Any]:

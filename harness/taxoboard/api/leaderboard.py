@@ -1,7 +1,7 @@
 """Scored methods, and every way to look at them."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -12,16 +12,19 @@ import polars as pl
 
 from taxoboard.api.arguments import listed
 from taxoboard.core.predictions import Invalid
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, few
 from taxoboard.export import data, styles
-from taxoboard.export.tables.scores import ScoreTable
+from taxoboard.export.tables.scores import ScoreTable, board_table
 from taxoboard.export.tables.text_table import TextTable
 from taxoboard.leaderboard.categories import by_category
 from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.comparison import Comparison, compare
 from taxoboard.leaderboard.examples import choose_examples
-from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.leaderboard.ranking import Ranking, document_of
 from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.suite.ranking import SuiteRanking
+from taxoboard.leaderboard.suite.standings import SuiteStandings
+from taxoboard.leaderboard.suite.verdicts import compare_on_suite, judge_suite
 from taxoboard.leaderboard.verdicts import Verdict, judge
 from taxoboard.options import ErrorBar
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
@@ -36,8 +39,13 @@ class Leaderboard:
     It has a `title`, and a `share`: "public" or "final" where the labels are hidden, and otherwise None.
     """
 
-    def __init__(self, ranking: Ranking, folder: "BoardFolder | None" = None) -> None:
-        self._ranking, self._folder = ranking, folder
+    def __init__(
+        self,
+        ranking: Ranking | SuiteRanking,
+        folders: "Mapping[str, BoardFolder] | None" = None,
+        home: Path = Path(),
+    ) -> None:
+        self._ranking, self._folders, self._home = ranking, folders or {}, home
         self.title, self.share = ranking.title, ranking.share
 
     @property
@@ -50,10 +58,47 @@ class Leaderboard:
         """By N_train, then by rank."""
         return self._ranking.results
 
+    @property
+    def notes(self) -> list[str]:
+        """What a reader should know of a slice: that it lacks categories, or has few items."""
+        return self._ranking.all_notes
+
+    @property
+    def boards(self) -> "dict[str, Leaderboard]":
+        """Of a suite, each board's own leaderboard. A single board has none."""
+        boards = self._ranking.boards if isinstance(self._ranking, SuiteRanking) else {}
+        folders = self._folders
+        return {name: Leaderboard(x, {"": folders[name]}, folders[name].path) for name, x in boards.items()}
+
+    def where(self, slices: Mapping[str, Any]) -> "Leaderboard":
+        """The same methods on some of the items, scored as if those were all.
+
+        Args:
+            slices: For each column, a value or a list of them. An item must fit every column.
+
+        >>> leaderboard.where({"light": "day"}).results[0].accuracy
+        1.0
+        """
+        ranking = self._ranking
+        for column, values in slices.items():
+            ranking = ranking.narrowed(column, listed(values))
+        return Leaderboard(ranking, self._folders, self._home)
+
+    def by(self, column: str) -> "dict[str, Leaderboard]":
+        """A leaderboard for each value of the slice `column`.
+
+        >>> list(leaderboard.by("light"))
+        ['day', 'night']
+        """
+        return {value: self.where({column: value}) for value in self._ranking.slice_values(column)}
+
     def pairs(self) -> list[Verdict]:
         """The paired test of every two ranked methods, the higher first."""
-        standings = self._ranking.standings
-        return [judge(each, *pair) for each in standings for pair in combinations(range(len(each.ranks)), 2)]
+        return [
+            judge_suite(each, *pair) if isinstance(each, SuiteStandings) else judge(each, *pair)
+            for each in self._ranking.standings
+            for pair in combinations(range(len(each.ranks)), 2)
+        ]
 
     def compare(self, a: str, b: str, *, n_train: int | None = None, depth: int = 1) -> Comparison:
         """Say whether a lead is real, overall, by category and by branch.
@@ -69,6 +114,8 @@ class Leaderboard:
         if depth < 1:
             raise TaxoboardError(f"the depth is {depth}. Give 1 or more.")
         standings, (first, second) = self._ranking.find([a, b], n_train)
+        if isinstance(standings, SuiteStandings):
+            return compare_on_suite(standings, first, second)
         return compare(standings, first, second, depth)
 
     def classsim(
@@ -94,7 +141,7 @@ class Leaderboard:
         """
         if not 0 <= threshold <= 1:
             raise TaxoboardError(f"the threshold is {threshold}. Give a fraction from 0 to 1.")
-        standings, found = self._ranking.find([] if method is None else [method], n_train)
+        standings, found = self._board.find([] if method is None else [method], n_train)
         kinds = matrices(standings, standings.entries[found[0]] if found else None)
         if (kind := kind or list(kinds)[-1]) not in kinds:
             raise TaxoboardError(
@@ -105,7 +152,9 @@ class Leaderboard:
             return result
         from taxoboard.methods.parametric_distance import parametric_neighbours
 
-        nearest = parametric_neighbours(self._ranking.benchmark.shown(), partial(self._images, Path(images)))
+        nearest = parametric_neighbours(
+            self._board.benchmark.shown(), partial(self._images, "", Path(images))
+        )
         return replace(result, parametric=nearest)
 
     def by_category(self, method: str, *, n_train: int | None = None) -> pl.DataFrame:
@@ -118,12 +167,12 @@ class Leaderboard:
         >>> leaderboard.by_category("forest").select("category", "precision", "recall").row(0)
         ('cat', 1.0, 0.5)
         """
-        standings, (place,) = self._ranking.find([method], n_train)
+        standings, (place,) = self._board.find([method], n_train)
         return by_category(standings.entries[place])
 
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
-        return self._ranking.to_dict()
+        return document_of(self._ranking)
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each result, with the columns of `score --format csv`. `.to_pandas()` converts it.
@@ -131,7 +180,7 @@ class Leaderboard:
         >>> leaderboard.to_frame().select("method", "accuracy").rows()
         [('network', 1.0), ('forest', 0.75)]
         """
-        frame = pl.DataFrame(data.result_records(self.results), infer_schema_length=None)
+        frame = pl.DataFrame(data.result_records(self.results), infer_schema_length=None, strict=False)
         return frame.with_columns(pl.col(pl.Null).cast(pl.Float64))
 
     def to_latex(self, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None) -> str:
@@ -163,15 +212,18 @@ class Leaderboard:
 
         Args:
             out: The folder to write; by default reports/site, in the board or else the current folder.
-            images: The items' image folder, to add thumbnails.
+            images: The items' image folder, to add thumbnails. For a suite, it holds a folder for each board.
 
         >>> leaderboard.build("site").name
         'index.html'
         """
         from taxoboard.site.build import build_site
 
-        examples = choose_examples(self._ranking, partial(self._images, Path(images))) if images else []
-        return build_site(self._ranking, self._out(out, "site"), examples)
+        ranking, examples = self._ranking, {}
+        for name, board in ranking.boards.items() if isinstance(ranking, SuiteRanking) else [("", ranking)]:
+            if images and (not name or Path(images, name).is_dir()):
+                examples[name] = choose_examples(board, partial(self._images, name, Path(images, name)))
+        return build_site(ranking, self._out(out, "site"), examples)
 
     def figures(
         self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
@@ -191,14 +243,23 @@ class Leaderboard:
         return write_figures(self._ranking, self._out(out, "figures"), listed(methods), n_train)
 
     def _out(self, out: str | Path | None, name: str) -> Path:
-        return Path(out or Path(self._folder.path if self._folder else "", "reports", name))
+        return Path(out or self._home / "reports" / name)
 
-    def _images(self, folder: Path, ids: list[str]) -> list[Path]:
-        return self._folder.image_paths(folder, ids) if self._folder else [folder / item for item in ids]
+    @property
+    def _board(self) -> Ranking:
+        if isinstance(self._ranking, SuiteRanking):
+            raise TaxoboardError(f"a suite has no categories. Ask one of {few(list(self._ranking.boards))}.")
+        return self._ranking
+
+    def _images(self, board: str, folder: Path, ids: list[str]) -> list[Path]:
+        return self._folders[board].image_paths(folder, ids) if self._folders else [folder / x for x in ids]
 
 
 def score_tables(
     leaderboard: Leaderboard, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None
 ) -> list[TextTable]:
     ranking = leaderboard._ranking
-    return [ScoreTable(ranking, each, listed(columns), error_bar).as_text() for each in ranking.standings]
+    tables = [ScoreTable(ranking, each, listed(columns), error_bar).as_text() for each in ranking.standings]
+    if isinstance(ranking, SuiteRanking) and not columns:
+        tables += map(board_table, ranking.standings)
+    return tables

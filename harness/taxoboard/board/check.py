@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from taxoboard.board.facts import load_facts
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import load_all
 from taxoboard.core.predictions import Submission
@@ -22,6 +23,8 @@ def check_board(board: BoardFolder) -> Findings:
     problems, valid = Problems(), list[Submission]()
     with problems.collecting():
         board.hierarchy()
+    with problems.collecting():
+        load_facts(board.path)
     with problems.collecting():
         valid, invalid = load_all(board)
         problems.found += [each.problem for each in invalid]

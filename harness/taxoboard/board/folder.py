@@ -11,7 +11,7 @@ import polars as pl
 from taxoboard.benchmark import Benchmark, Share
 from taxoboard.board import protocol
 from taxoboard.board.challenge import encryption
-from taxoboard.board.settings import SETTINGS_FILE, Settings
+from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE, Settings
 from taxoboard.core.arrays import Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -25,6 +25,8 @@ from taxoboard.taxonomy.costs import Hierarchy
 
 class BoardFolder:
     def __init__(self, path: Path) -> None:
+        if (path / SUITE_FILE).is_file():
+            raise TaxoboardError(f"{path} is a suite, and this is for one board. Name one of its boards.")
         if not (path / SETTINGS_FILE).is_file():
             raise TaxoboardError(
                 f"{path.absolute()} is not a board: it has no {SETTINGS_FILE}. "
@@ -43,7 +45,7 @@ class BoardFolder:
             )
         self.key = encryption.find_key(path) if self.hidden else None
         files = sorted(path.glob("protocol/[!.]*.*"))
-        self.state = self.settings, self.key, [hash(file.read_bytes()) for file in files]
+        self.state = path.resolve(), self.settings, self.key, [hash(file.read_bytes()) for file in files]
         """All that the cached parts follow from."""
 
     @cached_property
@@ -91,7 +93,9 @@ class BoardFolder:
         items, labels = self.hidden_labels()
         scored = np.ones(len(labels), dtype=bool)
         scored[items] = self.secrets["public"].to_numpy() == (share == "public")
-        return replace(self.visible, dataset=replace(self.visible.dataset, labels=labels)).select(scored)
+        slices = protocol.slices_by_id(self.secrets, self.visible.dataset.ids)
+        dataset = replace(self.visible.dataset, labels=labels, slices=slices)
+        return replace(self.visible, dataset=dataset).select(scored)
 
     @cached_property
     def secrets(self) -> pl.DataFrame:

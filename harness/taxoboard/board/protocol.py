@@ -18,15 +18,17 @@ from taxoboard.errors import TaxoboardError, count, few, naming
 from taxoboard.readers import limits
 from taxoboard.readers.benchmark.items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
+from taxoboard.readers.benchmark.slices import slice_columns, slices_in
 from taxoboard.readers.benchmark.splits import NO_N_TRAIN, group_rows
 from taxoboard.readers.formats.parquet import read_parquet
-from taxoboard.readers.formats.text import parsing, read_bytes
+from taxoboard.readers.formats.text import decode, parsing, read_bytes
 from taxoboard.readers.matching.ids import positions_in
 
 CATEGORIES_FILE = "protocol/categories.csv"
 LABELS_FILE = "protocol/labels.csv"
 SPLITS_FILE = "protocol/splits.parquet"
 UNLABELLED_FILE = "protocol/unlabelled.csv"
+SLICES_FILE = "protocol/slices.csv"
 
 _UNLABELLED = {"id": pl.String, "row": pl.Int64}
 
@@ -43,6 +45,17 @@ def labels_csv(dataset: Dataset) -> bytes:
 
 def unlabelled_csv(dataset: Dataset) -> bytes:
     return pl.DataFrame([*dataset.unlabelled.items()], _UNLABELLED, orient="row").write_csv().encode()
+
+
+def slices_csv(dataset: Dataset) -> bytes:
+    return pl.DataFrame([dataset.ids.alias("id"), *slice_columns(dataset.slices)]).write_csv().encode()
+
+
+def slices_by_id(table: pl.DataFrame, ids: pl.Series) -> dict[str, pl.Series]:
+    """The slices of a table with a column id, in the order of `ids`."""
+    if not slices_in(table):
+        return {}
+    return slices_in(ids.to_frame("id").join(table.unique("id"), on="id", how="left", maintain_order="left"))
 
 
 def label_column(dataset: Dataset) -> pl.Series:
@@ -101,7 +114,11 @@ def read_lists(folder: Path, categories: Categories, *, hidden: bool) -> tuple[D
     if (path := folder / UNLABELLED_FILE).exists():
         with naming(path), parsing("a table"):
             unlabelled = dict(pl.read_csv(path.read_bytes(), schema=_UNLABELLED).drop_nulls().iter_rows())
-    return Dataset(categories, ids, labels, unlabelled=unlabelled), experiments
+    slices = {}
+    if (path := folder / SLICES_FILE).exists():
+        with naming(path), parsing("a table"):
+            slices = slices_by_id(pl.read_csv(decode(read_bytes(path)).encode(), infer_schema=False), ids)
+    return Dataset(categories, ids, labels, unlabelled=unlabelled, slices=slices), experiments
 
 
 def fingerprint(dataset: Dataset, experiments: Sequence[Experiment]) -> str:

@@ -10,6 +10,7 @@ from taxoboard.readers.formats.yaml import dump
 from taxoboard.taxonomy.costs import COSTS_OF_2007, HalfSteps
 
 SETTINGS_FILE = "board.yaml"
+SUITE_FILE = "suite.yaml"
 MOST_CATEGORIES_WITH_ALL_PROBABILITIES = 30
 
 

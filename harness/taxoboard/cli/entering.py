@@ -3,12 +3,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option, echo
 
 import taxoboard
-from taxoboard.cli.options import HERE, BoardOption, flags_of, named_after_themselves
+from taxoboard.cli.options import HERE, BoardOption, flags_of, key_values, named_after_themselves
 from taxoboard.cli.printing import report, show_receipt
 from taxoboard.core.catalogue import METHODS
 from taxoboard.errors import TaxoboardError
@@ -27,14 +27,17 @@ def submit(
     team: Annotated[str, Option(metavar="TEXT", help="Who made the method.")] = "",
     url: Annotated[str | None, Option(metavar="LINK", help="Its paper or code.")] = None,
     description: Annotated[str, Option(metavar="TEXT", help="A sentence or two for its page.")] = "",
+    fact: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="As year=2015. Repeatable.")] = None,
     extra_data: Annotated[bool, Option("--extra-data", help="It is pretrained, or saw other data.")] = False,
     replace: Annotated[bool, Option("--replace", help="Replace the entry of the same name.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Check and score, but store nothing.")] = False,
+    style: Annotated[Literal["table", "json"], Option("--format", help="JSON: a line a method.")] = "table",
     board: BoardOption = HERE,
     **options: Any,
 ) -> None:
     """Enter predictions, scores or confusion matrices."""
     options |= {"team": team, "url": url, "description": description, "extra_data": extra_data}
+    options["facts"] = {key: values[-1] for key, values in key_values(fact, "--fact").items()}
     methods = {name: paths} if name is not None else named_after_themselves(paths)
     enter = partial(taxoboard.Board(board).submit, replace=replace, dry_run=dry_run, **options)
     told = set()  # a fault of the board's own is told once
@@ -43,7 +46,7 @@ def submit(
     try:
         for future in [pool.submit(enter, files, name=method) for method, files in methods.items()]:
             if not isinstance(error := future.exception(), TaxoboardError):
-                show_receipt(future.result())
+                show_receipt(future.result(), style)
             elif error.problems not in told:
                 told.add(error.problems)
                 report(error)

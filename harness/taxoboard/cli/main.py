@@ -20,6 +20,7 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
         "init imagenet --labels labels.csv --classes classes.csv --fixed",
         "init challenge --preset caltech256 --images 256_ObjectCategories --hidden",
     ],
+    organising.suite: ["suite robustness noise blur contrast --related"],
     organising.demo: ["demo cifar --open"],
     organising.kit: ["kit kit --images photos"],
     entering.submit: [
@@ -29,6 +30,7 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
         "submit seed*.npy --name network --runs --logits",
     ],
     entering.run: ["run correlation --images photos"],
+    organising.facts: ["facts models.csv"],
     entering.withdraw: ['withdraw "My method"'],
     reporting.score: [
         "score --rank-by macro_f1",

@@ -19,13 +19,14 @@ Command = Callable[..., None]
 
 Format = Literal["table", "json", "csv", "markdown", "latex"]
 
-BoardOption = Annotated[Path, Option("--board", metavar="DIR", help="The board's folder.")]
+BoardOption = Annotated[Path, Option("--board", metavar="DIR", help="The folder of a board or a suite.")]
 FormatOption = Annotated[Format, Option("--format", help="JSON and CSV give fractions, not percentages.")]
 RankByOption = Annotated[RankBy | None, Option(help="The measure that ranks; by default the board's own.")]
 ColumnsOption = Annotated[str | None, Option(metavar="A,B", help="The measures to show, by their JSON keys.")]
 ErrorBarOption = Annotated[
     ErrorBar | None, Option(help="What follows ±; by default sd over runs, sem over trials.")
 ]
+WhereOption = Annotated[list[str] | None, Option(metavar="COLUMN=VALUE", help="Score one slice. Repeatable.")]
 NTrainOption = Annotated[int | None, Option(metavar="N", help="The experiment; by default the largest.")]
 OpenOption = Annotated[bool, Option("--open", help="Open the site in a browser.")]
 
@@ -73,3 +74,14 @@ def named_after_themselves(paths: list[Path]) -> dict[str, list[Path]]:
             f"two paths would both be called {quote(twice[0])}. Submit each with its own --name."
         )
     return {name: [path] for name, path in zip(names, paths, strict=True)}
+
+
+def key_values(pairs: list[str] | None, flag: str) -> dict[str, list[str]]:
+    """`a=1 a=2 b=3` by key."""
+    values: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        key, sign, value = pair.partition("=")
+        if not (key.strip() and sign):
+            raise BadParameter(f"{quote(pair)} needs a name, = and a value", param_hint=flag)
+        values.setdefault(key.strip(), []).append(value.strip())
+    return values

@@ -34,6 +34,27 @@ def init(folder: NewFolder, **options: Any) -> None:
     print(f"Next: taxoboard kit kit --board {shlex.quote(str(folder))}, for the entrants.")
 
 
+def suite(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder to make the suite in.")],
+    boards: Annotated[list[Path], Argument(metavar="BOARD...", help="Two or more boards' folders.")],
+    related: Annotated[bool, Option("--related", help="They share source items or runs.")] = False,
+    title: Annotated[str | None, Option(metavar="TEXT", help="By default, the folder's name.")] = None,
+) -> None:
+    """Rank methods over several boards, which stay as they are."""
+    made = taxoboard.Suite.create(folder, boards, related=related, title=title)
+    print(f"Made the suite {made.path} of {made.describe()}")
+    print(f"Next: taxoboard score --board {shlex.quote(str(folder))}")
+
+
+def facts(
+    table: Annotated[Path, Argument(metavar="FILE", help="A column method, and one for each fact.")],
+    board: BoardOption = HERE,
+) -> None:
+    """Add facts about the methods, such as their size or year, from one table."""
+    methods = count(taxoboard.Board(board).facts(table), "method")
+    print(f"Stored the facts of {methods} in {board / 'facts.csv'}.")
+
+
 def demo(folder: NewFolder, open_site: OpenOption = False) -> None:
     """Copy the CIFAR-100 board that ships with Taxoboard, and build its site."""
     build(board=taxoboard.Board.demo(folder).path, open_site=open_site)

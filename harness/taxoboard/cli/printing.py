@@ -1,5 +1,6 @@
 """Results go to standard output; warnings and errors, to standard error."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -32,7 +33,13 @@ def report(error: TaxoboardError) -> None:
     secho(f"Error: {listed}", err=True, fg="red")
 
 
-def show_receipt(receipt: "Receipt") -> None:
+def show_receipt(receipt: "Receipt", style: str = "table") -> None:
+    for warning in receipt.warnings:
+        warn(warning)
+    if style == "json":
+        accuracy = [{"n_train": n_train, "accuracy": score} for n_train, score in receipt.accuracy.items()]
+        print(json.dumps(vars(receipt) | {"accuracy": accuracy}, default=str))
+        return
     print(f"{receipt.name}:", f"stored in {receipt.folder}" if receipt.folder else "valid; nothing stored")
     for line in receipt.understood:
         print(f"  {line}")
@@ -42,8 +49,6 @@ def show_receipt(receipt: "Receipt") -> None:
             for n_train, score in receipt.accuracy.items()
         )
         print(f"  accuracy {', '.join(scores)}")
-    for warning in receipt.warnings:
-        warn(warning)
 
 
 def show(
@@ -65,12 +70,33 @@ def show(
 
 
 def show_leaderboard(
-    leaderboard: "Leaderboard", style: Format, columns: str | None, error_bar: ErrorBar | None
+    leaderboard: "Leaderboard", style: Format, columns: str | None, error_bar: ErrorBar | None, by: str | None
 ) -> None:
     from taxoboard.api.leaderboard import score_tables
     from taxoboard.export.data import result_records
 
     keys = [key.strip() for key in columns.split(",")] if columns else None
     tables = partial(score_tables, leaderboard, keys, error_bar)
-    summary = [] if leaderboard.results else ["No submissions yet."]
-    show(style, leaderboard.to_dict, result_records(leaderboard.results, keys), tables, summary)
+    summary = [] if leaderboard.results else leaderboard.notes or ["No submissions yet."]
+    if by is None:
+        for note in leaderboard.notes if style == "csv" else ():
+            warn(note)
+        show(style, leaderboard.to_dict, result_records(leaderboard.results, keys), tables, summary)
+        return
+
+    slices = leaderboard.by(by)
+    notes = [f"{by} {value}: {note}" for value, each in slices.items() for note in each.notes]
+    for note in notes if style == "csv" or not all(each.results for each in slices.values()) else ():
+        warn(note)
+
+    def document() -> dict[str, Any]:
+        rows = [
+            {"slice": value, **row} for value, each in slices.items() for row in each.to_dict()["results"]
+        ]
+        return leaderboard.to_dict() | {"by": by, "notes": notes, "results": rows}
+
+    rows = [(value, result) for value, each in slices.items() for result in each.results]
+    flat = result_records([result for _, result in rows], keys)
+    records = [{"slice": value, **record} for (value, _), record in zip(rows, flat, strict=True)]
+    every = (table for each in slices.values() for table in score_tables(each, keys, error_bar))
+    show(style, document, records, lambda: list(every))

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import taxoboard
 from taxoboard.cli.options import (
@@ -16,7 +16,9 @@ from taxoboard.cli.options import (
     NTrainOption,
     OpenOption,
     RankByOption,
+    WhereOption,
     flags_of,
+    key_values,
     named_after_themselves,
 )
 from taxoboard.cli.printing import show, show_leaderboard, warn
@@ -27,6 +29,7 @@ from taxoboard.files import write_atomically
 from taxoboard.options import RankBy, ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
+ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
 OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a folder in reports/.")]
 
 
@@ -40,6 +43,8 @@ def evaluate(
     rank_by: RankByOption = None,
     columns: ColumnsOption = None,
     error_bar: ErrorBarOption = None,
+    where: WhereOption = None,
+    by: ByOption = None,
     style: FormatOption = "table",
     **options: Any,
 ) -> None:
@@ -51,7 +56,9 @@ def evaluate(
         "taxonomies": taxonomy,
         "rank_by": rank_by or "accuracy",
     }
-    show_leaderboard(taxoboard.evaluate(labels, methods, **options), style, columns, error_bar)
+    slices = key_values(where, "--where")
+    result = taxoboard.evaluate(labels, methods, slices=[*{*slices, *filter(None, [by])}], **options)
+    show_leaderboard(result.where(slices), style, columns, error_bar, by)
 
 
 def score(
@@ -59,18 +66,22 @@ def score(
     rank_by: RankByOption = None,
     columns: ColumnsOption = None,
     error_bar: ErrorBarOption = None,
+    where: WhereOption = None,
+    by: ByOption = None,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Show the leaderboard."""
     from taxoboard.export.tables.comparisons import pair_tables
 
-    leaderboard = _scored(board, rank_by)
+    leaderboard = _scored(board, rank_by).where(key_values(where, "--where"))
+    if pairs and by:
+        raise BadParameter("it does not go with --pairs; choose one slice with --where", param_hint="--by")
     if pairs:
         records = [*map(vars, verdicts := leaderboard.pairs())]
         show(style, lambda: {"format": JSON_FORMAT, "pairs": records}, records, lambda: pair_tables(verdicts))
     else:
-        show_leaderboard(leaderboard, style, columns, error_bar)
+        show_leaderboard(leaderboard, style, columns, error_bar, by)
 
 
 def compare(
@@ -79,6 +90,7 @@ def compare(
     n_train: NTrainOption = None,
     depth: Annotated[int, Option(metavar="N", help="How far down each tree the branches are cut.")] = 1,
     rank_by: RankByOption = None,
+    where: WhereOption = None,
     top: TopOption = 10,
     style: FormatOption = "table",
     board: BoardOption = HERE,
@@ -86,8 +98,12 @@ def compare(
     """Say whether one method's lead over another is real, and where they differ."""
     from taxoboard.export.tables.comparisons import comparison_summary, comparison_tables
 
-    result = _scored(board, rank_by).compare(a, b, n_train=n_train, depth=depth)
-    records = ({"category": each.category, "name": each.name} | vars(each) for each in result.categories)
+    leaderboard = _scored(board, rank_by).where(key_values(where, "--where"))
+    result = leaderboard.compare(a, b, n_train=n_train, depth=depth)
+    for note in leaderboard.notes:
+        warn(note)
+    records = [{"category": each.category, "name": each.name} | vars(each) for each in result.categories]
+    records += [{"board": name} | vars(each) for name, each in getattr(result, "boards", {}).items()]
     tables = partial(comparison_tables, result, top or None)
     show(style, result.to_dict, records, tables, comparison_summary(result))
 

@@ -20,6 +20,8 @@ class Dataset:
     """Whether the items came with no ids, and go by their row numbers."""
     unlabelled: Mapping[str, int] = field(default_factory=dict)
     """Items with no label or an excluded one, each with its row among all. Their answers are passed over."""
+    slices: Mapping[str, pl.Series] = field(default_factory=dict)
+    """Columns that divide the items: each item's value as text, or null."""
 
     @classmethod
     def without_items(cls, categories: Categories) -> "Dataset":

@@ -102,6 +102,7 @@ class Submission:
     description: str = ""
     extra_data: bool = False
     settings: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,13 @@ from typing import Any
 from taxoboard.leaderboard.measures import measure_named
 from taxoboard.leaderboard.results import Result
 
-_PAIRED = ("interval", "rank_range")
+_PAIRED = ("interval", "ranking_interval", "hierarchical_interval", "rank_range")
 _NESTED = (
     "trial_accuracies",
     "run_accuracies",
     "reliability",
+    "facts",
+    "missing_boards",
     "error_histogram",
     "originality_categories",
     "credit_categories",
@@ -24,15 +26,17 @@ def to_json(document: Mapping[str, Any]) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def result_records(results: Iterable[Result], measures: Sequence[str] | None = None) -> list[dict[str, Any]]:
+def result_records(results: Sequence[Result], measures: Sequence[str] | None = None) -> list[dict[str, Any]]:
     """Without the lists that a table cannot hold; given `measures`, with those alone."""
     for key in measures or ():
         measure_named(key)
-    records = []
+    records, facts = [], dict.fromkeys(key for result in results for key in result.facts)
     for result in results:
         record = {key: value for key, value in vars(result).items() if key not in _NESTED}
         shares, grades = record.pop("mistake_shares"), ("reasonable", "plain", "bad")
-        records.append(_flat(record) | {f"{each}_mistakes": getattr(shares, each, None) for each in grades})
+        boards = {f"board_{name}": score for name, score in record.pop("boards", {}).items()}
+        record = _flat(record) | {f"{each}_mistakes": getattr(shares, each, None) for each in grades} | boards
+        records.append(record | {f"fact_{x}" if x in record else x: result.facts.get(x) for x in facts})
     chosen = ("method", "n_train", "rank", *(measures or ()))
     return [{key: record[key] for key in chosen} for record in records] if measures else records
 
@@ -41,14 +45,14 @@ def to_csv(records: Iterable[Mapping[str, Any]]) -> str:
     """An interval becomes two columns."""
     rows, buffer = [_flat(record) for record in records], io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerows([*map(list, rows[:1]), *(map(_inert, row.values()) for row in rows)])
+    writer.writerows(map(_inert, row) for row in [*rows[:1], *(row.values() for row in rows)])
     return buffer.getvalue()
 
 
 def _flat(record: Mapping[str, Any]) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in record.items():
-        if key.endswith(_PAIRED):
+        if key in _PAIRED:
             flat[f"{key}_low"], flat[f"{key}_high"] = value or (None, None)
         else:
             flat[key] = value

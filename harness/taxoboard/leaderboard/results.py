@@ -1,9 +1,13 @@
 """The figures of one method in one experiment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
+from taxoboard.core.facts import Fact
 from taxoboard.leaderboard.entries import EntryKind
 from taxoboard.leaderboard.measures import Measures
+from taxoboard.scoring.estimate import Uncertainty
 from taxoboard.scoring.probabilities import ReliabilityBin
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.uncertainty import IntervalMethod
@@ -53,6 +57,7 @@ class Result(Measures, _Heading):
     kind: EntryKind = field(repr=False)
     complete: bool = field(repr=False)
     team: str = field(repr=False)
+    facts: dict[str, Fact] = field(repr=False, hash=False)
     extra_data: bool = field(repr=False)
     public_rank: int | None = field(default=None, repr=False)
     """On a closed challenge, the rank that it had on the public share."""
@@ -70,3 +75,14 @@ class Result(Measures, _Heading):
         self_scored = self.kind in ("matrices", "averaged-matrix")
         applies = {"self-scored": self_scored, "incomplete": not self.complete, "extra data": self.extra_data}
         return [mark for mark, does in applies.items() if does]
+
+
+def interval_figures(rank_by: str, uncertainty_of: Callable[[str], Uncertainty | None]) -> dict[str, Any]:
+    """The fields of a result that come from the intervals of its measures."""
+    keys = {"": "accuracy", "hierarchical_": "hierarchical_similarity", "ranking_": rank_by}
+    found, figures = {key: uncertainty_of(key) for key in set(keys.values())}, dict[str, Any]()
+    for prefix, sure in ((prefix, found[key]) for prefix, key in keys.items()):
+        figures[f"{prefix}standard_error"] = sure.standard_error if sure else None
+        figures[f"{prefix}interval"] = sure.interval if sure else None
+        figures[f"{prefix}interval_method"] = sure.method if sure else None
+    return figures

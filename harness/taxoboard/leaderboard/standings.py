@@ -1,22 +1,23 @@
 """One experiment's entries, ranked and tested against each other."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import TIE, Floats
+from taxoboard.core.facts import fact_value
 from taxoboard.core.predictions import Submission
 from taxoboard.leaderboard import estimates
 from taxoboard.leaderboard.entries import Contribution, Entry
 from taxoboard.leaderboard.measures import MEASURES
-from taxoboard.leaderboard.results import CategoryShare, Result
+from taxoboard.leaderboard.results import CategoryShare, Result, interval_figures
 from taxoboard.options import NEED_ALL_PROBABILITIES
 from taxoboard.scoring import classsim, consistency, originality, performance
 from taxoboard.scoring.classsim import Cells
+from taxoboard.scoring.estimate import Uncertainty
 from taxoboard.scoring.pairs import PairTests, compare_all
 from taxoboard.scoring.probabilities import reliability
 
@@ -60,6 +61,15 @@ class Standings:
         """Between the ranked entries."""
         return compare_all([*filter(None, map(self.measure.estimate, self.ranked))], self.key.test_to_train)
 
+    def uncertainty(self, key: str, name: str) -> Uncertainty | None:
+        """Of a method on a measure that can rank."""
+        entry = self.entries[self.names.index(name)]
+        return entry.uncertainty(MEASURES[key].estimate(entry))
+
+    def spread(self, key: str, name: str, error_bar: Literal["sd", "sem"]) -> float | None:
+        estimate = MEASURES[key].estimate(self.entries[self.names.index(name)])
+        return None if estimate is None else estimate.sd if error_bar == "sd" else estimate.sem
+
     def mean_matrix(self) -> Cells:
         """The mean of the complete entries' confusion matrices."""
         return classsim.mean_of((entry.mean_matrix() for entry in self.complete), len(self.categories))
@@ -71,11 +81,7 @@ class Standings:
     def _result(self, index: int, entry: Entry) -> Result:
         found = {key: measure.estimate(entry) for key, measure in MEASURES.items()}
         figures: dict[str, Any] = {key: each.value if each else None for key, each in found.items()}
-        prefixes = {"": "accuracy", "hierarchical_": "hierarchical_similarity", "ranking_": self.rank_by}
-        sure = {key: entry.uncertainty(found[key]) for key in set(prefixes.values())}
-        for prefix, key in prefixes.items():
-            names = (f"{prefix}{name}" for name in ("standard_error", "interval", "interval_method"))
-            figures |= zip(names, astuple(each) if (each := sure[key]) else (None,) * 3, strict=True)
+        figures |= interval_figures(self.rank_by, lambda key: entry.uncertainty(found[key]))
 
         accuracy, weighed, added = estimates.accuracy(entry), entry.hierarchical, entry.contribution
         scores, is_ranked = accuracy.scores.tolist(), index < len(self.ranks)
@@ -89,7 +95,7 @@ class Standings:
             runs=entry.runs,
             rank=self.ranks[index] if is_ranked else None,
             rank_by=self.rank_by,
-            rank_range=self.tests.rank_range(index) if is_ranked and sure[self.rank_by] else None,
+            rank_range=self.tests.rank_range(index) if is_ranked and figures["ranking_interval"] else None,
             unranked_reason=None if is_ranked else self._unranked_reason(entry),
             sd=accuracy.sd,
             sem=accuracy.sem,
@@ -98,6 +104,7 @@ class Standings:
             kind=entry.kind,
             complete=entry.complete,
             team=entry.submission.team,
+            facts={key: fact_value(text) for key, text in entry.submission.facts.items()},
             extra_data=entry.submission.extra_data,
             public_rank=self.public_ranks.get(entry.name),
             trial_accuracies=tuple(by_trial),

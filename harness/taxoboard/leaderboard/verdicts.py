@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import p_text
 from taxoboard.leaderboard.measures import MEASURES
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.scoring.corrections import SIGNIFICANCE
+from taxoboard.scoring.pairs import PairTests
 from taxoboard.scoring.uncertainty import IntervalMethod
 
 Outcome = Literal["real", "uncorrected", "chance", "tie", "untested", "unmeasured"]
@@ -29,6 +30,8 @@ INTERVAL_METHODS = {
     "items": "the spread of items",
     "nadeau-bengio": "Nadeau and Bengio's correction",
     "wilson": "Wilson's formula",
+    "boards": "those of the boards, taken as independent",
+    "related-boards": "those of the boards, allowing for any correlation",
 }
 ONE_RUN = " {method} has one run, so the luck of its seed is not measured."
 
@@ -87,6 +90,9 @@ class Verdict:
         return sentence
 
 
+Tested = TypeVar("Tested", bound=Verdict)
+
+
 def unit_of(rank_by: str) -> str:
     """What follows the number of a lead."""
     measure = MEASURES[rank_by]
@@ -117,10 +123,15 @@ def judge(standings: Standings, a: int, b: int) -> Verdict:
     if first.answers and second.answers:
         test = "trials-and-items" if standings.key.experiment.trials > 1 else "items"
         test = "runs-and-items" if max(first.runs, second.runs) > 1 else test
+    return with_test(untested, tests, a, b, test)
+
+
+def with_test(verdict: Tested, tests: PairTests, a: int, b: int, test: IntervalMethod) -> Tested:
+    half_width, largest = float(tests.half_width[a, b]), largest_lead(verdict.rank_by)
     return replace(
-        untested,
+        verdict,
         standard_error=float(tests.standard_error[a, b]),
-        interval=lead_interval(difference, float(tests.half_width[a, b]), largest_lead(standings.rank_by)),
+        interval=lead_interval(verdict.difference or 0.0, half_width, largest),
         p_value=float(tests.p_value[a, b]),
         p_holm=float(tests.p_holm[a, b]),
         test=test,

@@ -19,6 +19,8 @@ class Uncertainty:
     standard_error: float
     interval: tuple[float, float]
     method: IntervalMethod
+    freedom: float = math.inf
+    bounds: Bounds = (0.0, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,8 @@ class Estimate:
         (lowest, highest), score = self.bounds, self.value
         if error > 0 or math.isinf(highest):
             half = float(uncertainty.half_width(error, freedom))
-            return Uncertainty(float(error), (max(score - half, lowest), min(score + half, highest)), method)
+            interval = max(score - half, lowest), min(score + half, highest)
+            return Uncertainty(float(error), interval, method, float(freedom), self.bounds)
         span = highest - lowest
         low, high = uncertainty.wilson_interval((score - lowest) / span, items)
-        return Uncertainty(0.0, (lowest + span * low, lowest + span * high), "wilson")
+        return Uncertainty(0.0, (lowest + span * low, lowest + span * high), "wilson", bounds=self.bounds)

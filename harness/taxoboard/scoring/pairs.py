@@ -22,6 +22,9 @@ class PairTests:
     half_width: Floats
     p_value: Floats
     p_holm: Floats
+    freedom: Floats
+    differing: Floats
+    """The units of evidence on which a pair differs."""
 
     def is_tested(self, a: int, b: int) -> bool:
         return not np.isnan(self.p_value[a, b])
@@ -65,11 +68,17 @@ def compare_all(methods: Sequence[Estimate], test_to_train: float | None) -> Pai
             terms = trial_variance[block], item_variance, len(answered[0].scores)
             error[block], freedom[block] = uncertainty.with_item_term(*terms)
 
+    return pair_tests(difference, error, freedom, differing)
+
+
+def pair_tests(difference: Floats, error: Floats, freedom: Floats, differing: Floats) -> PairTests:
     p_value = np.where(np.isnan(error), np.nan, uncertainty.p_values(difference, error, freedom, differing))
     tested = np.triu(~np.isnan(error), k=1)
     p_holm = p_value.copy()
     p_holm[tested] = p_holm.T[tested] = holm(p_value[tested])
-    return PairTests(difference, error, uncertainty.half_width(error, freedom), p_value, p_holm)
+    return PairTests(
+        difference, error, uncertainty.half_width(error, freedom), p_value, p_holm, freedom, differing
+    )
 
 
 def _item_variances(methods: Sequence[Estimate]) -> tuple[Floats, Floats]:

@@ -14,7 +14,9 @@ from taxoboard.scoring.truth import Truth
 
 CONFIDENCE = 0.95
 
-IntervalMethod = Literal["trials-and-items", "runs-and-items", "items", "nadeau-bengio", "wilson"]
+IntervalMethod = Literal[
+    "trials-and-items", "runs-and-items", "items", "nadeau-bengio", "wilson", "boards", "related-boards"
+]
 
 
 def item_residuals(

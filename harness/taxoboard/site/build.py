@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,32 +10,48 @@ from pathlib import Path
 from taxoboard import __version__
 from taxoboard.export.data import result_records, to_csv, to_json
 from taxoboard.leaderboard.examples import Example
-from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.leaderboard.ranking import Ranking, document_of
+from taxoboard.leaderboard.slices import slice_scores
+from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.publishing import Content, publish
-from taxoboard.site.pages import render_pages
-from taxoboard.site.payloads import board_script, experiment_scripts
+from taxoboard.site.pages import board_folder, render_board, render_suite
+from taxoboard.site.payloads import board_script, experiment_scripts, result_scripts, suite_script
 
 ASSETS = Path(__file__).with_name("assets")
 THUMBNAIL_PIXELS = 160
 
 
-def build_site(ranking: Ranking, out: Path, examples: Sequence[Example]) -> Path:
-    """Returns the first page. The same board always gives the same bytes."""
-    results, description = to_json(ranking.to_dict()).encode(), board_script(ranking, examples)
+def build_site(ranking: Ranking | SuiteRanking, out: Path, examples: Mapping[str, Sequence[Example]]) -> Path:
+    """Returns the first page. The same input always gives the same bytes.
+
+    `examples` are by the name of a suite's board; those of a single board are under "".
+    """
     files: dict[str, Content] = {"assets/plotly.min.js": _plotly().read_bytes}
-    files |= {
-        f"assets/{path.relative_to(ASSETS).as_posix()}": path.read_bytes
-        for path in sorted(ASSETS.rglob("*.*"))
-    }
-    files |= {
-        f"thumbnails/{index}.jpg": partial(_thumbnail, each.image) for index, each in enumerate(examples)
-    }
-    files |= {"data/board.js": description, **experiment_scripts(ranking)}
-    files |= {"results.json": results, "results.csv": to_csv(result_records(ranking.results)).encode()}
-    # Scripts are asked for with this, so that a browser never mixes two builds.
-    build = hashlib.sha256(__version__.encode() + results + description).hexdigest()[:10]
-    publish(out, files | render_pages(ranking, build), kind="site")
+    files |= {f"assets/{x.relative_to(ASSETS).as_posix()}": x.read_bytes for x in sorted(ASSETS.rglob("*.*"))}
+    if isinstance(ranking, Ranking):
+        files |= _board_files(ranking, examples.get("", ()), None)
+    else:
+        for name, board in ranking.boards.items():
+            own = _board_files(board, examples.get(name, ()), ranking.title)
+            files |= {f"{board_folder(name)}/{path}": content for path, content in own.items()}
+        shared, build = _results(ranking, suite_script(ranking))
+        files |= shared | result_scripts(ranking) | render_suite(ranking, build)
+    publish(out, files, kind="site")
     return out / "index.html"
+
+
+def _board_files(ranking: Ranking, examples: Sequence[Example], suite: str | None) -> dict[str, Content]:
+    slices = slice_scores(ranking)
+    files, build = _results(ranking, board_script(ranking, examples, slices))
+    files |= {f"thumbnails/{index}.jpg": partial(_thumbnail, x.image) for index, x in enumerate(examples)}
+    return files | experiment_scripts(ranking) | render_board(ranking, slices, build, suite)
+
+
+def _results(ranking: Ranking | SuiteRanking, description: bytes) -> tuple[dict[str, Content], str]:
+    """Also a mark of this build. Scripts are asked for with it, so that a browser never mixes two builds."""
+    results, table = to_json(document_of(ranking)).encode(), to_csv(result_records(ranking.results)).encode()
+    build = hashlib.sha256(__version__.encode() + results + description).hexdigest()[:10]
+    return {"data/board.js": description, "results.json": results, "results.csv": table}, build
 
 
 def _plotly() -> Path:

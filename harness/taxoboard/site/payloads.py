@@ -5,7 +5,8 @@ Long arrays go as base64 of their little-endian bytes. Nothing here is about sin
 
 import json
 from base64 import b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,17 +14,25 @@ from anytree import Node
 
 from taxoboard.core.arrays import Array
 from taxoboard.core.predictions import Submission
+from taxoboard.core.splits import NTrain
 from taxoboard.leaderboard.classsim import ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.examples import Example
 from taxoboard.leaderboard.measures import Measure
 from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.slices import SliceScores
 from taxoboard.leaderboard.standings import Standings
+from taxoboard.leaderboard.suite.ranking import SuiteRanking
+from taxoboard.leaderboard.suite.standings import SuiteResult, SuiteStandings
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, largest_lead, unit_of
 from taxoboard.publishing import Content
+from taxoboard.site.pages import board_folder
 
 
-def board_script(ranking: Ranking, examples: Sequence[Example]) -> bytes:
+def board_script(
+    ranking: Ranking, examples: Sequence[Example], slices: Mapping[NTrain, Sequence[SliceScores]]
+) -> bytes:
     hierarchy, categories = ranking.benchmark.hierarchy, ranking.benchmark.categories
     trees = ranking.benchmark.trees
     about = {
@@ -31,26 +40,52 @@ def board_script(ranking: Ranking, examples: Sequence[Example]) -> bytes:
         "labels": categories.labels,
         "trees": [{"title": tree.title, "source": tree.source, "root": _node(tree.root)} for tree in trees],
         "costByEdges": hierarchy.cost_by_edges.tolist() if hierarchy else None,
-        "experiments": [each.n_train for each in ranking.standings],
-        "methods": [_method(each) for each in ranking.submissions],
         "examples": [(each.category, each.mistaken_for) for each in examples],
-        "measures": {key: _measure(each) for key, each in ranking.measures.items()},
-        "rankBy": ranking.rank_by,
+        "slices": [[*map(_slice, each)] for each in slices.values()],
         "unit": unit_of(ranking.rank_by),
         "largestLead": min(largest_lead(ranking.rank_by), 1e300),
     }
-    return _script("board", about | {"verdicts": RULES, "intervalMethods": INTERVAL_METHODS})
+    return _script(
+        "board", _common(ranking) | about | {"verdicts": RULES, "intervalMethods": INTERVAL_METHODS}
+    )
+
+
+def suite_script(ranking: SuiteRanking) -> bytes:
+    boards = [{"name": name, "folder": board_folder(name)} for name in ranking.boards]
+    return _script("board", _common(ranking) | {"boards": boards})
+
+
+def _common(ranking: Ranking | SuiteRanking) -> dict[str, Any]:
+    return {
+        "experiments": [each.n_train for each in ranking.standings],
+        "methods": [_method(each) for each in ranking.submissions],
+        "measures": {key: _measure(each) for key, each in ranking.measures.items()},
+        "rankBy": ranking.rank_by,
+    }
+
+
+def _slice(scores: SliceScores) -> dict[str, Any]:
+    """Users' names are never the keys of an object, where `__proto__` would not be text."""
+    rows = [
+        {"method": name, "scores": row, "worst": scores.worst[name]} for name, row in scores.scores.items()
+    ]
+    return {"column": scores.column, "values": scores.values, "areNumbers": scores.are_numbers, "rows": rows}
+
+
+def result_scripts(ranking: Ranking | SuiteRanking) -> dict[str, Content]:
+    experiments: Sequence[Standings | SuiteStandings] = ranking.standings
+    results = {f"results-{number}": _results(each) for number, each in enumerate(experiments)}
+    return {f"data/{name}.js": partial(_script, name, rows) for name, rows in results.items()}
 
 
 def experiment_scripts(ranking: Ranking) -> dict[str, Content]:
     """A few files for each experiment, and one for each of its entries: none for a pair."""
-    files: dict[str, Content] = {}
+    files = result_scripts(ranking)
 
     def add(name: str, make: Callable[..., Any], *arguments: Any) -> None:
         files[f"data/{name}.js"] = lambda: _script(name, make(*arguments))
 
     for number, standings in enumerate(ranking.standings):
-        add(f"results-{number}", _results, standings)
         add(f"recalls-{number}", _packed, standings.recalls, "<f8")
         add(f"pairs-{number}", _pairs, standings)
         add(f"confusions-{number}-mean", _confusions, standings, None)
@@ -80,11 +115,15 @@ def _measure(measure: Measure) -> dict[str, Any]:
 
 def _method(submission: Submission) -> dict[str, Any]:
     said = {key: getattr(submission, key) for key in ("name", "team", "url", "description")}
-    return said | {"settings": list(submission.settings.items())}
+    return said | {key: list(getattr(submission, key).items()) for key in ("settings", "facts")}
 
 
-def _results(standings: Standings) -> list[dict[str, Any]]:
-    return [vars(result) | {"marks": result.marks} for result in standings.results]
+def _results(standings: Standings | SuiteStandings) -> list[dict[str, Any]]:
+    def lists(result: Result) -> dict[str, Any]:
+        boards = list(result.boards.values()) if isinstance(result, SuiteResult) else None
+        return {"marks": result.marks, "facts": list(result.facts.items()), "boards": boards}
+
+    return [vars(result) | lists(result) for result in standings.results]
 
 
 def _pairs(standings: Standings) -> str:

@@ -14,8 +14,6 @@ HIDDEN_FILE = "protocol/hidden.enc"
 KEY_FILE = "private/key"
 KEY_VARIABLE = "TAXOBOARD_KEY"
 
-_SCHEMA = {"id": pl.String, "original": pl.String, "label": pl.String, "public": pl.Boolean}
-
 
 def new_key() -> bytes:
     return Fernet.generate_key()
@@ -53,4 +51,4 @@ def unseal(folder: Path) -> pl.DataFrame:
             raise TaxoboardError(
                 f"the key in {place} does not open it. It is another board's key, or the file is damaged."
             ) from None
-    return pl.read_csv(io.BytesIO(plain), schema=_SCHEMA)
+    return pl.read_csv(io.BytesIO(plain), infer_schema=False).with_columns(pl.col("public") == "true")

@@ -12,6 +12,7 @@ from taxoboard.core.arrays import NONE, Bools, Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few
+from taxoboard.readers.benchmark.slices import slice_columns
 from taxoboard.readers.matching.ids import IMAGE_ENDINGS
 
 
@@ -81,6 +82,8 @@ def hide(
     secrets = pl.DataFrame(
         {"id": opaque, "original": originals, "label": label_column(dataset).gather(tested), "public": public}
     )
+    # A slice may tell something of the label, so it is a secret too.
+    secrets = secrets.with_columns(each.gather(tested) for each in slice_columns(dataset.slices))
     return Dataset(dataset.categories, ids, labels), shown, secrets
 
 

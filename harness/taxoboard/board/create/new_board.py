@@ -10,7 +10,8 @@ from taxoboard.board.create.presets import WORKFLOW, WORKFLOW_FILE, demo_folder,
 from taxoboard.board.create.sources import make_splits, read_items
 from taxoboard.board.create.trees import tree_files
 from taxoboard.board.schema import FORMAT
-from taxoboard.board.settings import SETTINGS_FILE, Settings
+from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.core.slices import values_of
 from taxoboard.errors import TaxoboardError, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
 from taxoboard.options import PUBLIC_SHARE, InitOptions
@@ -24,7 +25,7 @@ GIT_RULES = {
 
 def create_board(path: Path, options: InitOptions) -> list[str]:
     """Returns how the input was understood."""
-    _check_vacant(path, ())
+    check_vacant(path, ())
     options, preset = with_preset(options)
     items = read_items(options, preset["ignore"])
     if len((dataset := items.dataset).categories) < 2:
@@ -50,13 +51,15 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
     if experiments:
         new[protocol.LABELS_FILE] = protocol.labels_csv(dataset)
         new[protocol.SPLITS_FILE] = protocol.splits_parquet(experiments, dataset.ids)
+    if dataset.slices:
+        new[protocol.SLICES_FILE] = protocol.slices_csv(dataset)
     if dataset.unlabelled:
         new[protocol.UNLABELLED_FILE] = protocol.unlabelled_csv(dataset)
     if options.workflow:
         new[WORKFLOW_FILE] = WORKFLOW.read_bytes()
     new[SETTINGS_FILE] = settings.to_yaml().encode()
 
-    _check_vacant(path, [*new, encryption.KEY_FILE] if key else new)
+    check_vacant(path, [*new, encryption.KEY_FILE] if key else new)
     if path.exists():
         _write(path, new, key)
     else:
@@ -73,6 +76,8 @@ def _understood(items: Items) -> list[str]:
         lines.append(f"the labels are positions in the class list, from {items.index_base}")
     if dataset.unlabelled:
         lines.append(f"left out: {few([*dataset.unlabelled])}")
+    for name, values in dataset.slices.items():
+        lines.append(f"slices by {quote(name)}: {few(values_of(values))}")
     pairs = zip(dataset.categories.ids, dataset.categories.names, strict=True)
     lines.append(f"categories: {few([each if each == name else f'{each} ({name})' for each, name in pairs])}")
     firsts = zip(dataset.ids.head(3), dataset.labels, strict=False)
@@ -85,15 +90,15 @@ def copy_demo(path: Path) -> None:
     patterns = ("protocol/*", "taxonomies/*", "submissions/*/*", SETTINGS_FILE)
     found = [each for pattern in patterns for each in sorted(source.glob(pattern))]
     files = {each.relative_to(source).as_posix(): each.read_bytes() for each in found}
-    _check_vacant(path, files)
+    check_vacant(path, files)
     _write(path, files, None)
 
 
-def _check_vacant(path: Path, names: Collection[str]) -> None:
+def check_vacant(path: Path, names: Collection[str]) -> None:
     if path.is_file():
         raise TaxoboardError(f"{path} is a file. Name a folder.")
-    if (path / SETTINGS_FILE).exists():
-        raise TaxoboardError(f"{path} is already a board. Name another folder.")
+    if (path / SETTINGS_FILE).exists() or (path / SUITE_FILE).exists():
+        raise TaxoboardError(f"{path} is already a board or a suite. Name another folder.")
     if taken := [name for name in names if (path / name).exists()]:
         raise TaxoboardError(
             f"{path} already holds {few(taken)}, which would be overwritten. Move it, or name another folder."

@@ -29,8 +29,16 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         id_column=options.id_column,
         label_column=options.label_column,
         index_base=options.index_base,
+        slices=options.slices,
         test_only=options.fixed,
     )
+    if (
+        options.slices is not None
+        and len(options.slices)
+        and options.labels is None
+        and options.splits is None
+    ):
+        raise TaxoboardError("--slice names a column of the labels. Give them with --labels.")
     if options.images:
         return read_image_folder(Path(options.images), given)
     if options.has_items:

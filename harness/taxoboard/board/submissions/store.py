@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import FORMAT, Schema, WebLink
 from taxoboard.board.submissions.npz import from_npz, to_npz
+from taxoboard.core.facts import tidy_facts
 from taxoboard.core.names import folder_name, normal_form, tidy_name
 from taxoboard.core.predictions import Answers, Invalid, Predictions, Submission
 from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
@@ -22,6 +23,10 @@ SUBMISSIONS = "submissions"
 MANIFEST_FILE = "submission.yaml"
 
 
+def _facts(given: Any) -> Any:
+    return tidy_facts(given) if isinstance(given, Mapping) else given
+
+
 class About(Schema):
     """What an entrant says of a method."""
 
@@ -30,6 +35,7 @@ class About(Schema):
     url: WebLink | None = None
     description: str = ""
     extra_data: bool = False
+    facts: Annotated[dict[str, str], BeforeValidator(_facts)] = Field(default_factory=dict)
     settings: dict[str, str] = Field(default_factory=dict)
     """A run's record: seed, backbone, versions."""
 
@@ -111,7 +117,7 @@ def store(
     keys = board.target.benchmark.keys
     has_runs = any(keys[n_train].runs_of(each) > 1 for n_train, each in predictions.items())
     has_probabilities = any(isinstance(x, Answers) and x.confidence is not None for x in predictions.values())
-    version = FORMAT if has_runs or has_probabilities else board.settings.format
+    version = FORMAT if has_runs or has_probabilities or about.facts else board.settings.format
     hashes = {"splits_fingerprint": board.fingerprint, "predictions_sha256": hashlib.sha256(data).hexdigest()}
     manifest = Manifest.of(**about.model_dump(), format=version, sources=sources, **hashes)
     # The manifest goes last: until then, the old one still names the old data.

@@ -1,15 +1,18 @@
 """Takes a submission: reads it, says what it understood, and stores it."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from taxoboard.benchmark import AnswerKey
 from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions.parts import parts_by_board
 from taxoboard.board.submissions.store import About, check_free, folder_of, store
 from taxoboard.core.predictions import Answers, Confusions
 from taxoboard.core.splits import NTrain
-from taxoboard.errors import Problems, count
+from taxoboard.errors import Problems, count, few, naming
 from taxoboard.options import NEED_ALL_PROBABILITIES, ReadOptions
 from taxoboard.readers.submission import read_submission
 from taxoboard.scoring.performance import recalls, tested_rows
@@ -38,6 +41,14 @@ def submit(
     replace: bool,
     dry_run: bool = False,
 ) -> Receipt:
+    receipt, keep = prepare(board, given, about, options, replace=replace)
+    return receipt if dry_run else keep()
+
+
+def prepare(
+    board: BoardFolder, given: Any, about: About, options: ReadOptions, *, replace: bool
+) -> tuple[Receipt, Callable[[], Receipt]]:
+    """Reads and checks a submission. Nothing is stored until the function that it returns is called."""
     target, problems = board.target, Problems()
     if not replace:
         with problems.collecting():
@@ -57,11 +68,42 @@ def submit(
             f"{about.name} will not be ranked: {board.settings.rank_by} needs the probabilities of all "
             "categories. If its scores are logits, add --logits."
         )
-    if not dry_run:
-        store(board, about, read.predictions, read.hashes, replace=replace)
     accuracy = {n_train: score for n_train, score in scores.items() if score is not None}
-    folder = None if dry_run else folder_of(board, about.name)
-    return Receipt(about.name, folder, (*read.understood, *extents), accuracy, tuple(read.warnings))
+    told = (*read.understood, *extents), accuracy, tuple(read.warnings)
+
+    def keep() -> Receipt:
+        store(board, about, read.predictions, read.hashes, replace=replace)
+        return Receipt(about.name, folder_of(board, about.name), *told)
+
+    return Receipt(about.name, None, *told), keep
+
+
+def submit_to_suite(
+    path: Path,
+    boards: Mapping[str, BoardFolder],
+    given: Any,
+    about: About,
+    options: ReadOptions,
+    *,
+    replace: bool,
+    dry_run: bool,
+) -> Receipt:
+    """Every part is checked before any is stored."""
+    parts, problems, prepared = parts_by_board(given, boards), Problems(), {}
+    for name in filter(parts.__contains__, boards):
+        with problems.collecting(), naming(name):
+            prepared[name] = prepare(boards[name], parts[name], about, options, replace=replace)
+    problems.raise_any()
+    receipts = {name: receipt if dry_run else keep() for name, (receipt, keep) in prepared.items()}
+
+    understood = [f"{name}: {'; '.join(each.understood)}" for name, each in receipts.items()]
+    warnings = [warning for each in receipts.values() for warning in each.warnings]
+    if lacking := [x for x in boards if x not in parts and not folder_of(boards[x], about.name).exists()]:
+        warnings.append(f"{about.name} lacks {few(lacking, shown=10)}, and is not ranked until it has all.")
+    scores = [each.accuracy for each in receipts.values()]
+    shared = [n for n in scores[0] if len(scores) == len(boards) and all(n in each for each in scores)]
+    accuracy = {n_train: fmean(each[n_train] for each in scores) for n_train in shared}
+    return Receipt(about.name, None if dry_run else path, tuple(understood), accuracy, tuple(warnings))
 
 
 def _extent(key: AnswerKey, predictions: Answers | Confusions) -> str:

@@ -13,6 +13,7 @@ from taxoboard.export.figures.style import COLOURS, add_legend, bracketed, serie
 from taxoboard.leaderboard.comparison import Comparison
 from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.suite.ranking import SuiteRanking
 
 
 def draw_scatter(comparison: Comparison) -> Figure:
@@ -42,7 +43,7 @@ def draw_scatter(comparison: Comparison) -> Figure:
     return figure
 
 
-def draw_learning_curves(ranking: Ranking, names: Sequence[str]) -> Figure:
+def draw_learning_curves(ranking: Ranking | SuiteRanking, names: Sequence[str]) -> Figure:
     figure = Figure(figsize=(6.5, 3.8))
     axes, curves = figure.subplots(), list[Any]()
     for index, name in enumerate(names):
@@ -51,10 +52,11 @@ def draw_learning_curves(ranking: Ranking, names: Sequence[str]) -> Figure:
         style = series_style(index)
         curves.append(axes.errorbar(x, 100 * y, 100 * bars, capsize=2, markersize=4, linewidth=1.2, **style))
     sizes = [each.n_train or 1 for each in ranking.standings]
+    bar = ", ± its standard error over trials" if any(each.sem for each in ranking.results) else ""
     axes.set(
         xscale="log",
         xlabel="Training items per category",
-        ylabel="Accuracy (%), ± its standard error over trials",
+        ylabel=f"{ranking.measures['accuracy'].title} (%){bar}",
     )
     axes.set_xticks(sizes, map(str, sizes))
     axes.xaxis.set_minor_locator(NullLocator())

@@ -15,7 +15,8 @@ from taxoboard.core.formatting import (
 from taxoboard.errors import count
 from taxoboard.export.tables.text_table import Column, TextTable
 from taxoboard.leaderboard.comparison import BranchDifference, CategoryDifference, Comparison, Difference
-from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.measures import MEASURES, Measure
+from taxoboard.leaderboard.suite.verdicts import SuiteComparison, SuiteVerdict
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, Verdict, unit_of
 
 
@@ -24,17 +25,34 @@ def pair_tables(pairs: Sequence[Verdict]) -> list[TextTable]:
     columns: list[Column[Verdict]] = [
         Column("A", lambda row: row.a, "left"),
         Column("B", lambda row: row.b, "left"),
-        Column("A − B", lambda row: measure.number(row.difference)),
-        Column("95% interval", lambda row: measure.span(row.interval)),
-        Column("p", lambda row: _p(row.p_value)),
-        Column("Corrected p", lambda row: _p(row.p_holm)),
-        Column("Test", lambda row: row.test or ABSENT, "left"),
+        *_test_columns(measure),
+        Column("Boards won", lambda x: f"{x.wins_a} to {x.wins_b}" if isinstance(x, SuiteVerdict) else ""),
+        Column("p across boards", lambda row: _p(getattr(row, "p_across_boards", None))),
     ]
     note = f"Differences are in {'points of ' * measure.percent}{measure.name}. The correction is Holm's."
     groups = groupby(pairs, lambda pair: pair.n_train)
     return [
         TextTable.of(f"Paired tests{at_n_train(n_train)}", columns, [*rows], note) for n_train, rows in groups
     ]
+
+
+def _test_columns(measure: Measure) -> list[Column[Verdict]]:
+    return [
+        Column("A − B", lambda row: measure.number(row.difference)),
+        Column("95% interval", lambda row: measure.span(row.interval)),
+        Column("p", lambda row: _p(row.p_value)),
+        Column("Corrected p", lambda row: _p(row.p_holm)),
+        Column("Test", lambda row: row.test or ABSENT, "left"),
+    ]
+
+
+def _board_table(comparison: SuiteComparison) -> TextTable:
+    names = {id(verdict): name for name, verdict in comparison.boards.items()}
+    board: Column[Verdict] = Column("Board", lambda row: names[id(row)], "left")
+    columns = [board, *_test_columns(MEASURES[comparison.rank_by])]
+    caption = f"By board{at_n_train(comparison.n_train)}"
+    note = f"A is {comparison.a}, and B is {comparison.b}."
+    return TextTable.of(caption, columns, list(comparison.boards.values()), note)
 
 
 def comparison_summary(comparison: Comparison) -> list[str]:
@@ -65,6 +83,8 @@ def comparison_summary(comparison: Comparison) -> list[str]:
 
 def comparison_tables(comparison: Comparison, top: int | None) -> list[TextTable]:
     """With `top`, that many of the largest differences each way."""
+    if isinstance(comparison, SuiteComparison):
+        return [_board_table(comparison)]
     figures: list[Column[Difference]] = [
         Column("Error of A", lambda row: percent(row.error_a, 1)),
         Column("Error of B", lambda row: percent(row.error_b, 1)),

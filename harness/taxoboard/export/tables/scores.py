@@ -7,14 +7,15 @@ from typing import Any, get_args
 
 import polars as pl
 
-from taxoboard.core.formatting import ABSENT, at_n_train, percent, rank_span
+from taxoboard.core.formatting import ABSENT, at_n_train, fixed, percent, rank_span
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.export.tables.text_table import Column, TextTable
-from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.measures import MEASURES, measure_named
-from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.leaderboard.ranking import Ranking, full_title
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.standings import Standings
+from taxoboard.leaderboard.suite.ranking import SuiteRanking
+from taxoboard.leaderboard.suite.standings import SuiteResult, SuiteStandings
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS
 from taxoboard.options import ErrorBar, RankBy
 
@@ -31,16 +32,17 @@ class ScoreTable:
 
     def __init__(
         self,
-        ranking: Ranking,
-        standings: Standings,
+        ranking: Ranking | SuiteRanking,
+        standings: Standings | SuiteStandings,
         columns: Sequence[str] | None = None,
         error_bar: ErrorBar | None = None,
     ) -> None:
         if error_bar is not None and error_bar not in BARS:
             raise TaxoboardError(f"error_bar is {error_bar!r}; choose from {', '.join(BARS)}.")
-        self.ranking, self.standings, self.rows = ranking, standings, standings.results
+        self.ranking, self.standings = ranking, standings
+        self.rows: Sequence[Result] = standings.results
         self.has_runs = any(row.runs > 1 for row in self.rows)
-        self.error_bar = error_bar or ("sd" if self.has_runs else "sem")
+        self.error_bar: ErrorBar = error_bar or ("sd" if self.has_runs else "sem")
         for key in columns or ():
             measure_named(key)
         filled = {key for row in self.rows for key, value in vars(row).items() if value is not None}
@@ -48,20 +50,17 @@ class ScoreTable:
         self.measures = {key: ranking.measures[key] for key in columns or usual}
         # Unasked, only the ranking measure has its bar, to keep the table narrow.
         barred = self.measures if columns or error_bar else [ranking.rank_by]
-        pairs = product(barred, standings.entries)
-        self.bars = {(key, entry.name): self._bar(key, entry) for key, entry in pairs}
+        self.bars = {(key, row.method): self._bar(key, row) for key, row in product(barred, self.rows)}
         self.has_interval = ranking.rank_by in self.measures and self.error_bar != "interval"
         shown = sorted({row.ranking_interval_method for row in self.rows if row.ranking_interval_method})
         self.signs = {name: f" ({chr(ord('a') + i)})" * (len(shown) > 1) for i, name in enumerate(shown)}
         """A letter for each way that an interval was made, where there is more than one."""
 
-    def _bar(self, key: str, entry: Entry) -> float | None:
-        if (estimate := MEASURES[key].estimate(entry)) is None:
-            return None
+    def _bar(self, key: str, row: Result) -> float | None:
         if self.error_bar != "interval":
-            return estimate.sd if self.error_bar == "sd" else estimate.sem
-        sure = entry.uncertainty(estimate) if key in get_args(RankBy) else None
-        return max(abs(end - estimate.value) for end in sure.interval) if sure else None
+            return self.standings.spread(key, row.method, self.error_bar)
+        sure = self.standings.uncertainty(key, row.method) if key in get_args(RankBy) else None
+        return max(abs(end - getattr(row, key)) for end in sure.interval) if sure else None
 
     def figure(self, key: str, row: Result) -> str:
         return MEASURES[key].text(getattr(row, key), self.bars.get((key, row.method)))
@@ -80,6 +79,7 @@ class ScoreTable:
             notes.append(f"Intervals come from {'; '.join(sources)}.")
         if self.ranking.is_uneven and "accuracy" in self.measures:
             notes.append("Categories differ in size: balanced accuracy weighs each the same.")
+        notes += self.ranking.notes(self.standings.n_train)
         reasons: dict[str, list[str]] = {}
         for row in self.rows[len(self.standings.ranks) :]:
             reasons.setdefault(str(row.unranked_reason), []).append(row.method)
@@ -87,7 +87,9 @@ class ScoreTable:
         return " ".join(notes)
 
     def as_text(self) -> TextTable:
-        caption = f"{self.ranking.title}{at_n_train(self.standings.n_train)}{SHARES[self.ranking.share]}"
+        caption = (
+            f"{full_title(self.ranking)}{at_n_train(self.standings.n_train)}{SHARES[self.ranking.share]}"
+        )
         return TextTable.of(caption, self._columns(), self.rows, self.note)
 
     def _columns(self) -> Iterator[Column[Result]]:
@@ -103,11 +105,27 @@ class ScoreTable:
             yield Column(title, partial(self.figure, key), merit=merit, always=True)
             if key == self.ranking.rank_by and self.has_interval:
                 yield Column("95% interval", self.interval)
+                yield Column("Mean rank", lambda row: fixed(getattr(row, "mean_rank", None)))
 
 
 def _merit(key: str, row: Result) -> float | None:
     value, better = getattr(row, key), MEASURES[key].better
     return None if None in (row.rank, value, better) else value if better == "higher" else -value
+
+
+def board_table(standings: SuiteStandings) -> TextTable:
+    """Methods against boards."""
+
+    def shown(board: str, row: SuiteResult) -> str:
+        return standings.measure.number(row.boards[board])
+
+    def merit(board: str, row: SuiteResult) -> float | None:
+        return None if (score := row.boards[board]) is None else standings.sign * score
+
+    columns: list[Column[SuiteResult]] = [Column("Method", lambda row: row.method, "left")]
+    columns += [Column(x, partial(shown, x), merit=partial(merit, x), always=True) for x in standings.boards]
+    caption = f"{standings.measure.title}{' (%)' * standings.measure.percent} on each board"
+    return TextTable.of(caption + at_n_train(standings.n_train), columns, standings.results)
 
 
 def category_table(figures: pl.DataFrame, caption: str) -> TextTable:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,7 @@ from taxoboard.core.dataset import Dataset
 from taxoboard.errors import TaxoboardError, did_you_mean, quote, warn
 from taxoboard.options import ReadOptions
 from taxoboard.readers.benchmark.classes import reading_for
+from taxoboard.readers.benchmark.slices import slices_in
 from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 from taxoboard.readers.matching.labels import LabelMatcher, Where, folded
@@ -33,6 +34,7 @@ class LabelOptions:
     id_column: str | None = None
     label_column: str | None = None
     index_base: int | None = None
+    slices: Any = ()
     test_only: bool = False
     """Where the items come divided into train and test, whether to keep the test items alone."""
     sorts_as_text: bool = False
@@ -90,6 +92,7 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
         scored["id"],
         scored["code"].to_numpy(),
         unlabelled=dict(unlabelled.select("id", "place").iter_rows()),
+        slices=slices_in(scored),
     )
     return Items(dataset, scored, rows.filter(~is_scored)["id"].to_list(), base)
 

@@ -13,6 +13,7 @@ from taxoboard.readers.benchmark.annotations import join_annotations
 from taxoboard.readers.benchmark.classes import categories_in
 from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.one_hot import from_one_hot
+from taxoboard.readers.benchmark.slices import read_slices, slice_columns
 from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document, is_by_role
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
@@ -31,6 +32,8 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
         is_text = table.cells.dtypes[labels] == pl.String and not isinstance(source, Mapping)
         options = replace(options, sorts_as_text=is_text and not is_path(source))
         rows, used = _marks(table, is_divided, besides=(ids, labels))
+        slices, sliced = read_slices(options.slices, table)
+        rows, used = rows.with_columns(slice_columns(slices)), used + sliced
         named = table.in_order(np.flatnonzero(rows["counts"])).names(labels, "label")
         rows = rows.with_columns(
             id=pl.col("row").cast(pl.String) if ids is None else table.names(ids, "id"),
@@ -105,7 +108,7 @@ def _id_and_label_columns(table: Table, options: LabelOptions) -> tuple[int | No
     ids = find(options.id_column, column_names.ITEM, "the ids", "--id-column")
     labels = find(options.label_column, column_names.TRUE, "the labels", "--label-column")
     ids = None if ids == labels else ids
-    rest = [index for index in range(table.width) if index not in (ids, labels)]
+    rest = [i for i in range(table.width) if i not in (ids, labels, *read_slices(options.slices, table)[1])]
     if table.header is None and len(rest) == table.width == 2:
         ids, labels = (0, 1) if table.column(0).n_unique() >= table.column(1).n_unique() else (1, 0)
     elif labels is None and len(rest) == 2 and table.header and not table.header[0]:
@@ -116,7 +119,7 @@ def _id_and_label_columns(table: Table, options: LabelOptions) -> tuple[int | No
         ids, labels = 0, 1
     # Under other names, only a column whose values hardly repeat could hold the ids.
     unnamed = [i for i in rest if ids is None and i != labels and _could_be_ids(table, i)]
-    ids = unnamed[0] if len(unnamed) == 1 and table.width == 2 else ids
+    ids = unnamed[0] if len(unnamed) == 1 == len(set(rest) - {labels}) else ids
     if labels is None or (ids is None and unnamed and options.label_column is None):
         flags = ", or name them with --id-column and --label-column" * has_flags
         seen = few([cell or "" for cell in table.header or table.top(1)[0]], shown=6)

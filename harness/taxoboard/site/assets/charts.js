@@ -21,6 +21,41 @@ const Charts = {
     };
   },
 
+  markers: ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x", "star"],
+
+  /** The look of one of up to eight lines. */
+  series(index) {
+    return {
+      mode: "lines+markers",
+      line: { color: this.colour(`series-${index}`), width: 1.5 },
+      marker: { symbol: this.markers[index], size: 7 },
+    };
+  },
+
+  /** A layout with room for the names of so many lines. */
+  withLegend: (id, lines) => ({
+    height: byId(id).clientWidth < 450 ? 300 + 20 * lines : 360,
+    showlegend: true,
+    legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
+  }),
+
+  /** The ranking measure: how its scores are scaled, and the title of its axis. */
+  get ranking() {
+    const { title, percent, better } = Data.board.measures[Data.board.rankBy];
+    return { scale: percent ? 100 : 1, title: percent ? `${title} (%)` : title, better };
+  },
+
+  /** An axis with a method on each row, the first on top. */
+  methodAxis(id, results, title = "Method") {
+    return this.axis(title, {
+      tickvals: [...results.keys()],
+      ticktext: results.map(({ method }) => this.text(method, byId(id).clientWidth < 450 ? 18 : 30)),
+      range: [results.length - 0.5, -0.5],
+    });
+  },
+
+  rowsHigh: (rows) => Math.max(140, 60 + rows * (rows > 12 ? 18 : 36)),
+
   /** Categories per tenth of error rate, as bars. */
   histogram(counts, colour, { sideways = false, ...more } = {}) {
     const middles = counts.map((_, bin) => 10 * bin + 5);
@@ -39,7 +74,7 @@ const Charts = {
 
   /** Every trace has `hovertext`. `onClick` is given the point. */
   async draw(id, traces, layout, onClick = null) {
-    await Data.script("assets/plotly.min.js");
+    await Data.asset("plotly.min.js");
     const host = byId(id);
     const [ink, surface] = [this.colour("ink"), this.colour("surface")];
     await Plotly.react(

@@ -2,7 +2,8 @@
 // The board's data, loaded on demand through script tags, which work from the file system too.
 
 const Data = (() => {
-  const build = new URL(document.currentScript.src).search;
+  const own = document.currentScript.src;
+  const build = new URL(own).search;
   const received = new Map();
   const requests = new Map();
 
@@ -39,7 +40,8 @@ const Data = (() => {
   }
 
   return {
-    script,
+    /** The boards of a suite share one copy of these, beside this file. */
+    asset: (name) => script(new URL(name, own).href),
     load,
     unpack,
     receive: (name, value) => received.set(name, value),

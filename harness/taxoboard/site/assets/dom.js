@@ -65,9 +65,18 @@ function chooseMethod(key, results, { fallback = 0, withMean = false } = {}) {
   return place;
 }
 
+/** Fill a menu that the view calls `key`, and return the place of the chosen name. */
+function chooseName(key, names, fallback = 0) {
+  const place = names.includes(View.get(key)) ? names.indexOf(View.get(key)) : fallback;
+  const menu = byId(key);
+  menu.replaceChildren(...names.map((name, index) => element("option", { value: index }, name)));
+  menu.value = place;
+  menu.onchange = () => View.set({ [key]: names[menu.value] });
+  return place;
+}
+
 /** Tie the search box to the view, and return a test of whether any of some texts matches it. */
-function searchFilter() {
-  const box = byId("search");
+function searchFilter(box = byId("search")) {
   const query = View.get("q") ?? "";
   if (box.value !== query && document.activeElement !== box) box.value = query;
   box.oninput = () => View.set({ q: box.value }, { replace: true });

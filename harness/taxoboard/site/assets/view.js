@@ -31,6 +31,8 @@ const View = (() => {
       button.setAttribute("aria-pressed", button.value === nTrain);
       button.onclick = () => set({ n: button.value });
     }
+    for (const section of document.querySelectorAll("section[data-n]"))
+      section.classList.toggle("unchosen", section.dataset.n !== (nTrain === "null" ? "" : nTrain));
     for (const link of document.querySelectorAll("a[data-keeps-n]")) link.hash = encode({ n: get("n") });
   }
 
@@ -81,6 +83,10 @@ const View = (() => {
     tell,
     start,
     experiment,
+    /** The chosen N_train's own part of the page. */
+    section: () => document.querySelector("section[data-n]:not(.unchosen)"),
+    /** A suite has no page for a method, but a row for it on its page of boards. */
+    methodHref: (m) => View.link(Data.board.boards ? "boards" : "method", { m }),
     link: (page, view) => `${page}.html#${encode({ n: get("n"), ...view })}`,
   };
 })();

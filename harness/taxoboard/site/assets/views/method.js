@@ -2,7 +2,7 @@
 // One method: who made it, and how it errs.
 
 function showMaker(result) {
-  const { team, url, description, settings } = Data.board.methods.find(
+  const { team, url, description, settings, facts } = Data.board.methods.find(
     (method) => method.name === result.method,
   );
   document
@@ -21,7 +21,7 @@ function showMaker(result) {
   );
   byId("maker").replaceChildren(
     element("p", { className: "intro" }, description),
-    element("p", {}, joined(credits, " · ")),
+    element("p", {}, joined([...credits, ...facts.map(([key, value]) => `${key}: ${value}`)], " · ")),
     settings.length ? element("details", {}, element("summary", {}, "Settings of the run"), record) : "",
   );
 }
@@ -52,7 +52,15 @@ function showFigures(result, ranked) {
     ...Object.entries(Data.board.measures)
       .filter(([key]) => result[key] !== null)
       .map(tile),
+    ...Data.board.slices[View.experiment()].map((slice) => worstSlice(slice, result)),
   ]);
+}
+
+function worstSlice({ column, values, rows }, { method, rank_by }) {
+  const row = rows.find((each) => each.method === method);
+  if (!row) return null;
+  const where = element("a", { href: View.link("slices") }, `${column} ${values[row.worst]}`);
+  return ["Worst slice", Format.figure(rank_by, { [rank_by]: row.scores[row.worst], runs: 1 }), where];
 }
 
 function showCostliest(confusions, method) {

@@ -1,0 +1,31 @@
+"""Facts about a method, such as its size or its year. They are kept as written, and may be numbers."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from taxoboard.core.names import tidy_name
+
+Fact = float | str
+MOST_FACTS = 50
+
+_NUMBER = re.compile(r"([+-]?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:e[+-]?\d+)?) ?([kKMBGT]?)")
+_POWERS = {"": 0, "k": 3, "K": 3, "M": 6, "B": 9, "G": 9, "T": 12}
+
+
+def fact_value(text: str) -> Fact:
+    """25600000 for `25.6M` and `25,600,000`; other text as it is."""
+    if len(text) > 40 or not (match := _NUMBER.fullmatch(text)):
+        return text
+    number = float(f"{float(match[1].replace(',', '')) * 10 ** _POWERS[match[2]]:.15g}")
+    if math.isinf(number):
+        return text
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def tidy_facts(facts: Mapping[Any, Any]) -> dict[str, str]:
+    """One with no value is left out."""
+    if len(facts) > MOST_FACTS:
+        raise ValueError(f"a method may have {MOST_FACTS} facts at most")
+    return {tidy_name(str(key)): tidy_name(str(x)) for key, x in facts.items() if x is not None and x != ""}

@@ -1,0 +1,1 @@
+"""One ranking over several boards, whose methods are matched by name."""

@@ -1,0 +1,52 @@
+"""Item columns that divide a test set, such as a level of noise or a hospital."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from taxoboard.errors import TaxoboardError, count, quote
+from taxoboard.readers.formats.loaders import as_table
+from taxoboard.readers.formats.objects import is_pandas, load_object
+from taxoboard.readers.formats.table import Table
+from taxoboard.readers.matching import columns
+
+MOST_VALUES = 100
+SLICE = "slice:"
+"""Before a slice's name, where it stands beside other columns."""
+
+
+def read_slices(wanted: Any, table: Table) -> tuple[dict[str, pl.Series], list[int]]:
+    """`wanted` names columns of the labels, or maps names to a value for each row. Also the columns used."""
+    if isinstance(wanted, Mapping) or hasattr(wanted, "columns"):
+        used, slices = [], {str(name): _values(name, wanted[name], table.height) for name in _names(wanted)}
+    else:
+        names = [wanted] if isinstance(wanted, str) else list(wanted or ())
+        used = [columns.chosen(table, name) for name in names]
+        slices = {table.name(i) or name: table.column(i) for name, i in zip(names, used, strict=True)}
+    for name, values in slices.items():
+        if not 0 < (size := values.drop_nulls().n_unique()) <= MOST_VALUES:
+            raise TaxoboardError(
+                f"the slice {quote(name)} has {count(size, 'value')}, and needs 1 to {MOST_VALUES}. "
+                "Group a fine measurement into ranges first."
+            )
+    return slices, used
+
+
+def _names(wanted: Any) -> list[Any]:
+    return list(wanted if isinstance(wanted, Mapping) else wanted.columns)
+
+
+def _values(name: object, given: Any, rows: int) -> pl.Series:
+    table = as_table(load_object(given.reset_index(drop=True) if is_pandas(given) else given))
+    if (table.height, table.width) != (rows, 1):
+        raise TaxoboardError(f"the slice {quote(str(name))} needs one value for each of the {rows:,} labels.")
+    return table.column(0)
+
+
+def slices_in(frame: pl.DataFrame) -> dict[str, pl.Series]:
+    return {each.name.removeprefix(SLICE): each for each in frame if each.name.startswith(SLICE)}
+
+
+def slice_columns(slices: Mapping[str, pl.Series]) -> list[pl.Series]:
+    return [values.alias(SLICE + name) for name, values in slices.items()]

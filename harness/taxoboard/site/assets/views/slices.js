@@ -1,0 +1,33 @@
+"use strict";
+// Methods within slices. The tables are in the page already; this draws a curve for each numeric one.
+
+function drawCurve(id, { column, values, rows }) {
+  const { scale, title } = Charts.ranking;
+  const traces = rows.slice(0, Charts.markers.length).map(({ method, scores }, index) => ({
+    ...Charts.series(index),
+    name: Charts.text(method, 30),
+    x: [...values.keys()],
+    y: scores.map((score) => (score === null ? null : scale * score)),
+    hovertext: scores.map(
+      (score, place) =>
+        `${Charts.text(method)}<br>${Format.number(Data.board.rankBy, score)} at ${Charts.text(values[place])}`,
+    ),
+  }));
+  const step = Math.ceil(values.length / (byId(id).clientWidth / 50));
+  const tickvals = [...values.keys()].filter((place) => place % step === 0);
+  return Charts.draw(id, traces, {
+    ...Charts.withLegend(id, traces.length),
+    xaxis: Charts.axis(Charts.text(column, 40), {
+      tickvals,
+      ticktext: tickvals.map((place) => values[place]),
+    }),
+    yaxis: Charts.axis(title),
+  });
+}
+
+View.start(async () => {
+  const experiment = View.experiment();
+  for (const [index, slice] of (Data.board.slices[experiment] ?? []).entries()) {
+    if (slice.areNumbers) await drawCurve(`curve-${experiment}-${index}`, slice);
+  }
+});
