@@ -60,7 +60,7 @@ class Benchmark:
     def where(self, column: str, wanted: Sequence[object]) -> Self:
         """The same benchmark, scored on the items with one of some values."""
         values, found = self.slice_values(column), list[str]()
-        for each in wanted:
+        for each in wanted or [""]:
             if not (matches := matching_values(each, values)):
                 raise TaxoboardError(f"no test item has {column}={each}. There is {few(values, shown=12)}.")
             found += matches

@@ -46,8 +46,11 @@ def test_facts_and_teams_are_in_the_json_and_the_csv(board):
 
 
 def test_a_fact_never_takes_the_place_of_a_score():
-    frame = evaluate([*"aab"], {"m": [*"aab"]}, facts={"m": {"accuracy": 0.5}}).to_frame()
+    frame = evaluate(
+        [*"aab"], {"m": [*"aab"]}, facts={"m": {"accuracy": 0.5, "size": float("nan")}}
+    ).to_frame()
     assert frame["accuracy", "fact_accuracy"].row(0) == (1, 0.5)
+    assert "size" not in frame
 
 
 def test_editing_the_submission(board):

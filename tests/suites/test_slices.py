@@ -68,6 +68,15 @@ def test_slices_with_no_board(board):
         evaluate(TRUTH, ANSWERS, slices={"level": LEVEL[1:]})
 
 
+def test_pandas_objects_are_matched_by_their_indexes():
+    frame = pd.DataFrame({"label": TRUTH, "level": LEVEL}, index=np.arange(600) + 7)
+    expected = figures(alone(LEVEL == "2").to_dict()["results"])
+    found = evaluate(frame["label"], ANSWERS, slices={"level": frame["level"][::-1]}).where({"level": 2})
+    assert figures(found.to_dict()["results"]) == expected
+    with pytest.raises(TaxoboardError, match="index of the slices"):
+        evaluate(frame["label"], ANSWERS, slices=frame[["level"]][1:])
+
+
 def test_a_slice_says_what_it_lacks(board):
     Board(board).submit(200 * np.eye(3, dtype=int), name="matrix")
     told = " ".join(ok("score", "--where", "site=small", "--board", board).out.split())

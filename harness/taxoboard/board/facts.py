@@ -5,8 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
+from taxoboard.errors import TaxoboardError
 from taxoboard.files import write_atomically
-from taxoboard.readers.facts import read_facts
+from taxoboard.readers.facts import NAMES, read_facts
 
 FACTS_FILE = "facts.csv"
 
@@ -17,6 +18,8 @@ def load_facts(folder: Path) -> dict[str, dict[str, str]]:
 
 def add_facts(folder: Path, facts: Mapping[str, Mapping[str, str]]) -> None:
     """Those that are there stay, unless they are given again."""
+    if any(key.casefold() in NAMES[0] for own in facts.values() for key in own):
+        raise TaxoboardError("in a table, the column method names the entries. Call that fact otherwise.")
     kept = load_facts(folder)
     rows = [{"method": name, **kept.get(name, {}), **facts.get(name, {})} for name in {**kept, **facts}]
     if any(len(row) > 1 for row in rows):

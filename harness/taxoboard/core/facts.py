@@ -28,4 +28,5 @@ def tidy_facts(facts: Mapping[Any, Any]) -> dict[str, str]:
     """One with no value is left out."""
     if len(facts) > MOST_FACTS:
         raise ValueError(f"a method may have {MOST_FACTS} facts at most")
-    return {tidy_name(str(key)): tidy_name(str(x)) for key, x in facts.items() if x is not None and x != ""}
+    texts = {str(key): str(value) for key, value in facts.items() if value is not None}
+    return {tidy_name(key): tidy_name(text) for key, text in texts.items() if text not in ("", "nan")}

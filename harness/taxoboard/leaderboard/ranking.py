@@ -160,7 +160,7 @@ def find(
             raise TaxoboardError(f"no method is called {quote(name)}.{did_you_mean(name, known)}{damaged}")
     shared = [each for each in experiments if set(names) <= set(each.names)]
     if not shared and ranking.all_notes:
-        raise TaxoboardError(*ranking.all_notes)
+        raise TaxoboardError(" ".join(["there is nothing to show on this slice.", *ranking.all_notes]))
     if not shared:
         raise TaxoboardError(
             f"{few(names)} entered no N_train in common." if names else "the board has no submissions yet."

@@ -45,7 +45,7 @@ class Standings:
         self.ranked = [rivals[index] for index in np.argsort(ranks, kind="stable")]
         self.ranks: list[int] = sorted(ranks.tolist())
         unranked = sorted((entry for entry in entries if entry not in rivals), key=lambda x: not x.complete)
-        self.entries = self.ranked + unranked
+        self.entries: list[Entry] = self.ranked + unranked
         self.complete = [entry for entry in self.entries if entry.complete]
         self.names: list[str] = [entry.name for entry in self.entries]
         self.recalls: Floats = np.array([entry.recalls.by_category for entry in self.entries])

@@ -13,7 +13,7 @@ from taxoboard.readers.benchmark.annotations import join_annotations
 from taxoboard.readers.benchmark.classes import categories_in
 from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.one_hot import from_one_hot
-from taxoboard.readers.benchmark.slices import read_slices, slice_columns
+from taxoboard.readers.benchmark.slices import in_order_of, read_slices, slice_columns
 from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document, is_by_role
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
@@ -27,6 +27,7 @@ from taxoboard.readers.matching.headers import with_named_header
 def read_labels(source: Any, options: LabelOptions) -> Items:
     """Columns id and label. With labels alone, the ids are the row numbers from 0."""
     with naming(name_of(source, "the labels")):
+        options = replace(options, slices=in_order_of(source, options.slices))
         table, is_divided, options = _table(source, options)
         ids, labels = _id_and_label_columns(table, options)
         is_text = table.cells.dtypes[labels] == pl.String and not isinstance(source, Mapping)

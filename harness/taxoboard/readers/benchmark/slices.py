@@ -7,7 +7,7 @@ import polars as pl
 
 from taxoboard.errors import TaxoboardError, count, quote
 from taxoboard.readers.formats.loaders import as_table
-from taxoboard.readers.formats.objects import is_pandas, load_object
+from taxoboard.readers.formats.objects import has_default_index, is_pandas, load_object
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 
@@ -31,6 +31,19 @@ def read_slices(wanted: Any, table: Table) -> tuple[dict[str, pl.Series], list[i
                 "Group a fine measurement into ranges first."
             )
     return slices, used
+
+
+def in_order_of(labels: Any, slices: Any) -> Any:
+    """Two pandas objects are matched by their indexes, unless one is the default 0, 1, 2 …"""
+    if isinstance(slices, Mapping):
+        return {name: in_order_of(labels, values) for name, values in slices.items()}
+    if not all(is_pandas(each) and not has_default_index(each) for each in (labels, slices)):
+        return slices
+    if slices.index.equals(labels.index):
+        return slices
+    if not (slices.index.is_unique and labels.index.isin(slices.index).all()):
+        raise TaxoboardError("the index of the slices must have each of the labels' once.")
+    return slices.loc[labels.index]
 
 
 def _names(wanted: Any) -> list[Any]:

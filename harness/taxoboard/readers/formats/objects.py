@@ -49,11 +49,14 @@ def is_pandas(value: Any) -> bool:
     return hasattr(value, "reset_index")
 
 
+def has_default_index(value: Any) -> bool:
+    return bool(value.index.equals(value.reset_index(drop=True).index))
+
+
 def with_explicit_index(value: Any) -> Any:
     """A slice keeps a range as its index, which names its rows as any other index does."""
-    is_default = value.index.equals(value.reset_index(drop=True).index)
     is_range = type(value.index).__name__ == "RangeIndex"
-    return value.set_axis(value.index.to_numpy()) if is_range and not is_default else value
+    return value.set_axis(value.index.to_numpy()) if is_range and not has_default_index(value) else value
 
 
 def _holds_records(rows: list[Any]) -> bool:
