@@ -14,12 +14,12 @@ lint: $(VENV)/test
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# Without the tests that start a browser, train a method, kill a process or try hundreds of files.
+# Without the tests that start a browser, train a method, kill a process or try hundreds of inputs.
 quick: lint
-	$(BIN)/pytest --quiet --numprocesses auto -m "not slow" $(PYTEST_FLAGS)
+	$(BIN)/pytest --quiet --numprocesses auto -m "not slow" --ignore tests/methods $(PYTEST_FLAGS)
 
 test: lint
-	$(BIN)/pytest $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses auto $(PYTEST_FLAGS)
 
 bench: $(VENV)/full
 	$(BIN)/pytest benchmarks --size $(SIZE) --benchmark-columns=median,min,rounds $(PYTEST_FLAGS)

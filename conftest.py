@@ -21,7 +21,7 @@ def pytest_addoption(parser):
 
 
 def pytest_sessionfinish(session):
-    if session.config.getoption("--forbid-skips"):
+    if session.config.getoption("--forbid-skips") and not hasattr(session.config, "workerinput"):
         reporter = session.config.pluginmanager.get_plugin("terminalreporter")
         for report in reporter.stats.get("skipped", []):
             if SHARED.is_dir() or "../shared" not in report.longrepr[2]:
