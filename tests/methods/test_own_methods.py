@@ -209,6 +209,6 @@ def test_runs_of_a_method_that_needs_no_training(tmp_path, images):
 def test_runs_need_one_training_list(images, board_of):
     board, calls = board_of(images), []
     board.run(answering(always_first, calls), images, runs=2, name="m")
-    assert (len(calls), board.score().results[0].runs) == (4, 2)
+    assert len({setup.seed for setup in calls[0::3]}) == board.score().results[0].runs == 2
     with pytest.raises(TaxoboardError, match="Leave out --runs"):
         board_of(images, trials=2).run(Guessing, images, runs=2)
