@@ -72,3 +72,7 @@ def accuracies(score_json):
     return {
         f"{each['method']} {each['n_train']}": each["accuracy"] for each in json.loads(score_json)["results"]
     }
+
+
+def megabytes(site):
+    return sum(path.stat().st_size for path in site.rglob("*.*")) / 1e6

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from browsing import PAGES, Visitor, chromium
-from processes import TAXOBOARD, in_turns, measure, submit_and
+from processes import TAXOBOARD, in_turns, measure, megabytes, submit_and
 from support import init_imagenet, read_rows
 from workloads import Workload
 
@@ -24,10 +24,6 @@ def timed(action):
     start = time.perf_counter()
     action()
     return time.perf_counter() - start
-
-
-def megabytes(site):
-    return sum(path.stat().st_size for path in site.rglob("*.*")) / 1e6
 
 
 def test_imagenet(benchmark, report, visitor, tmp_path, shared, full):

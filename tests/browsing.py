@@ -72,6 +72,11 @@ class Visitor:
         self.page.wait_for_selector(f"{chart} .hovertext")
         return self.page.locator(f"{chart} .hovertext").text_content()
 
+    def open_cell(self, chart, x, y):
+        """Follow a heat map's cell to its items."""
+        self.point_at(chart, x, y)
+        return self.click_here()
+
     def click_here(self):
         before = self.page.url
         self.page.mouse.down()

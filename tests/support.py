@@ -177,3 +177,18 @@ def init_imagenet(folder, shared):
     ]
     ok("init", folder, *sources, "--fixed")
     return folder
+
+
+def close_challenge(board):
+    write(
+        board.path / "board.yaml",
+        (board.path / "board.yaml").read_text().replace("challenge: open", "challenge: closed"),
+    )
+
+
+def share_rejected(items, shared):
+    """Of those that ImageNet's reassessment lists, the share whose label its raters did not accept."""
+    accepted = {
+        x["id"]: x["acceptable"].split() for x in read_rows(shared / "imagenet" / "reassessed-even.csv")
+    }
+    return np.mean([each["label"] not in accepted[each["id"]] for each in items if each["id"] in accepted])

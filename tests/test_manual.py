@@ -13,6 +13,8 @@ from PIL import Image
 from support import ROOT, git, ok, results, write, write_rows
 from taxoboard import Board
 
+pytestmark = pytest.mark.slow
+
 SHADES = {"robin": 40, "thrush": 130, "wren": 220}
 
 
@@ -115,6 +117,12 @@ def test_the_page_on_suites(tmp_path):
     assert "vit beats resnet by 15.00 points" in told
     assert "noise, level 1" in told
     assert results(tmp_path / "robustness")[0]["facts"] == {"parameters": 86e6, "family": "transformer"}
+
+
+def test_the_page_on_items(tmp_path):
+    told = shell(*blocks("docs/items.md", "sh"), tmp_path)
+    assert "Changed 1 label and dropped 1 item. This is correction 1." in told
+    assert results(tmp_path / "cifar") == results(ROOT)
 
 
 def test_the_settings_and_the_tree_of_the_manual(tmp_path):

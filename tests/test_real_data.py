@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from support import as_json, init_imagenet, ok, read_rows, results, write, write_rows
+from support import as_json, init_imagenet, ok, read_rows, results, share_rejected, write, write_rows
 from taxoboard import Board, Suite, evaluate
 from taxoboard.board.folder import BoardFolder
 from taxoboard.options import RankBy
+
+pytestmark = pytest.mark.slow
 
 CIFAR_10 = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"]
 
@@ -47,6 +49,14 @@ def test_imagenet_scores(imagenet, shared):
     }.items():
         assert [found[name][key] for key in keys] == approx(figures, abs=5e-7)
         assert found[name]["standard_error"] == approx(figures[3], abs=5e-8)
+
+
+def test_imagenet_items_and_suspects(imagenet, shared):
+    leaderboard = Board(imagenet).score()
+    missed = leaderboard.items().filter(share_right=0)
+    assert (missed.height, missed.filter(rival_share=1).height) == (3379, 561)
+    suspects = as_json("items", "--suspects", "--limit", 1000, "--board", imagenet)["items"]
+    assert share_rejected(suspects, shared) >= 0.58
 
 
 def test_evaluate_gives_the_same_figures_with_no_board(imagenet, shared):

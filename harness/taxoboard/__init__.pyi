@@ -1,6 +1,7 @@
 from .api.board import Board as Board
 from .api.evaluation import evaluate as evaluate
 from .api.leaderboard import Leaderboard as Leaderboard
+from .api.relabelling import Relabelling as Relabelling
 from .api.suite import Suite as Suite
 from .board.check import Findings as Findings
 from .board.submissions.submit import Receipt as Receipt

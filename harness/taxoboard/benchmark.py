@@ -31,6 +31,8 @@ class Benchmark:
     """Test items per category, as stated by a benchmark that lists no items."""
     hidden: bool = False
     """Whether entrants may not know the test labels, and so cannot score themselves."""
+    dropped: Ints = field(default_factory=lambda: np.arange(0))
+    """Items that are not scored. They keep their places in the lists, and may be trained on."""
 
     @property
     def categories(self) -> Categories:
@@ -88,7 +90,7 @@ class Benchmark:
 
 @dataclass(frozen=True, eq=False)
 class AnswerKey:
-    """One experiment's right answers. Its rows that have a label are scored, and no others."""
+    """One experiment's right answers. Rows with no label, and dropped ones, are not scored."""
 
     benchmark: Benchmark
     experiment: Experiment
@@ -96,7 +98,8 @@ class AnswerKey:
 
     @cached_property
     def rows(self) -> Bools:
-        return np.not_equal(self.benchmark.dataset.labels[self.experiment.items], NONE)
+        items, benchmark = self.experiment.items, self.benchmark
+        return np.not_equal(benchmark.dataset.labels[items], NONE) & ~np.isin(items, benchmark.dropped)
 
     @cached_property
     def truth(self) -> Truth | None:

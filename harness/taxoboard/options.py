@@ -1,4 +1,4 @@
-"""The options of `init`, `submit` and `run`. Each field is a flag, and a keyword of the same name."""
+"""The options of `init`, `submit`, `run` and `items`. Each field is a flag, and a keyword of that name."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -76,6 +76,7 @@ class InitOptions:
     taxonomies: Sequence[Any] = _flag((), "A tree. Repeatable.", "FILE", name="taxonomy", type=list[Path])
     group_names: Any = _flag(None, "Names for the trees' groups: columns id,name.", "FILE", type=Path)
     slices: Any = _flag((), "A column of the labels to keep.", "COLUMN", name="slice", type=list[str])
+    texts: Any = _flag(None, "A column of them to show beside ids.", "COLUMN", name="text-column", type=str)
     rank_by: RankBy = _flag("accuracy", "The measure that ranks the methods.", "MEASURE")
     title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
     n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")
@@ -144,6 +145,25 @@ class RunOptions:
                 raise TaxoboardError(f"{flag} is {value}; it must be {least} or more.")
         if self.jobs is not None and self.scheduler is not None:
             raise TaxoboardError("--jobs and --scheduler each say where the work is done. Give one.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemOptions:
+    """Which items to list. An item must pass every filter."""
+
+    suspects: bool = _flag(False, "Those whose labels are likeliest wrong, not the hardest.")
+    category: Sequence[Any] = _flag((), "Those with this label. Repeatable.", "CATEGORY", type=list[str])
+    predicted: Sequence[Any] = _flag((), "Those that a method takes for this.", "CATEGORY", type=list[str])
+    right: Sequence[str] = _flag((), "Those that it gets right. Repeatable.", "METHOD", type=list[str])
+    wrong: Sequence[str] = _flag((), "Those that it gets wrong. Repeatable.", "METHOD", type=list[str])
+    methods: Sequence[str] = _flag((), "Count only these methods.", "METHOD", name="method", type=list[str])
+    n_train: int | None = _flag(None, "The experiment; by default the largest.", "N")
+    answers: bool = _flag(False, "Add each method's answer.")
+    limit: int | None = _flag(None, "How many; 0 for all. A table has 25 unless told.", "N")
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and self.limit < 0:
+            raise TaxoboardError(f"the limit is {self.limit}. Give 1 or more, or 0 for all.")
 
 
 def check_one_measure(boards: Mapping[str, str]) -> None:

@@ -39,6 +39,7 @@ def test_every_argument_is_documented_with_an_example(name):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.slow
 def test_the_example_runs(name, tmp_path, monkeypatch):
     if name == "Board.run":
         pytest.importorskip("joblib", reason="running a method needs joblib")

@@ -175,6 +175,7 @@ def test_a_likely_misreading_is_a_warning_at_the_callers_line():
     assert caught[0].filename == __file__
 
 
+@pytest.mark.slow
 def test_it_writes_nothing_until_asked(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     tree = {"pets": ["cat", "dog"], "birds": ["duck"]}
@@ -228,6 +229,7 @@ def experiments(draw):
 @pytest.mark.filterwarnings("ignore::taxoboard.TaxoboardWarning")
 @settings(max_examples=40)
 @given(experiments())
+@pytest.mark.slow
 def test_it_equals_a_board_made_from_files_of_the_same_data(experiment):
     truth, methods, tree = experiment
     with tempfile.TemporaryDirectory() as scratch:

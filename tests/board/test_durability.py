@@ -12,6 +12,8 @@ import pytest
 
 from support import COMMAND, as_rows, invent, ok, results, snapshot, write, write_rows
 
+pytestmark = pytest.mark.slow
+
 
 def interrupted(fate, step, board, *arguments):
     script = [sys.executable, "-B", Path(__file__).with_name("interrupted.py"), fate, str(step), board]

@@ -7,9 +7,21 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from support import as_json, ok, read_rows, refused, results, run, snapshot, write, write_rows
+from support import (
+    as_json,
+    close_challenge,
+    ok,
+    read_rows,
+    refused,
+    results,
+    run,
+    snapshot,
+    write_rows,
+)
 from taxoboard import Board, TaxoboardError
 from taxoboard.board.folder import BoardFolder
+
+pytestmark = pytest.mark.slow
 
 KINDS = {"ant": "jpg", "bee": "png", "cow": "bmp"}
 
@@ -48,13 +60,6 @@ def enter(board, name, right_on):
     return board.submit(dict.fromkeys(board.splits(), answers), name=name)
 
 
-def close(board):
-    write(
-        board.path / "board.yaml",
-        (board.path / "board.yaml").read_text().replace("challenge: open", "challenge: closed"),
-    )
-
-
 def test_test_items_are_set_aside_under_shuffled_opaque_ids(tmp_path, images, challenge):
     hidden, splits = secrets(challenge), challenge.splits()
     assert {split.test_ids for split in splits} == {tuple(hidden["id"])}
@@ -75,7 +80,7 @@ def test_open_scores_come_from_the_public_share_and_final_ones_from_the_rest(cha
     assert [
         (each["method"], each["accuracy"], each["public_rank"]) for each in results(challenge.path)[:2]
     ] == [("overfitted", 1, None), ("honest", 0, None)]
-    close(challenge)
+    close_challenge(challenge)
     assert [
         (each["method"], each["accuracy"], each["public_rank"]) for each in results(challenge.path)[:2]
     ] == [("honest", approx(1), 2), ("overfitted", 0, 1)]
@@ -115,7 +120,7 @@ def test_the_final_labels_change_nothing_that_is_public(tmp_path, images, challe
         row["label"] for row in read_rows(tmp_path / "before" / "kit" / "splits.csv") if row["role"] == "test"
     } == {""}
     assert not any(b"hidden-" in data for name, data in before[0].items() if name.startswith("site/data"))
-    close(challenge)
+    close_challenge(challenge)
     assert results(challenge.path)[0]["accuracy"] == approx(1)  # every final item is now an ant
 
 

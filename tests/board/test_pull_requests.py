@@ -12,6 +12,8 @@ import yaml
 from support import git, ok, results, write, zoo
 from taxoboard.board.create.presets import WORKFLOW_FILE
 
+pytestmark = pytest.mark.slow
+
 
 class Challenge:
     def __init__(self, folder):

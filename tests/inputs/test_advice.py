@@ -20,6 +20,8 @@ from support import results, run, write
 from taxoboard import Board
 from taxoboard.cli.main import app
 
+pytestmark = pytest.mark.slow
+
 TRUTH = [*"aaabbc"] * 10
 RIGHT = np.array([0, 0, 0, 1, 1, 2] * 10)
 COUNTS = np.array([[27, 3, 0], [0, 18, 2], [0, 1, 9]])

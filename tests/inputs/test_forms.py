@@ -14,6 +14,8 @@ from pytest import approx
 from support import CATEGORIES, TREE, invent, ok, results, run, truth_of, write, write_rows, zoo
 from taxoboard import Board
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def shared_board(tmp_path_factory):

@@ -7,6 +7,8 @@ import pytest
 from oversized import SUBMISSIONS, TREES
 from support import fixed_board, ok, refused, results, run, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", SUBMISSIONS)
 def test_a_submission_past_a_limit_is_refused(tmp_path, name):

@@ -20,6 +20,8 @@ from taxoboard.board.folder import BoardFolder
 from taxoboard.core.categories import Categories
 from taxoboard.images import open_image
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(__file__).with_name("cases")
 
 

@@ -16,6 +16,8 @@ from taxoboard.board.submissions.store import load_all
 from taxoboard.readers.formats.numbers import whole_number
 from taxoboard.readers.matching.labels import folded
 
+pytestmark = pytest.mark.slow
+
 TRICKY = [
     *",;|'\" #=-./\\[]:%",
     "id",

@@ -29,6 +29,7 @@ def test_version_and_completion():
         (["score"], {"torch", "sklearn", "matplotlib", "pandas"}),
     ],
 )
+@pytest.mark.slow
 def test_heavy_libraries_are_imported_only_where_needed(arguments, heavy):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments],
@@ -75,6 +76,7 @@ def test_an_empty_board_and_no_board(tmp_path, board):
     assert "is not a board" in run("score", "--board", tmp_path).err
 
 
+@pytest.mark.slow
 def test_the_demo_is_a_built_copy_of_the_repositorys_board(tmp_path):
     assert "index.html" in ok("demo", tmp_path / "demo").out
     assert results(tmp_path / "demo") == results(ROOT)

@@ -87,6 +87,7 @@ def test_latex_compiles(awkward, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.slow
 def test_figures_in_three_formats_with_names_as_text(awkward, tmp_path):
     files = awkward.figures(tmp_path / "one", methods=["$x^2$ | *y*", "_[a]{b}"])
     starts = {".svg": b"<?xml", ".pdf": b"%PDF", ".png": b"\x89PNG"}
@@ -102,6 +103,7 @@ def test_figures_in_three_formats_with_names_as_text(awkward, tmp_path):
     assert snapshot(tmp_path / "one") == snapshot(tmp_path / "two")
 
 
+@pytest.mark.slow
 def test_two_builds_are_identical_wherever_the_board_lies(awkward, tmp_path):
     for seed in "12":
         copy = shutil.copytree(awkward.path, tmp_path / f"copy{seed}")

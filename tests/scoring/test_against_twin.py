@@ -195,6 +195,7 @@ def test_paired_tests_overall_and_by_category(case):
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 @given(cases(least_methods=2))
+@pytest.mark.slow
 def test_scikit_learn_agrees(case):
     standings = case.standings()
     for entry, result in zip(standings.entries, standings.results, strict=True):

@@ -38,6 +38,7 @@ def scored(truth, answers, size, **options):
 
 
 @given(predictions(), st.lists(st.integers(0, 41), max_size=5))
+@pytest.mark.slow
 def test_measures_of_answers(case, unanswered):
     truth, probabilities = case
     answers, tested = probabilities.argmax(axis=1), np.unique(truth)
@@ -52,6 +53,7 @@ def test_measures_of_answers(case, unanswered):
 
 
 @given(predictions())
+@pytest.mark.slow
 def test_measures_of_probabilities(case):
     truth, probabilities = case
     size, tested = probabilities.shape[1], np.unique(truth)
@@ -74,6 +76,7 @@ def test_measures_of_probabilities(case):
 
 @settings(max_examples=30)
 @given(st.integers(0, 2**32), st.integers(2, 8))
+@pytest.mark.slow
 def test_torchmetrics_agrees_on_calibration(seed, size):
     functional = pytest.importorskip("torchmetrics.functional.classification")
     import torch
@@ -88,6 +91,7 @@ def test_torchmetrics_agrees_on_calibration(seed, size):
 
 @settings(max_examples=40)
 @given(predictions())
+@pytest.mark.slow
 def test_stored_probabilities_keep_every_figure(case):
     truth, probabilities = case
     with tempfile.TemporaryDirectory() as folder:

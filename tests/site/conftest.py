@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
+from PIL import Image
 
 from browsing import Visitor, chromium
+from support import CATEGORIES, count_matrix, invent, zoo
 
 
 @pytest.fixture(scope="module")
@@ -21,3 +24,41 @@ def visit(browser):
     for visitor in visitors:
         visitor.page.close()
     assert [fault for visitor in visitors for fault in visitor.faults] == []
+
+
+@pytest.fixture(scope="session")
+def mixed(tmp_path_factory):
+    """Every kind of entry, and thumbnails."""
+    folder = tmp_path_factory.mktemp("mixed")
+    board = zoo(folder, items=40, n_test=25)
+    for name, skill in (("best", 0.85), ("close", 0.83), ("weak", 0.4)):
+        board.submit(
+            invent(board, skill, seed=len(name)),
+            name=name,
+            team="A team",
+            url="https://example.org",
+            extra_data=skill > 0.8,
+        )
+    rng = np.random.default_rng(0)
+    board.submit(
+        {s: 0.6 * rng.random((len(p), 7)) + 0.4 * np.eye(7)[p] for s, p in invent(board).items()},
+        name="votes",
+        kind="one-vs-rest",
+    )
+    matrices = {s: count_matrix(s, p) for s, p in invent(board, 0.6, seed=9).items() if s.n_train == 5}
+    board.submit(matrices, name="matrices")
+    board.submit(next(iter(matrices.values())), name="average", n_train=5)
+    board.submit(next(iter(matrices.values())) * (np.arange(7) > 0)[:, None], name="partial", n_train=5)
+    for index, category in enumerate(CATEGORIES):
+        (folder / "images" / category).mkdir(parents=True)
+        for n in range(40):
+            Image.new("RGB", (300, 200), (30 * index, 6 * n, 0)).save(
+                folder / "images" / category / f"{index}_{n:03}.jpg"
+            )
+    board.build(images=folder / "images")
+    return board
+
+
+@pytest.fixture(scope="session")
+def site(mixed):
+    return mixed.path / "reports" / "site"

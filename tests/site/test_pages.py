@@ -4,7 +4,6 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from PIL import Image
 from pytest import approx
 
 from browsing import AXE, PAGES, serious_faults
@@ -12,7 +11,6 @@ from support import (
     AWKWARD_NAMES,
     CATEGORIES,
     as_json,
-    count_matrix,
     fixed_board,
     invent,
     results,
@@ -23,43 +21,7 @@ from support import (
 from taxoboard import Board
 from taxoboard.core.formatting import fixed, percent, span, with_bar
 
-
-@pytest.fixture(scope="module")
-def mixed(tmp_path_factory):
-    """Every kind of entry, and thumbnails."""
-    folder = tmp_path_factory.mktemp("mixed")
-    board = zoo(folder, items=40, n_test=25)
-    for name, skill in (("best", 0.85), ("close", 0.83), ("weak", 0.4)):
-        board.submit(
-            invent(board, skill, seed=len(name)),
-            name=name,
-            team="A team",
-            url="https://example.org",
-            extra_data=skill > 0.8,
-        )
-    rng = np.random.default_rng(0)
-    board.submit(
-        {s: 0.6 * rng.random((len(p), 7)) + 0.4 * np.eye(7)[p] for s, p in invent(board).items()},
-        name="votes",
-        kind="one-vs-rest",
-    )
-    matrices = {s: count_matrix(s, p) for s, p in invent(board, 0.6, seed=9).items() if s.n_train == 5}
-    board.submit(matrices, name="matrices")
-    board.submit(next(iter(matrices.values())), name="average", n_train=5)
-    board.submit(next(iter(matrices.values())) * (np.arange(7) > 0)[:, None], name="partial", n_train=5)
-    for index, category in enumerate(CATEGORIES):
-        (folder / "images" / category).mkdir(parents=True)
-        for n in range(40):
-            Image.new("RGB", (300, 200), (30 * index, 6 * n, 0)).save(
-                folder / "images" / category / f"{index}_{n:03}.jpg"
-            )
-    board.build(images=folder / "images")
-    return board
-
-
-@pytest.fixture(scope="module")
-def site(mixed):
-    return mixed.path / "reports" / "site"
+pytestmark = pytest.mark.slow
 
 
 def test_the_tables_show_what_score_says_at_each_n_train(visit, mixed, site):

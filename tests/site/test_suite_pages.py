@@ -8,6 +8,8 @@ from browsing import AXE, serious_faults
 from taxoboard import Board, Runs, Suite
 from taxoboard.core.formatting import percent
 
+pytestmark = pytest.mark.slow
+
 TRUTH = np.arange(600) % 3
 ODD = "<img src=x onerror=alert(1)>"
 SKILLS = {"large": 2.0, "wasteful": 1.0, "small": 0.5, ODD: 0.1}

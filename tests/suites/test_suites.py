@@ -24,6 +24,8 @@ from support import (
 )
 from taxoboard import Board, Runs, Suite, TaxoboardError, TaxoboardWarning
 
+pytestmark = pytest.mark.slow
+
 TRUTH = np.arange(120) % 3
 
 

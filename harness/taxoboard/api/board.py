@@ -9,13 +9,14 @@ import polars as pl
 
 from taxoboard.api.arguments import keywords, listed
 from taxoboard.api.leaderboard import Leaderboard
+from taxoboard.api.relabelling import Relabelling, relabel
+from taxoboard.api.scoring import rank_folder
 from taxoboard.board.challenge.pull_requests import check_entry
 from taxoboard.board.check import Findings, check_board, describe
 from taxoboard.board.create.new_board import copy_demo, create_board
-from taxoboard.board.facts import add_facts, load_facts
+from taxoboard.board.facts import add_facts
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.kit import write_kit
-from taxoboard.board.relabel import relabel
 from taxoboard.board.settings import SUITE_FILE
 from taxoboard.board.submissions import store
 from taxoboard.board.submissions.store import About
@@ -23,7 +24,6 @@ from taxoboard.board.submissions.submit import Receipt, submit
 from taxoboard.core.training import Split
 from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind
 from taxoboard.leaderboard.comparison import Comparison
-from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.options import (
     PUBLIC_SHARE,
     ClassOrder,
@@ -85,6 +85,7 @@ class Board:
         taxonomies: Any = (),
         group_names: Any = None,
         slices: Any = (),
+        texts: Any = None,
         rank_by: RankBy = "accuracy",
         title: str | None = None,
         n_train: Sequence[int] | None = None,
@@ -112,6 +113,7 @@ class Board:
             taxonomies: Trees of the categories, each a file, nested mappings, or a frame of parent and child.
             group_names: Names for the trees' groups: a file or frame of id and name, or a mapping.
             slices: Columns of the labels to rank within, or a mapping of names to a value for each label.
+            texts: What to show of an item beside its id: a column of the labels, or a text for each label.
             rank_by: The measure that ranks the methods, as for `evaluate`.
             title: By default, the folder's name.
             n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
@@ -283,13 +285,26 @@ class Board:
         """
         store.withdraw(self._folder, name)
 
-    def relabel(self, corrections: Any) -> int:
-        """Apply `corrections`, a file or frame of id and label or a mapping, and say how many labels changed.
+    def relabel(
+        self, corrections: Any = None, *, drop: Any = (), undo: int | None = None, dry_run: bool = False
+    ) -> Relabelling:
+        """Correct labels, or drop items from scoring. Every entry stays, and is scored anew.
 
-        >>> board.relabel({"1": "dog"})
-        1
+        Args:
+            corrections: A mapping of ids to labels, or a file or frame of id and label. A column `action`
+                may say drop, undo or keep.
+            drop: The ids of items to drop.
+            undo: The number of a correction to undo, in place of the others.
+            dry_run: Say how scores and ranks would move, but change nothing.
+
+        >>> board.relabel({"1": "dog"}).moves.select("method", "rank_before", "rank_after").rows()
+        [('forest', 2, 1), ('network', 1, 2)]
         """
-        return relabel(self._folder, corrections)
+        return relabel(self._folder.path, corrections, [*map(str, listed(drop))], undo, dry_run=dry_run)
+
+    def corrections(self) -> pl.DataFrame:
+        """The record: a row for each change to an item. `old` and `new` are null where it is dropped."""
+        return self._folder.record.clone()
 
     def reveal(self) -> pl.DataFrame:
         """A challenge's hidden items, with their old ids and labels. It needs the key."""
@@ -351,9 +366,15 @@ class Board:
         """Short for `score().classsim(method, n_train=n_train, kind=kind, threshold=threshold)`."""
         return self.score().classsim(**keywords(locals()))
 
-    def build(self, out: Pathish | None = None, *, images: Pathish | None = None) -> Path:
-        """Short for `score().build(out, images=images)`."""
-        return self.score().build(out, images=images)
+    def build(
+        self, out: Pathish | None = None, *, images: Pathish | None = None, items: bool | None = None
+    ) -> Path:
+        """Short for `score().build(out, images=images, items=items)`."""
+        return self.score().build(**keywords(locals()))
+
+    def items(self, **options: Any) -> pl.DataFrame:
+        """Short for `score().items(**options)`."""
+        return self.score().items(**options)
 
     def figures(
         self, out: Pathish | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
@@ -367,12 +388,3 @@ class Board:
         if (folder := BoardFolder(self.path)).state != self._last.state:
             self._last = folder
         return self._last
-
-
-def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
-    benchmark, (valid, invalid), settings = folder.benchmark(), store.load_all(folder), folder.settings
-    rank_by = rank_by or settings.rank_by
-    public = Ranking(folder.benchmark("public"), valid, "", rank_by) if folder.share == "final" else None
-    about = settings.title, rank_by, settings.description, settings.references
-    ranking = Ranking(benchmark, valid, *about, tuple(invalid), folder.share, public, takes_entries=True)
-    return ranking.with_facts(load_facts(folder.path))

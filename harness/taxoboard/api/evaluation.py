@@ -48,6 +48,7 @@ def evaluate(
     exclude: Any = (),
     taxonomies: Any = (),
     slices: Any = None,
+    texts: Any = None,
     facts: Any = None,
     rank_by: RankBy = "accuracy",
     logits: bool = False,
@@ -68,6 +69,7 @@ def evaluate(
         exclude: Labels whose items are left out, such as -1 for no label.
         taxonomies: Trees of the categories, each nested mappings, a frame of parent and child, or a path.
         slices: Columns of `labels` to rank within, or a mapping of names to a value for each label.
+        texts: What to show of an item beside its id: a column of `labels`, or a text for each label.
         facts: A mapping of methods to their facts, such as {"year": 2015}, or a table with a row for each.
         rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
             "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "log_loss", "brier" or
@@ -86,7 +88,9 @@ def evaluate(
         raise TypeError(f"evaluate() has no keyword {few(sorted(unknown))}.{advice}")
     classes = () if categories is None else read_classes(categories)
     excluded = [str(each) for each in listed(exclude)]
-    given = LabelOptions(command="evaluate", classes=classes, exclude=excluded, slices=slices, test_only=True)
+    given = LabelOptions(
+        command="evaluate", classes=classes, exclude=excluded, slices=slices, texts=texts, test_only=True
+    )
     dataset = read_labels(labels, given).dataset
     if len(dataset.categories) < 2:
         raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)

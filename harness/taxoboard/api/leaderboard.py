@@ -10,27 +10,28 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from taxoboard.api.arguments import listed
+from taxoboard.api.arguments import keywords, listed
 from taxoboard.core.predictions import Invalid
-from taxoboard.errors import TaxoboardError, few
+from taxoboard.errors import TaxoboardError, few, warn
 from taxoboard.export import data, styles
 from taxoboard.export.tables.scores import ScoreTable, board_table
 from taxoboard.export.tables.text_table import TextTable
 from taxoboard.leaderboard.categories import by_category
 from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.comparison import Comparison, compare
-from taxoboard.leaderboard.examples import choose_examples
 from taxoboard.leaderboard.ranking import Ranking, document_of
 from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.scope import Scope
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.standings import SuiteStandings
 from taxoboard.leaderboard.suite.verdicts import compare_on_suite, judge_suite
 from taxoboard.leaderboard.verdicts import Verdict, judge
-from taxoboard.options import ErrorBar
+from taxoboard.options import ErrorBar, ItemOptions
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
 
 if TYPE_CHECKING:
     from taxoboard.board.folder import BoardFolder
+    from taxoboard.leaderboard.items import ItemList
 
 
 class Leaderboard:
@@ -170,6 +171,39 @@ class Leaderboard:
         standings, (place,) = self._board.find([method], n_train)
         return by_category(standings.entries[place])
 
+    def items(
+        self,
+        *,
+        suspects: bool = False,
+        category: Any = (),
+        predicted: Any = (),
+        right: str | Sequence[str] = (),
+        wrong: str | Sequence[str] = (),
+        where: Mapping[str, Any] | None = None,
+        methods: str | Sequence[str] = (),
+        n_train: int | None = None,
+        answers: bool = False,
+        limit: int | None = None,
+    ) -> pl.DataFrame:
+        """Each test item with its label, the share of right answers and the rival answer, the hardest first.
+
+        Args:
+            suspects: List the items whose labels are likeliest wrong instead, the likeliest first.
+            category, predicted: Keep those with this label; those that some method takes for this category.
+                Each is an id, a name or a list of them.
+            right, wrong: Keep those that a method, or each of a list, gets right; and gets wrong. With
+                several trials or runs, right is right in more than half.
+            where: Keep a slice, as for `where`.
+            methods: Count the answers of these alone.
+            n_train: The experiment; by default the largest entered.
+            answers: Add a column answer_NAME with each method's commonest answer.
+            limit: How many at most.
+
+        >>> leaderboard.items(right="network", wrong="forest").select("id", "label", "rival").rows()
+        [('1', 'cat', 'dog')]
+        """
+        return item_list(self, **keywords(locals())).frame()
+
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
         return document_of(self._ranking)
@@ -207,23 +241,29 @@ class Leaderboard:
     def _repr_html_(self) -> str | None:
         return styles.to_html(score_tables(self)) or None
 
-    def build(self, out: str | Path | None = None, *, images: str | Path | None = None) -> Path:
+    def build(
+        self, out: str | Path | None = None, *, images: str | Path | None = None, items: bool | None = None
+    ) -> Path:
         """Write the static site, and return its first page.
 
         Args:
             out: The folder to write; by default reports/site, in the board or else the current folder.
             images: The items' image folder, to add thumbnails. For a suite, it holds a folder for each board.
+            items: Whether to add the Items page, which publishes test labels and every method's answers. By
+                default it comes with `images`, unless the labels are hidden. An open challenge has none.
 
         >>> leaderboard.build("site").name
         'index.html'
         """
         from taxoboard.site.build import build_site
 
-        ranking, examples = self._ranking, {}
+        ranking, scopes = self._ranking, {}
         for name, board in ranking.boards.items() if isinstance(ranking, SuiteRanking) else [("", ranking)]:
-            if images and (not name or Path(images, name).is_dir()):
-                examples[name] = choose_examples(board, partial(self._images, name, Path(images, name)))
-        return build_site(ranking, self._out(out, "site"), examples)
+            has_images = images and (not name or Path(images, name).is_dir())
+            find = partial(self._images, name, Path(images or "", name)) if has_images else None
+            asked = self._folders and self._folders[name].settings.publish.items
+            scopes[name] = Scope.of(board, find, items=True if asked and items is None else items)
+        return build_site(ranking, self._out(out, "site"), scopes)
 
     def figures(
         self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
@@ -248,7 +288,9 @@ class Leaderboard:
     @property
     def _board(self) -> Ranking:
         if isinstance(self._ranking, SuiteRanking):
-            raise TaxoboardError(f"a suite has no categories. Ask one of {few(list(self._ranking.boards))}.")
+            raise TaxoboardError(
+                f"a suite has no categories or items. Ask one of {few(list(self._ranking.boards))}."
+            )
         return self._ranking
 
     def _images(self, board: str, folder: Path, ids: list[str]) -> list[Path]:
@@ -263,3 +305,14 @@ def score_tables(
     if isinstance(ranking, SuiteRanking) and not columns:
         tables += map(board_table, ranking.standings)
     return tables
+
+
+def item_list(leaderboard: Leaderboard, where: Mapping[str, Any] | None, **given: Any) -> "ItemList":
+    from taxoboard.leaderboard.items import list_items
+
+    given |= {key: listed(given[key]) for key in ("category", "predicted", "right", "wrong", "methods")}
+    slices = {column: listed(values) for column, values in (where or {}).items()}
+    found = list_items(leaderboard._board, ItemOptions(**given), slices)
+    if found.options.suspects and found.scores.weakness:
+        warn(found.scores.weakness)
+    return found

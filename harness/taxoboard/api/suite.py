@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from taxoboard.api.board import Board, Pathish, rank_folder
+from taxoboard.api.board import Board, Pathish
 from taxoboard.api.leaderboard import Leaderboard
+from taxoboard.api.scoring import rank_folder
 from taxoboard.board.check import Findings, check_board
 from taxoboard.board.facts import load_facts
 from taxoboard.board.folder import BoardFolder

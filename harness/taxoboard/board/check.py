@@ -28,8 +28,8 @@ def check_board(board: BoardFolder) -> Findings:
     with problems.collecting():
         valid, invalid = load_all(board)
         problems.found += [each.problem for each in invalid]
-        if board.key:
-            board.hidden_labels()
+        if board.key or not board.hidden:
+            board.benchmark()
     problems.raise_any()
 
     listed = {board.path / name for name in board.settings.taxonomies}

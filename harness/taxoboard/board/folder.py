@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from taxoboard.benchmark import Benchmark, Share
-from taxoboard.board import protocol
+from taxoboard.board import corrections, protocol
 from taxoboard.board.challenge import encryption
-from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.board.settings import SCRATCH, SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.board.writing import settle
 from taxoboard.core.arrays import Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -21,6 +23,13 @@ from taxoboard.readers.matching.ids import IdMatcher
 from taxoboard.readers.matching.target import Target
 from taxoboard.readers.trees.placing import read_trees
 from taxoboard.taxonomy.costs import Hierarchy
+
+
+class Labelling(NamedTuple):
+    """Every item's label, and the items that are not scored."""
+
+    labels: Ints
+    dropped: Ints
 
 
 class BoardFolder:
@@ -33,8 +42,8 @@ class BoardFolder:
                 "Name one with --board, or make one with `taxoboard init`."
             )
         self.path = path
-        self.scratch = path / ".taxoboard"
-        """A folder that git ignores, and that may be deleted whenever no command is running."""
+        self.scratch = path / SCRATCH
+        settle(path)
         self.settings = Settings.read(path / SETTINGS_FILE)
         self.has_items = self.settings.protocol.splits != "none"
         self.hidden = (path / encryption.HIDDEN_FILE).exists()
@@ -70,8 +79,12 @@ class BoardFolder:
     @cached_property
     def target(self) -> Target:
         """What a submission is read against. An entrant has no key, and nobody needs the trees for it."""
+        has_labels = self.key or not self.hidden
         keeps = self.settings.keeps_probabilities(len(self.visible.categories))
-        return Target(self._labelled(self.share) if self.key else self.visible, keeps_probabilities=keeps)
+        return Target(
+            self._labelled(self.share, *self.labelling) if has_labels else self.visible,
+            keeps_probabilities=keeps,
+        )
 
     @property
     def share(self) -> Share | None:
@@ -83,37 +96,53 @@ class BoardFolder:
         costs = self.settings.costs
         return Hierarchy(trees, costs.by_distance, costs.half_steps) if trees else None
 
-    def benchmark(self, share: Share | None = None) -> Benchmark:
-        """With its trees, and the labels of one share: by default the current one."""
-        return replace(self._labelled(share or self.share), hierarchy=self.hierarchy())
+    def benchmark(self, share: Share | None = None, labelling: Labelling | None = None) -> Benchmark:
+        """With its trees and texts, and the labels of one share: by default the current one."""
+        benchmark = self._labelled(share or self.share, *(labelling or self.labelling))
+        table = self.secrets if self.hidden else protocol.read_table(self.path / protocol.TEXTS_FILE)
+        dataset = replace(benchmark.dataset, texts=protocol.texts_by_id(table, benchmark.dataset.ids))
+        return replace(benchmark, dataset=dataset, hierarchy=self.hierarchy())
 
-    def _labelled(self, share: Share | None) -> Benchmark:
-        if share is None:
-            return self.visible
-        items, labels = self.hidden_labels()
-        scored = np.ones(len(labels), dtype=bool)
-        scored[items] = self.secrets["public"].to_numpy() == (share == "public")
-        slices = protocol.slices_by_id(self.secrets, self.visible.dataset.ids)
-        dataset = replace(self.visible.dataset, labels=labels, slices=slices)
-        return replace(self.visible, dataset=dataset).select(scored)
+    def _labelled(self, share: Share | None, labels: Ints, dropped: Ints) -> Benchmark:
+        dataset, scored = replace(self.visible.dataset, labels=labels), np.ones(len(labels), dtype=bool)
+        if share is not None:
+            scored[self.hidden_items] = self.secrets["public"].to_numpy() == (share == "public")
+            dataset = replace(dataset, slices=protocol.slices_by_id(self.secrets, dataset.ids))
+        return replace(self.visible, dataset=dataset, dropped=dropped).select(scored)
+
+    @cached_property
+    def record(self) -> pl.DataFrame:
+        return corrections.read_record(self.path, hidden=self.hidden)
+
+    @cached_property
+    def labelling(self) -> Labelling:
+        """The labels as they stand, hidden ones too."""
+        ids, labels = self.visible.dataset.ids, self.visible.dataset.labels
+        dropped = corrections.net_changes(self.record).filter(pl.col("new").is_null())["id"]
+        return Labelling(
+            self._with_hidden(labels) if self.hidden else labels, np.flatnonzero(ids.is_in(dropped.implode()))
+        )
 
     @cached_property
     def secrets(self) -> pl.DataFrame:
         if not self.hidden:
             raise TaxoboardError(f"this board hides nothing: its labels are in {protocol.LABELS_FILE}.")
-        return encryption.unseal(self.path)
+        return encryption.unseal(self.path, encryption.HIDDEN_FILE).with_columns(pl.col("public") == "true")
 
-    def hidden_labels(self) -> tuple[Ints, Ints]:
-        """The item of each row of `secrets`, and every item's label."""
-        dataset, secrets = self.visible.dataset, self.secrets
-        if strays := sorted(set(secrets["label"]) - set(dataset.categories.ids)):
+    @cached_property
+    def hidden_items(self) -> Ints:
+        """The item of each row of `secrets`."""
+        return IdMatcher(self.visible.dataset.ids).code(self.secrets["id"])
+
+    def _with_hidden(self, visible: Ints) -> Ints:
+        categories, labels = self.visible.categories, visible.copy()
+        if strays := sorted(set(self.secrets["label"]) - set(categories.ids)):
             raise TaxoboardError(
                 f"{self.path / protocol.CATEGORIES_FILE} lacks {few(strays)}, which hidden items have. "
                 "Put it back."
             )
-        items, labels = IdMatcher(dataset.ids).code(secrets["id"]), dataset.labels.copy()
-        labels[items] = [dataset.categories.positions[label] for label in secrets["label"]]
-        return items, labels
+        labels[self.hidden_items] = [categories.positions[label] for label in self.secrets["label"]]
+        return labels
 
     def image_paths(self, folder: Path, ids: Sequence[str]) -> list[Path]:
         """Where items' images are, in a kit's image folder or, given the key, in the organiser's own."""

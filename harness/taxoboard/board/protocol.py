@@ -30,6 +30,7 @@ SPLITS_FILE = "protocol/splits.parquet"
 UNLABELLED_FILE = "protocol/unlabelled.csv"
 SLICES_FILE = "protocol/slices.csv"
 
+TEXTS_FILE = "protocol/texts.csv"
 _UNLABELLED = {"id": pl.String, "row": pl.Int64}
 
 
@@ -51,11 +52,31 @@ def slices_csv(dataset: Dataset) -> bytes:
     return pl.DataFrame([dataset.ids.alias("id"), *slice_columns(dataset.slices)]).write_csv().encode()
 
 
+def texts_csv(dataset: Dataset) -> bytes:
+    return pl.DataFrame({"id": dataset.ids, "text": dataset.texts}).write_csv().encode()
+
+
+def read_table(path: Path) -> pl.DataFrame:
+    """One that an organiser may have edited, as text. It is empty if there is no such file."""
+    if not path.exists():
+        return pl.DataFrame()
+    with naming(path), parsing("a table"):
+        table = pl.read_csv(decode(read_bytes(path)).encode(), infer_schema=False)
+        table.get_column("id")
+        return table
+
+
+def texts_by_id(table: pl.DataFrame, ids: pl.Series) -> pl.Series | None:
+    return _by_id(table, ids)["text"] if "text" in table.columns else None
+
+
+def _by_id(table: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
+    return ids.to_frame("id").join(table.unique("id"), on="id", how="left", maintain_order="left")
+
+
 def slices_by_id(table: pl.DataFrame, ids: pl.Series) -> dict[str, pl.Series]:
     """The slices of a table with a column id, in the order of `ids`."""
-    if not slices_in(table):
-        return {}
-    return slices_in(ids.to_frame("id").join(table.unique("id"), on="id", how="left", maintain_order="left"))
+    return slices_in(_by_id(table, ids)) if slices_in(table) else {}
 
 
 def label_column(dataset: Dataset) -> pl.Series:
@@ -114,10 +135,7 @@ def read_lists(folder: Path, categories: Categories, *, hidden: bool) -> tuple[D
     if (path := folder / UNLABELLED_FILE).exists():
         with naming(path), parsing("a table"):
             unlabelled = dict(pl.read_csv(path.read_bytes(), schema=_UNLABELLED).drop_nulls().iter_rows())
-    slices = {}
-    if (path := folder / SLICES_FILE).exists():
-        with naming(path), parsing("a table"):
-            slices = slices_by_id(pl.read_csv(decode(read_bytes(path)).encode(), infer_schema=False), ids)
+    slices = slices_by_id(read_table(folder / SLICES_FILE), ids)
     return Dataset(categories, ids, labels, unlabelled=unlabelled, slices=slices), experiments
 
 

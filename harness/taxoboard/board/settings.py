@@ -11,6 +11,9 @@ from taxoboard.taxonomy.costs import COSTS_OF_2007, HalfSteps
 
 SETTINGS_FILE = "board.yaml"
 SUITE_FILE = "suite.yaml"
+SUBMISSIONS = "submissions"
+SCRATCH = ".taxoboard"
+"""A folder that git ignores, and that may be deleted whenever no command is running."""
 MOST_CATEGORIES_WITH_ALL_PROBABILITIES = 30
 
 
@@ -62,6 +65,12 @@ class Reference(Schema):
     percent: tuple[Figure, ...]
 
 
+class Publish(Schema):
+    """What the site shows beyond its default."""
+
+    items: bool = False
+
+
 class Settings(Schema):
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     title: str
@@ -69,6 +78,7 @@ class Settings(Schema):
     challenge: Literal["open", "closed"] | None = None
     rank_by: RankBy = "accuracy"
     probabilities: Literal["top5", "all"] = "top5"
+    publish: Publish = Publish()
     protocol: Protocol
     taxonomies: tuple[str, ...] = ()
     costs: Costs = Costs()

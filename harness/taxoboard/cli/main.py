@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from taxoboard import __version__
-from taxoboard.cli import entering, organising, reporting
+from taxoboard.cli import curating, entering, organising, reporting
 from taxoboard.cli.options import example
 from taxoboard.cli.printing import report, warn
 from taxoboard.errors import TaxoboardError
@@ -42,7 +42,9 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
     reporting.build: ["build --images photos --open"],
     reporting.figures: ["figures spatial-pyramid correlation --out paper/figures"],
     organising.check: ["check", "check --entry origin/my-entry"],
-    organising.relabel: ["relabel corrections.csv"],
+    curating.items: ["items --suspects --limit 100", "items --right network --wrong forest --answers"],
+    curating.relabel: ["relabel corrections.csv --dry-run", "relabel --undo 2"],
+    curating.corrections: ["corrections --format csv"],
     organising.reveal: ["reveal > private/hidden.csv"],
 }
 

@@ -88,11 +88,3 @@ def check(
 def reveal(board: BoardOption = HERE) -> None:
     """Print a challenge's hidden items, with their old ids and labels, as CSV."""
     print(taxoboard.Board(board).reveal().write_csv(), end="")
-
-
-def relabel(
-    corrections: Annotated[Path, Argument(metavar="FILE", help="Columns id,label; old names will do.")],
-    board: BoardOption = HERE,
-) -> None:
-    """Correct labels, hidden ones too, and keep every submission."""
-    print(f"Changed {count(taxoboard.Board(board).relabel(corrections), 'label')}.")

@@ -1,19 +1,22 @@
 """Results go to standard output; warnings and errors, to standard error."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from typer import secho
 
+import taxoboard
 from taxoboard.cli.options import Format
 from taxoboard.core.formatting import percent
 from taxoboard.errors import TaxoboardError, count
-from taxoboard.options import ErrorBar
+from taxoboard.options import ErrorBar, RankBy
 
 if TYPE_CHECKING:
     from taxoboard import Leaderboard, Receipt
+    from taxoboard.export.data import Records
     from taxoboard.export.tables.text_table import TextTable
 
 MOST_PROBLEMS = 20
@@ -31,6 +34,13 @@ def report(error: TaxoboardError) -> None:
         problems[0] if len(problems) == 1 else "\n  ".join([f"{len(error.problems)} problems.", *problems])
     )
     secho(f"Error: {listed}", err=True, fg="red")
+
+
+def scored(board: Path, rank_by: RankBy | None = None) -> "Leaderboard":
+    leaderboard = taxoboard.Board(board).score(rank_by=rank_by)
+    for invalid in leaderboard.invalid:
+        warn(f"invalid and not ranked: {invalid.problem}")
+    return leaderboard
 
 
 def show_receipt(receipt: "Receipt", style: str = "table") -> None:
@@ -54,7 +64,7 @@ def show_receipt(receipt: "Receipt", style: str = "table") -> None:
 def show(
     style: Format,
     document: Callable[[], Mapping[str, Any]],
-    records: Iterable[Mapping[str, Any]],
+    records: "Records",
     tables: Callable[[], Sequence["TextTable"]],
     summary: Sequence[str] = (),
 ) -> None:
@@ -76,13 +86,21 @@ def show_leaderboard(
     from taxoboard.export.data import result_records
 
     keys = [key.strip() for key in columns.split(",")] if columns else None
-    tables = partial(score_tables, leaderboard, keys, error_bar)
-    summary = [] if leaderboard.results else leaderboard.notes or ["No submissions yet."]
-    if by is None:
-        for note in leaderboard.notes if style == "csv" else ():
-            warn(note)
-        show(style, leaderboard.to_dict, result_records(leaderboard.results, keys), tables, summary)
+    if by is not None:
+        _show_slices(leaderboard, by, style, keys, error_bar)
         return
+    for note in leaderboard.notes if style == "csv" else ():
+        warn(note)
+    summary = [] if leaderboard.results else leaderboard.notes or ["No submissions yet."]
+    tables = partial(score_tables, leaderboard, keys, error_bar)
+    show(style, leaderboard.to_dict, result_records(leaderboard.results, keys), tables, summary)
+
+
+def _show_slices(
+    leaderboard: "Leaderboard", by: str, style: Format, keys: list[str] | None, error_bar: ErrorBar | None
+) -> None:
+    from taxoboard.api.leaderboard import score_tables
+    from taxoboard.export.data import result_records
 
     slices = leaderboard.by(by)
     notes = [f"{by} {value}: {note}" for value, each in slices.items() for note in each.notes]
@@ -97,6 +115,6 @@ def show_leaderboard(
 
     rows = [(value, result) for value, each in slices.items() for result in each.results]
     flat = result_records([result for _, result in rows], keys)
-    records = [{"slice": value, **record} for (value, _), record in zip(rows, flat, strict=True)]
+    records = ({"slice": value, **record} for (value, _), record in zip(rows, flat, strict=True))
     every = (table for each in slices.values() for table in score_tables(each, keys, error_bar))
     show(style, document, records, lambda: list(every))

@@ -21,12 +21,12 @@ from taxoboard.cli.options import (
     key_values,
     named_after_themselves,
 )
-from taxoboard.cli.printing import show, show_leaderboard, warn
+from taxoboard.cli.printing import scored, show, show_leaderboard, warn
 from taxoboard.core.formatting import JSON_FORMAT, at_n_train
 from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.files import write_atomically
-from taxoboard.options import RankBy, ReadOptions
+from taxoboard.options import ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
@@ -74,7 +74,7 @@ def score(
     """Show the leaderboard."""
     from taxoboard.export.tables.comparisons import pair_tables
 
-    leaderboard = _scored(board, rank_by).where(key_values(where, "--where"))
+    leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
     if pairs and by:
         raise BadParameter("it does not go with --pairs; choose one slice with --where", param_hint="--by")
     if pairs:
@@ -98,7 +98,7 @@ def compare(
     """Say whether one method's lead over another is real, and where they differ."""
     from taxoboard.export.tables.comparisons import comparison_summary, comparison_tables
 
-    leaderboard = _scored(board, rank_by).where(key_values(where, "--where"))
+    leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
     result = leaderboard.compare(a, b, n_train=n_train, depth=depth)
     for note in leaderboard.notes:
         warn(note)
@@ -117,13 +117,13 @@ def categories(
     """Show a method's precision, recall, F1 and support for each category."""
     from taxoboard.export.tables.scores import category_table
 
-    leaderboard = _scored(board)
+    leaderboard = scored(board)
     figures = leaderboard.by_category(method, n_train=n_train)
     entered = [each.n_train for each in leaderboard.results if each.method == normal_form(method)]
     n_train = n_train or entered[-1]
     document = {"format": JSON_FORMAT, "method": method, "n_train": n_train, "categories": figures.to_dicts()}
     caption = f"{method} by category{at_n_train(n_train)}"
-    show(style, lambda: document, figures.to_dicts(), lambda: [category_table(figures, caption)])
+    show(style, lambda: document, figures, lambda: [category_table(figures, caption)])
 
 
 def classsim(
@@ -142,7 +142,7 @@ def classsim(
     """Show which categories are taken for each other."""
     from taxoboard.export.tables.classsim import classsim_tables
 
-    result = _scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
+    result = scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
     if export_tree is not None:
         if export_tree.exists():
             raise TaxoboardError(f"{export_tree} would be overwritten. Remove it, or name another file.")
@@ -154,12 +154,15 @@ def classsim(
 def build(
     out: OutOption = None,
     images: Annotated[Path | None, Option(metavar="FOLDER", help="Add thumbnails of the items.")] = None,
+    items: Annotated[
+        bool | None, Option("--items/--no-items", help="Publish labels and answers on an Items page.")
+    ] = None,
     rank_by: RankByOption = None,
     open_site: OpenOption = False,
     board: BoardOption = HERE,
 ) -> None:
     """Write the static site."""
-    page = _scored(board, rank_by).build(out, images=images).resolve()
+    page = scored(board, rank_by).build(out, images=images, items=items).resolve()
     print(f"Built the site: {page.as_uri()}")
     if open_site:
         import webbrowser
@@ -174,13 +177,6 @@ def figures(
     board: BoardOption = HERE,
 ) -> None:
     """Write figures for a paper, as SVG, PDF and PNG: heat maps of the first method, a scatter of two."""
-    files = _scored(board).figures(out, methods=methods or (), n_train=n_train)
+    files = scored(board).figures(out, methods=methods or (), n_train=n_train)
     names = ", ".join(dict.fromkeys(file.stem for file in files))
     print(f"Wrote {count(len(files), 'file')} in {files[0].parent}: {names}.")
-
-
-def _scored(board: Path, rank_by: RankBy | None = None) -> "taxoboard.Leaderboard":
-    leaderboard = taxoboard.Board(board).score(rank_by=rank_by)
-    for invalid in leaderboard.invalid:
-        warn(f"invalid and not ranked: {invalid.problem}")
-    return leaderboard

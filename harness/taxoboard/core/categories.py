@@ -9,6 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from taxoboard.core.arrays import NONE, Bools, Ints
+from taxoboard.core.names import normal_form
+from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,18 @@ class Categories:
         uses = Counter(self.names)
         pairs = zip(self.ids, self.names, strict=True)
         return tuple(name if uses[name] == 1 else f"{name} ({category})" for category, name in pairs)
+
+    def find(self, given: object) -> int:
+        """The position of the category with that id, or else that name."""
+        text = normal_form(str(given))
+        for known in (self.ids, self.labels):
+            if text in known:
+                return known.index(text)
+        if twins := [each for each, name in zip(self.ids, self.names, strict=True) if name == text]:
+            raise TaxoboardError(f"several categories are called {quote(text)}. Give an id: {few(twins)}.")
+        raise TaxoboardError(
+            f"there is no category {quote(text)}.{did_you_mean(text, self.labels + self.ids)}"
+        )
 
     @cached_property
     def text_order(self) -> list[int]:

@@ -22,6 +22,8 @@ class Dataset:
     """Items with no label or an excluded one, each with its row among all. Their answers are passed over."""
     slices: Mapping[str, pl.Series] = field(default_factory=dict)
     """Columns that divide the items: each item's value as text, or null."""
+    texts: pl.Series | None = None
+    """What to show of each item beside its id, such as the sentence to be classified."""
 
     @classmethod
     def without_items(cls, categories: Categories) -> "Dataset":
@@ -29,3 +31,11 @@ class Dataset:
 
     def categories_without_items(self) -> list[str]:
         return [self.categories.ids[each] for each in np.setdiff1d(range(len(self.categories)), self.labels)]
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """How many items have another label than at first, and how many are no longer scored."""
+
+    relabelled: int = 0
+    dropped: int = 0

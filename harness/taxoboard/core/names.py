@@ -20,6 +20,12 @@ def is_one_line(text: str) -> bool:
     return not any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text)
 
 
+def one_line(text: str, longest: int) -> str:
+    """The start of any text, fit for a cell."""
+    line = " ".join("".join(x if is_one_line(x) else " " for x in text[: 2 * longest]).split())
+    return line if len(line) <= longest and len(text) <= 2 * longest else line[: longest - 1] + "…"
+
+
 def tidy_name(name: str) -> str:
     name = normal_form(name)
     if not 0 < len(name) <= LONGEST_NAME or not is_one_line(name):

@@ -6,9 +6,12 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import polars as pl
+
 from taxoboard.leaderboard.measures import measure_named
 from taxoboard.leaderboard.results import Result
 
+Records = Iterable[Mapping[str, Any]] | pl.DataFrame
 _PAIRED = ("interval", "ranking_interval", "hierarchical_interval", "rank_range")
 _NESTED = (
     "trial_accuracies",
@@ -41,11 +44,15 @@ def result_records(results: Sequence[Result], measures: Sequence[str] | None = N
     return [{key: record[key] for key in chosen} for record in records] if measures else records
 
 
-def to_csv(records: Iterable[Mapping[str, Any]]) -> str:
-    """An interval becomes two columns."""
-    rows, buffer = [_flat(record) for record in records], io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerows(map(_inert, row) for row in [*rows[:1], *(row.values() for row in rows)])
+def to_csv(records: Records) -> str:
+    """An interval becomes two columns. A frame has its header even if it has no rows."""
+    rows: list[Iterable[Any]]
+    if isinstance(records, pl.DataFrame):
+        rows = [records.columns, *records.iter_rows()]
+    else:
+        flat = [_flat(record) for record in records]
+        rows = [*flat[:1], *(row.values() for row in flat)]
+    csv.writer(buffer := io.StringIO(), lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return buffer.getvalue()
 
 

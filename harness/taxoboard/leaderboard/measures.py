@@ -36,6 +36,11 @@ class Measure:
         is_proper = self.title.split()[0].isupper() or self.title.startswith("Brier")
         return self.title if is_proper else self.title[0].lower() + self.title[1:]
 
+    @property
+    def sign(self) -> int:
+        """A score times this is higher where it is better."""
+        return -1 if self.better == "lower" else 1
+
     def number(self, value: float | None) -> str:
         return points(value, self.places) if self.percent else fixed(value, self.places)
 

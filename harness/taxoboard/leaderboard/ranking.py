@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 import numpy as np
 
 from taxoboard.benchmark import Benchmark, Share
+from taxoboard.core.dataset import Corrected
 from taxoboard.core.formatting import JSON_FORMAT, at_n_train
 from taxoboard.core.names import normal_form
 from taxoboard.core.predictions import Answers, Confusions, Invalid, Submission
@@ -41,6 +42,7 @@ class Ranking:
     public: "Ranking | None" = None
     """Of a closed challenge, the ranking on its public share."""
     takes_entries: bool = False
+    corrected: Corrected = field(default_factory=Corrected)
     whole: "Ranking | None" = None
     """Of a slice, the ranking on all items."""
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)

@@ -70,10 +70,18 @@ class Result(Measures, _Heading):
     credit_categories: tuple[CategoryShare, ...] = field(repr=False)
 
     @property
+    def self_scored(self) -> bool:
+        """Whether it is confusion matrices, which have no answers by item."""
+        return self.kind in ("matrices", "averaged-matrix")
+
+    @property
     def marks(self) -> list[str]:
         """What a reader should know before trusting the score."""
-        self_scored = self.kind in ("matrices", "averaged-matrix")
-        applies = {"self-scored": self_scored, "incomplete": not self.complete, "extra data": self.extra_data}
+        applies = {
+            "self-scored": self.self_scored,
+            "incomplete": not self.complete,
+            "extra data": self.extra_data,
+        }
         return [mark for mark, does in applies.items() if does]
 
 

@@ -32,7 +32,7 @@ def slice_scores(ranking: Ranking) -> dict[NTrain, list[SliceScores]]:
         for standings in ranking.standings if values else ():
             items, notes, by_value = zip(*(each[standings.n_train] for each in summaries), strict=True)
             scores = {name: [each.get(name) for each in by_value] for name in standings.names}
-            sign = -1 if standings.measure.better == "lower" else 1
+            sign = standings.measure.sign
             signed = {name: sign * np.array(row, dtype=float) for name, row in scores.items()}
             worst = {name: int(np.nanargmin(row)) for name, row in signed.items() if not np.isnan(row).all()}
             told = [f"{value}: {note}" for value, own in zip(values, notes, strict=True) for note in own]

@@ -40,8 +40,7 @@ class Standings:
         self.scores = {x.name: found.value for x in entries if (found := self.measure.estimate(x))}
         """On the ranking measure, of those that have it."""
         rivals = [entry for entry in entries if entry.complete and entry.name in self.scores]
-        sign = -1 if self.measure.better == "lower" else 1
-        ranks = performance.ranks(sign * np.array([self.scores[entry.name] for entry in rivals]))
+        ranks = performance.ranks(self.measure.sign * np.array([self.scores[entry.name] for entry in rivals]))
         self.ranked = [rivals[index] for index in np.argsort(ranks, kind="stable")]
         self.ranks: list[int] = sorted(ranks.tolist())
         unranked = sorted((entry for entry in entries if entry not in rivals), key=lambda x: not x.complete)

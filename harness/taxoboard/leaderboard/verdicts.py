@@ -74,7 +74,7 @@ class Verdict:
     @property
     def verdict(self) -> str:
         measure, difference = MEASURES[self.rank_by], self.difference or 0.0
-        lead = -difference if measure.better == "lower" else difference
+        lead = measure.sign * difference
         leader, other = (self.a, self.b) if lead >= -TIE else (self.b, self.a)
         sentence = SENTENCES[self.outcome].format(
             leader=leader,

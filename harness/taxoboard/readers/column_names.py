@@ -39,6 +39,7 @@ TRIAL = _tiers("trial", "fold", "split", "run repeat")
 RUN = _tiers("seed seeds randomseed", "run runid repeat")
 ROLE = _tiers("role", "set subset partition usage phase", "split")
 USAGE = _tiers("usage")
+ACTION = _tiers("action")
 CATEGORY = _tiers(
     "id", "category class label classid categoryid labelid wnid synset folder", "name classname leaf"
 )

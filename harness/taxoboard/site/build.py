@@ -1,38 +1,36 @@
 """Gathers the site's files and writes them."""
 
 import hashlib
-import io
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
 from taxoboard import __version__
 from taxoboard.export.data import result_records, to_csv, to_json
-from taxoboard.leaderboard.examples import Example
 from taxoboard.leaderboard.ranking import Ranking, document_of
+from taxoboard.leaderboard.scope import Scope
 from taxoboard.leaderboard.slices import slice_scores
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.publishing import Content, publish
-from taxoboard.site.pages import board_folder, render_board, render_suite
+from taxoboard.site.items import SiteItems
+from taxoboard.site.pages import PAGES, board_folder, render_board, render_suite
 from taxoboard.site.payloads import board_script, experiment_scripts, result_scripts, suite_script
 
 ASSETS = Path(__file__).with_name("assets")
-THUMBNAIL_PIXELS = 160
 
 
-def build_site(ranking: Ranking | SuiteRanking, out: Path, examples: Mapping[str, Sequence[Example]]) -> Path:
+def build_site(ranking: Ranking | SuiteRanking, out: Path, scopes: Mapping[str, Scope]) -> Path:
     """Returns the first page. The same input always gives the same bytes.
 
-    `examples` are by the name of a suite's board; those of a single board are under "".
+    `scopes` are by the name of a suite's board; that of a single board is under "".
     """
     files: dict[str, Content] = {"assets/plotly.min.js": _plotly().read_bytes}
     files |= {f"assets/{x.relative_to(ASSETS).as_posix()}": x.read_bytes for x in sorted(ASSETS.rglob("*.*"))}
     if isinstance(ranking, Ranking):
-        files |= _board_files(ranking, examples.get("", ()), None)
+        files |= _board_files(ranking, scopes[""], None)
     else:
         for name, board in ranking.boards.items():
-            own = _board_files(board, examples.get(name, ()), ranking.title)
+            own = _board_files(board, scopes[name], ranking.title)
             files |= {f"{board_folder(name)}/{path}": content for path, content in own.items()}
         shared, build = _results(ranking, suite_script(ranking))
         files |= shared | result_scripts(ranking) | render_suite(ranking, build)
@@ -40,11 +38,13 @@ def build_site(ranking: Ranking | SuiteRanking, out: Path, examples: Mapping[str
     return out / "index.html"
 
 
-def _board_files(ranking: Ranking, examples: Sequence[Example], suite: str | None) -> dict[str, Content]:
-    slices = slice_scores(ranking)
-    files, build = _results(ranking, board_script(ranking, examples, slices))
-    files |= {f"thumbnails/{index}.jpg": partial(_thumbnail, x.image) for index, x in enumerate(examples)}
-    return files | experiment_scripts(ranking) | render_board(ranking, slices, build, suite)
+def _board_files(ranking: Ranking, scope: Scope, suite: str | None) -> dict[str, Content]:
+    slices, items = slice_scores(ranking), SiteItems(ranking, scope)
+    files, build = _results(ranking, board_script(ranking, items.summary(), slices))
+    absent = {"slices": not any(slices.values()), "items": not items.galleries}
+    pages = {page: title for page, title in PAGES.items() if not absent.get(page)}
+    files |= items.files() | experiment_scripts(ranking)
+    return files | render_board(ranking, scope, pages, slices, build, suite)
 
 
 def _results(ranking: Ranking | SuiteRanking, description: bytes) -> tuple[dict[str, Content], str]:
@@ -59,12 +59,3 @@ def _plotly() -> Path:
     package = find_spec("plotly")
     assert package is not None
     return Path(str(package.origin)).parent / "package_data" / "plotly.min.js"
-
-
-def _thumbnail(path: Path) -> bytes:
-    from taxoboard.images import open_image
-
-    image, buffer = open_image(path), io.BytesIO()
-    image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
-    image.save(buffer, "JPEG", quality=88)
-    return buffer.getvalue()

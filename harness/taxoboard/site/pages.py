@@ -15,6 +15,7 @@ from taxoboard.core.splits import NTrain
 from taxoboard.errors import count
 from taxoboard.export.tables.scores import ScoreTable
 from taxoboard.leaderboard.ranking import Ranking, full_title
+from taxoboard.leaderboard.scope import Scope
 from taxoboard.leaderboard.slices import SliceScores
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.verdicts import judge_suite
@@ -27,6 +28,7 @@ PAGES = {
     "method": "Methods",
     "slices": "Slices",
     "categories": "Categories",
+    "items": "Items",
     "classsim": "ClassSim",
     "taxonomies": "Taxonomies",
     "about": "About",
@@ -37,15 +39,19 @@ SUITE_PAGES = {"index": "Leaderboard", "boards": "Boards", "about": "About"}
 
 
 def render_board(
-    ranking: Ranking, slices: Mapping[NTrain, Sequence[SliceScores]], build: str, suite: str | None
+    ranking: Ranking,
+    scope: Scope,
+    pages: Mapping[str, str],
+    slices: Mapping[NTrain, Sequence[SliceScores]],
+    build: str,
+    suite: str | None,
 ) -> dict[str, Content]:
     """`suite` is the title of the suite whose site it lies in, if it does."""
-    pages = {page: title for page, title in PAGES.items() if page != "slices" or any(slices.values())}
     # Methods in the order of the largest experiment that they entered.
     names = list(dict.fromkeys(name for standings in reversed(ranking.standings) for name in standings.names))
     results = {(result.method, result.n_train): result for result in ranking.results}
     own = {"hierarchy": ranking.benchmark.hierarchy, "names": names, "results": results, "slices": slices}
-    return _render(ranking, pages, build, **own, judge=judge, is_suite=False, suite=suite)
+    return _render(ranking, pages, build, **own, scope=scope, judge=judge, is_suite=False, suite=suite)
 
 
 def render_suite(ranking: SuiteRanking, build: str) -> dict[str, Content]:

@@ -1,23 +1,16 @@
-"""The leaderboard as scripts, since a page opened from disk may load those but may not fetch JSON.
+"""The standings, recalls and confusions as the site's scripts read them."""
 
-Long arrays go as base64 of their little-endian bytes. Nothing here is about single items.
-"""
-
-import json
-from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from anytree import Node
 
-from taxoboard.core.arrays import Array
 from taxoboard.core.predictions import Submission
 from taxoboard.core.splits import NTrain
 from taxoboard.leaderboard.classsim import ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.entries import Entry
-from taxoboard.leaderboard.examples import Example
 from taxoboard.leaderboard.measures import Measure
 from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.results import Result
@@ -28,10 +21,11 @@ from taxoboard.leaderboard.suite.standings import SuiteResult, SuiteStandings
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, largest_lead, unit_of
 from taxoboard.publishing import Content
 from taxoboard.site.pages import board_folder
+from taxoboard.site.scripts import data_file, packed, packed_categories, script
 
 
 def board_script(
-    ranking: Ranking, examples: Sequence[Example], slices: Mapping[NTrain, Sequence[SliceScores]]
+    ranking: Ranking, items: Mapping[str, Any], slices: Mapping[NTrain, Sequence[SliceScores]]
 ) -> bytes:
     hierarchy, categories = ranking.benchmark.hierarchy, ranking.benchmark.categories
     trees = ranking.benchmark.trees
@@ -40,19 +34,19 @@ def board_script(
         "labels": categories.labels,
         "trees": [{"title": tree.title, "source": tree.source, "root": _node(tree.root)} for tree in trees],
         "costByEdges": hierarchy.cost_by_edges.tolist() if hierarchy else None,
-        "examples": [(each.category, each.mistaken_for) for each in examples],
+        **items,
         "slices": [[*map(_slice, each)] for each in slices.values()],
         "unit": unit_of(ranking.rank_by),
         "largestLead": min(largest_lead(ranking.rank_by), 1e300),
     }
-    return _script(
+    return script(
         "board", _common(ranking) | about | {"verdicts": RULES, "intervalMethods": INTERVAL_METHODS}
     )
 
 
 def suite_script(ranking: SuiteRanking) -> bytes:
     boards = [{"name": name, "folder": board_folder(name)} for name in ranking.boards]
-    return _script("board", _common(ranking) | {"boards": boards})
+    return script("board", _common(ranking) | {"boards": boards})
 
 
 def _common(ranking: Ranking | SuiteRanking) -> dict[str, Any]:
@@ -75,32 +69,20 @@ def _slice(scores: SliceScores) -> dict[str, Any]:
 def result_scripts(ranking: Ranking | SuiteRanking) -> dict[str, Content]:
     experiments: Sequence[Standings | SuiteStandings] = ranking.standings
     results = {f"results-{number}": _results(each) for number, each in enumerate(experiments)}
-    return {f"data/{name}.js": partial(_script, name, rows) for name, rows in results.items()}
+    return {f"data/{name}.js": partial(script, name, rows) for name, rows in results.items()}
 
 
 def experiment_scripts(ranking: Ranking) -> dict[str, Content]:
     """A few files for each experiment, and one for each of its entries: none for a pair."""
     files = result_scripts(ranking)
 
-    def add(name: str, make: Callable[..., Any], *arguments: Any) -> None:
-        files[f"data/{name}.js"] = lambda: _script(name, make(*arguments))
-
     for number, standings in enumerate(ranking.standings):
-        add(f"recalls-{number}", _packed, standings.recalls, "<f8")
-        add(f"pairs-{number}", _pairs, standings)
-        add(f"confusions-{number}-mean", _confusions, standings, None)
+        files |= data_file(f"recalls-{number}", packed, standings.recalls, "<f8")
+        files |= data_file(f"pairs-{number}", _pairs, standings)
+        files |= data_file(f"confusions-{number}-mean", _confusions, standings, None)
         for place, entry in enumerate(standings.entries):
-            add(f"confusions-{number}-{place}", _confusions, standings, entry)
+            files |= data_file(f"confusions-{number}-{place}", _confusions, standings, entry)
     return files
-
-
-def _script(name: str, value: Any) -> bytes:
-    text = json.dumps(value, separators=(",", ":"), allow_nan=False, default=vars)
-    return f'Data.receive("{name}", {text});\n'.encode()
-
-
-def _packed(values: Array, dtype: str) -> str:
-    return b64encode(values.astype(dtype).tobytes()).decode()
 
 
 def _node(node: Node) -> Any:
@@ -121,7 +103,12 @@ def _method(submission: Submission) -> dict[str, Any]:
 def _results(standings: Standings | SuiteStandings) -> list[dict[str, Any]]:
     def lists(result: Result) -> dict[str, Any]:
         boards = list(result.boards.values()) if isinstance(result, SuiteResult) else None
-        return {"marks": result.marks, "facts": list(result.facts.items()), "boards": boards}
+        return {
+            "marks": result.marks,
+            "self_scored": result.self_scored,
+            "facts": list(result.facts.items()),
+            "boards": boards,
+        }
 
     return [vars(result) | lists(result) for result in standings.results]
 
@@ -129,7 +116,7 @@ def _results(standings: Standings | SuiteStandings) -> list[dict[str, Any]]:
 def _pairs(standings: Standings) -> str:
     """Three figures for each pair of ranked entries, in the order (1, 0), (2, 0), (2, 1), (3, 0) …"""
     tests, below = standings.tests, np.tril_indices(len(standings.ranks), -1)
-    return _packed(
+    return packed(
         np.column_stack([each[below] for each in (tests.half_width, tests.p_value, tests.p_holm)]), "<f8"
     )
 
@@ -140,9 +127,9 @@ def _confusions(standings: Standings, entry: Entry | None) -> dict[ClassSimKind,
     for kind, cells in matrices(standings, entry).items():
         classsim = classsim_of(standings, entry.name if entry else None, kind, cells)
         payload[kind] = {
-            "starts": _packed(np.searchsorted(cells.row, np.arange(cells.categories + 1)), "<u4"),
-            "columns": _packed(cells.column, "<i2" if cells.categories < 2**15 else "<i4"),
-            "rates": _packed(cells.value, "<f4"),
+            "starts": packed(np.searchsorted(cells.row, np.arange(cells.categories + 1)), "<u4"),
+            "columns": packed_categories(cells.column, cells.categories),
+            "rates": packed(cells.value, "<f4"),
             "confusedButFar": classsim.confused_but_far,
             "closeButDistinct": classsim.close_but_distinct,
         }

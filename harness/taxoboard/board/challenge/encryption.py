@@ -41,14 +41,15 @@ def require_key(folder: Path) -> bytes:
     return key
 
 
-def unseal(folder: Path) -> pl.DataFrame:
+def unseal(folder: Path, name: str) -> pl.DataFrame:
+    """A table, as text."""
     key = require_key(folder)
-    with naming(folder / HIDDEN_FILE):
+    with naming(folder / name):
         try:
-            plain = Fernet(key).decrypt(read_bytes(folder / HIDDEN_FILE).strip())
+            plain = Fernet(key).decrypt(read_bytes(folder / name).strip())
         except (InvalidToken, ValueError):
             place = KEY_FILE if (folder / KEY_FILE).is_file() else KEY_VARIABLE
             raise TaxoboardError(
                 f"the key in {place} does not open it. It is another board's key, or the file is damaged."
             ) from None
-    return pl.read_csv(io.BytesIO(plain), infer_schema=False).with_columns(pl.col("public") == "true")
+    return pl.read_csv(io.BytesIO(plain), infer_schema=False)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from taxoboard.board.check import Findings
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import MANIFEST_FILE, SUBMISSIONS, Manifest, load_submission
+from taxoboard.board.settings import SUBMISSIONS
+from taxoboard.board.submissions.store import MANIFEST_FILE, Manifest, load_submission
 from taxoboard.errors import TaxoboardError, few, naming, quote
 from taxoboard.readers import limits
 

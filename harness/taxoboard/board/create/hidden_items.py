@@ -84,6 +84,8 @@ def hide(
     )
     # A slice may tell something of the label, so it is a secret too.
     secrets = secrets.with_columns(each.gather(tested) for each in slice_columns(dataset.slices))
+    if dataset.texts is not None:
+        secrets = secrets.with_columns(text=dataset.texts.gather(tested))
     return Dataset(dataset.categories, ids, labels), shown, secrets
 
 

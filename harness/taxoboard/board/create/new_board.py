@@ -53,6 +53,8 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
         new[protocol.SPLITS_FILE] = protocol.splits_parquet(experiments, dataset.ids)
     if dataset.slices:
         new[protocol.SLICES_FILE] = protocol.slices_csv(dataset)
+    if dataset.texts is not None:
+        new[protocol.TEXTS_FILE] = protocol.texts_csv(dataset)
     if dataset.unlabelled:
         new[protocol.UNLABELLED_FILE] = protocol.unlabelled_csv(dataset)
     if options.workflow:

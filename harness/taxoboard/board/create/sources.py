@@ -30,6 +30,7 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         label_column=options.label_column,
         index_base=options.index_base,
         slices=options.slices,
+        texts=options.texts,
         test_only=options.fixed,
     )
     if (
@@ -39,6 +40,8 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         and options.splits is None
     ):
         raise TaxoboardError("--slice names a column of the labels. Give them with --labels.")
+    if options.texts is not None and options.labels is None and options.splits is None:
+        raise TaxoboardError("texts are a column of the labels, and there is no table of labels.")
     if options.images:
         return read_image_folder(Path(options.images), given)
     if options.has_items:

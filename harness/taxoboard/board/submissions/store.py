@@ -1,8 +1,7 @@
 """The submissions/ folder: a folder for each method, and no shared index."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +9,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import FORMAT, Schema, WebLink
+from taxoboard.board.settings import SUBMISSIONS
 from taxoboard.board.submissions.npz import from_npz, to_npz
+from taxoboard.board.writing import exclusively
 from taxoboard.core.facts import tidy_facts
 from taxoboard.core.names import folder_name, normal_form, tidy_name
 from taxoboard.core.predictions import Answers, Invalid, Predictions, Submission
@@ -19,7 +20,6 @@ from taxoboard.files import PARTIAL, new_folder, remove, remove_folder, write_al
 from taxoboard.readers.formats.text import read_bytes
 from taxoboard.readers.formats.yaml import dump
 
-SUBMISSIONS = "submissions"
 MANIFEST_FILE = "submission.yaml"
 
 
@@ -123,7 +123,7 @@ def store(
     # The manifest goes last: until then, the old one still names the old data.
     files = {manifest.data_file: data, MANIFEST_FILE: dump({"format": version} | manifest.plain()).encode()}
     folder = folder_of(board, about.name)
-    with exclusively(board):
+    with exclusively(board.path):
         if not replace:
             check_free(board, about.name)
         if folder.exists():
@@ -143,17 +143,5 @@ def withdraw(board: BoardFolder, name: str) -> None:
     if folder is None:
         names = [*(each.name for each in load_all(board)[0]), *by_name]
         raise TaxoboardError(f"no method is called {quote(name)}.{did_you_mean(name, reversed(names))}")
-    with exclusively(board):
+    with exclusively(board.path):
         remove_folder(folder)
-
-
-@contextmanager
-def exclusively(board: BoardFolder) -> Iterator[None]:
-    """Be the board's only writer, and clear away what a killed one left."""
-    from filelock import FileLock
-
-    board.scratch.mkdir(exist_ok=True)
-    with FileLock(board.scratch / "lock"):
-        for leftover in (board.path / SUBMISSIONS).glob(f"{PARTIAL}*"):
-            remove(leftover)
-        yield

@@ -14,7 +14,9 @@ def draw_boards(standings: SuiteStandings, results: Sequence[SuiteResult]) -> Fi
     scores = np.array([list(result.boards.values()) for result in results], dtype=float)
     figure = Figure(figsize=(3 + 0.55 * len(boards), 1.8 + 0.28 * len(results)))
     axes = figure.subplots()
-    shades = axes.imshow(standings.sign * scores, cmap="Blues", aspect="auto").norm(standings.sign * scores)
+    shades = axes.imshow(standings.measure.sign * scores, cmap="Blues", aspect="auto").norm(
+        standings.measure.sign * scores
+    )
     is_dark = np.asarray(shades) > 0.6
     for (row, column), score in np.ndenumerate(scores):
         text = measure.number(None if np.isnan(score) else score)

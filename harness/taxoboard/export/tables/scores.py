@@ -120,7 +120,7 @@ def board_table(standings: SuiteStandings) -> TextTable:
         return standings.measure.number(row.boards[board])
 
     def merit(board: str, row: SuiteResult) -> float | None:
-        return None if (score := row.boards[board]) is None else standings.sign * score
+        return None if (score := row.boards[board]) is None else standings.measure.sign * score
 
     columns: list[Column[SuiteResult]] = [Column("Method", lambda row: row.method, "left")]
     columns += [Column(x, partial(shown, x), merit=partial(merit, x), always=True) for x in standings.boards]

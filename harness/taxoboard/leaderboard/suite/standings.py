@@ -40,7 +40,6 @@ class SuiteStandings:
     ) -> None:
         self.boards, self.n_train, self.rank_by, self.related = boards, n_train, rank_by, related
         self.measure = MEASURES[rank_by]
-        self.sign = -1 if self.measure.better == "lower" else 1
         self.parts: dict[str, dict[str, Result]] = {}
         """Each method's result on each board that it entered."""
         for board, standings in boards.items():
@@ -48,7 +47,7 @@ class SuiteStandings:
                 self.parts.setdefault(result.method, {})[board] = result
         rivals = [name for name in sorted(self.parts) if self._lacks(name) is None]
         means = np.array([self.mean(name, rank_by) for name in rivals], dtype=float)
-        ranks = performance.ranks(self.sign * means)
+        ranks = performance.ranks(self.measure.sign * means)
         self.ranks: list[int] = sorted(ranks.tolist())
         self.ranked = [rivals[index] for index in np.argsort(ranks, kind="stable")]
         self.names = self.ranked + sorted(self.parts.keys() - set(rivals))
@@ -90,7 +89,7 @@ class SuiteStandings:
     @cached_property
     def results(self) -> tuple[SuiteResult, ...]:
         table = np.array([self.scores(name, self.rank_by) for name in self.ranked], dtype=float).T
-        mean_ranks = suites.mean_ranks(self.sign * table).tolist() if self.ranked else []
+        mean_ranks = suites.mean_ranks(self.measure.sign * table).tolist() if self.ranked else []
         return tuple(self._result(index, name, mean_ranks) for index, name in enumerate(self.names))
 
     def _result(self, index: int, name: str, mean_ranks: Sequence[float]) -> SuiteResult:

@@ -50,7 +50,7 @@ class SuiteComparison(SuiteVerdict, Comparison):
 def judge_suite(standings: SuiteStandings, a: int, b: int) -> SuiteVerdict:
     names, rank_by = (standings.names[a], standings.names[b]), standings.rank_by
     first, second = (np.array(standings.scores(name, rank_by), dtype=float) for name in names)
-    leads = standings.sign * (first - second)[~np.isnan(first - second)]
+    leads = standings.measure.sign * (first - second)[~np.isnan(first - second)]
     is_whole = len(leads) == len(standings.boards)
     untested = SuiteVerdict(
         *names,

@@ -35,6 +35,7 @@ class LabelOptions:
     label_column: str | None = None
     index_base: int | None = None
     slices: Any = ()
+    texts: Any = None
     test_only: bool = False
     """Where the items come divided into train and test, whether to keep the test items alone."""
     sorts_as_text: bool = False
@@ -93,6 +94,7 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
         scored["code"].to_numpy(),
         unlabelled=dict(unlabelled.select("id", "place").iter_rows()),
         slices=slices_in(scored),
+        texts=scored.get_column("text", default=None),
     )
     return Items(dataset, scored, rows.filter(~is_scored)["id"].to_list(), base)
 

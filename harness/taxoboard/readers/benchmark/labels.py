@@ -13,7 +13,7 @@ from taxoboard.readers.benchmark.annotations import join_annotations
 from taxoboard.readers.benchmark.classes import categories_in
 from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.one_hot import from_one_hot
-from taxoboard.readers.benchmark.slices import in_order_of, read_slices, slice_columns
+from taxoboard.readers.benchmark.slices import in_order_of, read_slices, read_texts, slice_columns
 from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document, is_by_role
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
@@ -26,28 +26,35 @@ from taxoboard.readers.matching.headers import with_named_header
 
 def read_labels(source: Any, options: LabelOptions) -> Items:
     """Columns id and label. With labels alone, the ids are the row numbers from 0."""
-    with naming(name_of(source, "the labels")):
-        options = replace(options, slices=in_order_of(source, options.slices))
-        table, is_divided, options = _table(source, options)
-        ids, labels = _id_and_label_columns(table, options)
-        is_text = table.cells.dtypes[labels] == pl.String and not isinstance(source, Mapping)
-        options = replace(options, sorts_as_text=is_text and not is_path(source))
-        rows, used = _marks(table, is_divided, besides=(ids, labels))
-        slices, sliced = read_slices(options.slices, table)
-        rows, used = rows.with_columns(slice_columns(slices)), used + sliced
-        named = table.in_order(np.flatnonzero(rows["counts"])).names(labels, "label")
-        rows = rows.with_columns(
-            id=pl.col("row").cast(pl.String) if ids is None else table.names(ids, "id"),
-            label=pl.when("counts").then(table.column(labels)),
-        )
-        items = items_of(rows, options, lambda label: table.first(rows["label"] == label))
-        if (twice := items.marks.filter(pl.col("id").is_duplicated())).height:
-            lines = " and ".join(map(table.where, twice.filter(id=twice["id"][0])["row"][:2]))
-            raise TaxoboardError(f"{lines} give {quote(twice['id'][0])} different labels. Keep one.")
+    name = name_of(source, "the labels")
+    with naming(name):
+        slices, texts = (in_order_of(source, each) for each in (options.slices, options.texts))
+        table, is_divided, options = label_table(source, replace(options, slices=slices, texts=texts))
+        are_strings = not isinstance(source, Mapping) and not is_path(source)
+        return labels_in(table, replace(options, sorts_as_text=are_strings), name, is_divided=is_divided)
+
+
+def labels_in(table: Table, options: LabelOptions, name: str, *, is_divided: bool = False) -> Items:
+    (slices, sliced), (texts, shown) = read_slices(options.slices, table), read_texts(options.texts, table)
+    ids, labels = _id_and_label_columns(table, options, besides=sliced + shown)
+    options = replace(
+        options, sorts_as_text=options.sorts_as_text and table.cells.dtypes[labels] == pl.String
+    )
+    rows, used = _marks(table, is_divided, besides=(ids, labels))
+    rows, used = rows.with_columns(*slice_columns(slices), *texts), used + sliced + shown
+    named = table.in_order(np.flatnonzero(rows["counts"])).names(labels, "label")
+    rows = rows.with_columns(
+        id=pl.col("row").cast(pl.String) if ids is None else table.names(ids, "id"),
+        label=pl.when("counts").then(table.column(labels)),
+    )
+    items = items_of(rows, options, lambda label: table.first(rows["label"] == label))
+    if (twice := items.marks.filter(pl.col("id").is_duplicated())).height:
+        lines = " and ".join(map(table.where, twice.filter(id=twice["id"][0])["row"][:2]))
+        raise TaxoboardError(f"{lines} give {quote(twice['id'][0])} different labels. Keep one.")
 
     repeats = table.height - rows["id"].n_unique()
     if repeats and options.command and not column_names.matching(table.header, column_names.ROLE):
-        warn(f"{name_of(source, 'the labels')}: {count(repeats, 'repeated row')}, counted once.")
+        warn(f"{name}: {count(repeats, 'repeated row')}, counted once.")
     said = [f"labels in {table.title(labels)}"]
     said.append("rows numbered from 0" if ids is None else f"ids in {table.title(ids)}")
     if spare := [table.title(index) for index in range(table.width) if index not in (ids, labels, *used)]:
@@ -58,7 +65,7 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
     return replace(items, dataset=replace(items.dataset, numbered=ids is None), understood=understood)
 
 
-def _table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
+def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
     """Also whether it comes divided into train and test, and the options with the classes that it lists."""
     if is_pandas(source):
         index = source.index
@@ -99,7 +106,9 @@ def _with_listed_classes(table: Table, classes: Table, options: LabelOptions) ->
     return table, options
 
 
-def _id_and_label_columns(table: Table, options: LabelOptions) -> tuple[int | None, int]:
+def _id_and_label_columns(
+    table: Table, options: LabelOptions, besides: Collection[int]
+) -> tuple[int | None, int]:
     has_flags = options.command == "init"
 
     def find(choice: str | None, names: Names, what: str, flag: str) -> int | None:
@@ -109,7 +118,7 @@ def _id_and_label_columns(table: Table, options: LabelOptions) -> tuple[int | No
     ids = find(options.id_column, column_names.ITEM, "the ids", "--id-column")
     labels = find(options.label_column, column_names.TRUE, "the labels", "--label-column")
     ids = None if ids == labels else ids
-    rest = [i for i in range(table.width) if i not in (ids, labels, *read_slices(options.slices, table)[1])]
+    rest = [i for i in range(table.width) if i not in (ids, labels, *besides)]
     if table.header is None and len(rest) == table.width == 2:
         ids, labels = (0, 1) if table.column(0).n_unique() >= table.column(1).n_unique() else (1, 0)
     elif labels is None and len(rest) == 2 and table.header and not table.header[0]:

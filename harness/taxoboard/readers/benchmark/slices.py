@@ -1,4 +1,4 @@
-"""Item columns that divide a test set, such as a level of noise or a hospital."""
+"""Item columns beside the labels: slices that divide a test set, such as by hospital, and texts to show."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -19,7 +19,13 @@ SLICE = "slice:"
 def read_slices(wanted: Any, table: Table) -> tuple[dict[str, pl.Series], list[int]]:
     """`wanted` names columns of the labels, or maps names to a value for each row. Also the columns used."""
     if isinstance(wanted, Mapping) or hasattr(wanted, "columns"):
-        used, slices = [], {str(name): _values(name, wanted[name], table.height) for name in _names(wanted)}
+        used, slices = (
+            [],
+            {
+                str(name): _values(f"the slice {quote(str(name))}", wanted[name], table.height)
+                for name in _names(wanted)
+            },
+        )
     else:
         names = [wanted] if isinstance(wanted, str) else list(wanted or ())
         used = [columns.chosen(table, name) for name in names]
@@ -33,6 +39,13 @@ def read_slices(wanted: Any, table: Table) -> tuple[dict[str, pl.Series], list[i
     return slices, used
 
 
+def read_texts(wanted: Any, table: Table) -> tuple[list[pl.Series], list[int]]:
+    """`wanted` names a column of the labels, or is a text for each row. Also the columns used."""
+    if isinstance(wanted, str):
+        return [table.column(index := columns.chosen(table, wanted)).alias("text")], [index]
+    return [] if wanted is None else [_values("`texts`", wanted, table.height).alias("text")], []
+
+
 def in_order_of(labels: Any, slices: Any) -> Any:
     """Two pandas objects are matched by their indexes, unless one is the default 0, 1, 2 …"""
     if isinstance(slices, Mapping):
@@ -42,7 +55,7 @@ def in_order_of(labels: Any, slices: Any) -> Any:
     if slices.index.equals(labels.index):
         return slices
     if not (slices.index.is_unique and labels.index.isin(slices.index).all()):
-        raise TaxoboardError("the index of the slices must have each of the labels' once.")
+        raise TaxoboardError("the index of the slices or texts must have each of the labels' once.")
     return slices.loc[labels.index]
 
 
@@ -50,10 +63,10 @@ def _names(wanted: Any) -> list[Any]:
     return list(wanted if isinstance(wanted, Mapping) else wanted.columns)
 
 
-def _values(name: object, given: Any, rows: int) -> pl.Series:
+def _values(what: str, given: Any, rows: int) -> pl.Series:
     table = as_table(load_object(given.reset_index(drop=True) if is_pandas(given) else given))
     if (table.height, table.width) != (rows, 1):
-        raise TaxoboardError(f"the slice {quote(str(name))} needs one value for each of the {rows:,} labels.")
+        raise TaxoboardError(f"{what} needs one value for each of the {rows:,} labels.")
     return table.column(0)
 
 

@@ -1,5 +1,6 @@
 """What a submission is read against."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +34,8 @@ class Target:
     @cached_property
     def test_counts(self) -> dict[NTrain, Ints]:
         """(J, K) for each experiment whose test counts an entrant can know."""
-        keys = {} if self.benchmark.hidden else self.benchmark.keys
+        # An entrant's own matrix counts the dropped items too.
+        keys = {} if self.benchmark.hidden else replace(self.benchmark, dropped=np.arange(0)).keys
         return {n_train: key.counts for n_train, key in keys.items() if key.counts is not None}
 
     @cached_property

@@ -15,7 +15,7 @@ class Confusions {
   constructor({ starts, columns, rates, confusedButFar, closeButDistinct }) {
     this.size = Data.board.ids.length;
     this.starts = Data.unpack(starts, Uint32Array);
-    this.columns = Data.unpack(columns, this.size < 2 ** 15 ? Int16Array : Int32Array);
+    this.columns = Data.unpackCategories(columns);
     this.rates = Data.unpack(rates, Float32Array);
     Object.assign(this, { confusedButFar, closeButDistinct });
   }

@@ -43,7 +43,9 @@ const Data = (() => {
     /** The boards of a suite share one copy of these, beside this file. */
     asset: (name) => script(new URL(name, own).href),
     load,
+    build,
     unpack,
+    unpackCategories: (text) => unpack(text, Data.board.ids.length < 2 ** 15 ? Int16Array : Int32Array),
     receive: (name, value) => received.set(name, value),
     get board() {
       return received.get("board");

@@ -31,6 +31,10 @@ function tinted(fraction, text) {
   return node;
 }
 
+/** A figure that leads to the items behind it, where the site has them. */
+const itemsLink = (href, text, result = null) =>
+  Items.exist() && !result?.self_scored ? element("a", { href, title: "See the items" }, text) : text;
+
 function showTiles(list, tiles) {
   const tile = ([title, value, note = ""]) =>
     element(
@@ -65,14 +69,64 @@ function chooseMethod(key, results, { fallback = 0, withMean = false } = {}) {
   return place;
 }
 
-/** Fill a menu that the view calls `key`, and return the place of the chosen name. */
-function chooseName(key, names, fallback = 0) {
+/** Fill a menu that the view calls `key`, and return the chosen name's place. `any` is a choice of none. */
+function chooseName(key, names, fallback = 0, any = null) {
   const place = names.includes(View.get(key)) ? names.indexOf(View.get(key)) : fallback;
   const menu = byId(key);
-  menu.replaceChildren(...names.map((name, index) => element("option", { value: index }, name)));
+  const options = names.map((name, index) => element("option", { value: index }, name));
+  menu.replaceChildren(...(any ? [element("option", { value: -1 }, any)] : []), ...options);
   menu.value = place;
-  menu.onchange = () => View.set({ [key]: names[menu.value] });
+  menu.onchange = () => View.set({ [key]: names[menu.value] ?? null });
   return place;
+}
+
+/** Make a text box suggest categories. `choose` is given the one that is typed, or −1 if it is emptied. */
+function askCategory(box, choose) {
+  const { ids, labels } = Data.board;
+  if (!byId("category-names")) {
+    const options = labels.map((value) => element("option", { value }));
+    document.body.append(element("datalist", { id: "category-names" }, options));
+  }
+  box.setAttribute("list", "category-names");
+  box.autocomplete = "off";
+  box.oninput = () => box.setCustomValidity("");
+  box.onchange = () => {
+    const text = box.value.trim();
+    const alike = (name) => name.toLowerCase() === text.toLowerCase();
+    const found = [labels.indexOf(text), ids.indexOf(text), labels.findIndex(alike)].find(
+      (place) => place >= 0,
+    );
+    if (!text || found !== undefined) return choose(found ?? -1);
+    box.setCustomValidity("There is no such category. Choose one from the list.");
+    box.reportValidity();
+  };
+}
+
+/** Tie a text box to the category that the view calls `key`, and return that, or −1. */
+function chooseCategory(key, more = {}) {
+  const category = categoryWithId(View.get(key));
+  if (category < 0 && View.get(key) !== null) View.tell(`There is no category “${View.get(key)}”.`);
+  byId(key).value = Data.board.labels[category] ?? "";
+  askCategory(byId(key), (chosen) => View.set({ [key]: Data.board.ids[chosen] ?? null, ...more }));
+  return category;
+}
+
+/** Fill `list` with the first of `rows`, and return a button for more. The view keeps how many show. */
+function paged(name, list, rows, page, make) {
+  const more = element("button", { type: "button", className: "more" });
+  function extend(size) {
+    list.append(...rows.slice(list.children.length, size).map(make));
+    const left = rows.length - list.children.length;
+    Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });
+  }
+  more.onclick = () => {
+    const first = list.children.length;
+    extend(first + 4 * page);
+    View.note({ [`${name}-shown`]: list.children.length });
+    Object.assign(list.children[first], { tabIndex: -1 }).focus({ preventScroll: true });
+  };
+  extend(Math.max(page, Number(View.get(`${name}-shown`)) || 0));
+  return more;
 }
 
 /** Tie the search box to the view, and return a test of whether any of some texts matches it. */

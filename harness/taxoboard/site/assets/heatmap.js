@@ -115,7 +115,10 @@ const HeatMap = (() => {
   }
 
   /** `blocks` says what a cell means where it stands for several categories. */
-  async function draw(id, { values, format, scale, axes, blocks, linear = false, highest = null }) {
+  async function draw(
+    id,
+    { values, format, scale, axes, blocks, href = null, linear = false, highest = null },
+  ) {
     const width = byId(id).clientWidth;
     const longest = width < 480 ? 13 : width < 700 ? 20 : 26;
     const pixels = Math.min(width - 8 * longest, 920);
@@ -192,7 +195,10 @@ const HeatMap = (() => {
           [`${id}-rows`]: opened(rows, rows[y], ranges.rows),
           [`${id}-columns`]: opened(columns, columns[x], ranges.columns),
         });
-      else location.href = categoryHref(Trees.first.order[rows[y].start], View.get("m"));
+      else {
+        const [row, column] = [rows[y], columns[x]].map((block) => Trees.first.order[block.start]);
+        location.href = href?.(row, column) ?? categoryHref(row, View.get("m"));
+      }
     });
   }
 

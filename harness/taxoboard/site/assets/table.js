@@ -46,23 +46,20 @@ function showTable(
     return header;
   });
   const body = element("tbody");
-  const more = element("button", { type: "button", className: "more", onclick: () => extend(4 * page) });
+  const cell = (row, column, index) =>
+    element(
+      index ? "td" : "th",
+      { className: align(column), ...(index ? {} : { scope: "row" }) },
+      column.show(row),
+    );
+  const line = (row) =>
+    element(
+      "tr",
+      {},
+      columns.map((column, index) => cell(row, column, index)),
+    );
+  const more = paged(host.id, body, sorted, page, line);
 
-  function extend(size) {
-    for (const row of sorted.slice(body.rows.length, body.rows.length + size)) {
-      const cell = (column, index) =>
-        element(
-          index ? "td" : "th",
-          { className: align(column), ...(index ? {} : { scope: "row" }) },
-          column.show(row),
-        );
-      body.append(element("tr", {}, columns.map(cell)));
-    }
-    const left = sorted.length - body.rows.length;
-    Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });
-  }
-
-  extend(page);
   const table = element("table", { className }, element("thead", {}, element("tr", {}, headers)), body);
   host.replaceChildren(
     element("div", { className: "scroll", role: "region", ariaLabel: label, tabIndex: 0 }, table),

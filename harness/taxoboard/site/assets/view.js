@@ -14,6 +14,12 @@ const View = (() => {
     else location.hash = here(changes);
   }
 
+  /** Keep in the address something that is already on the page. */
+  function note(changes) {
+    history.replaceState(history.state, "", here(changes));
+    document.querySelector("main").dataset.drawn = location.hash;
+  }
+
   /** The place of the chosen N_train; by default the largest. */
   function experiment() {
     const { experiments } = Data.board;
@@ -74,12 +80,14 @@ const View = (() => {
       event.preventDefault();
       main.focus();
     };
+    View.redraw = redraw;
     redraw();
   }
 
   return {
     get,
     set,
+    note,
     tell,
     start,
     experiment,

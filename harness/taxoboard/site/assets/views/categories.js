@@ -29,39 +29,58 @@ function showOverview(results, recalls, means) {
   });
 }
 
-function thumbnails(title, examples) {
-  const picture = ({ index, category, caption }) =>
+function thumbnails(title, pictures) {
+  const figure = ({ picture, id, caption = [] }) =>
     element(
       "figure",
       {},
-      element("img", { src: `thumbnails/${index}.jpg`, alt: `An example of ${Data.board.labels[category]}` }),
-      caption ? element("figcaption", {}, caption) : null,
+      thumbnail(picture, ""),
+      element("figcaption", {}, element("div", {}, caption), element("small", {}, id)),
     );
-  return examples.length
-    ? element(
-        "section",
-        {},
-        element("h2", {}, title),
-        element("div", { className: "thumbnails" }, examples.map(picture)),
-      )
-    : "";
+  const list = element("div", { className: "thumbnails" }, pictures.slice(0, 6).map(figure));
+  return pictures.length ? element("section", {}, element("h2", {}, title), list) : "";
 }
 
-function showExamples(own, mistakes) {
-  const all = Data.board.examples.map(([category, answer], index) => ({ index, category, answer }));
-  const plain = (category) => all.filter((each) => each.category === category && each.answer === null);
-  const mistaken = all.filter((each) => each.category === own && each.answer !== null);
-  const lookalikes = mistakes.slice(0, 6).flatMap(({ answer }) => plain(answer).slice(0, 1));
+/** Those of a category's items with a picture that a method, or the mean of all, most often gets wrong. */
+async function mistakenItems(category, experiment, place, result) {
+  if (!Items.exist(experiment) || result?.self_scored) return [];
+  const items = await Items.load(experiment);
+  const answers = result && (await items.answers(place));
+  const commonest = (item) => {
+    if (!answers) return [items.rivals[item], items.rivalShare[item]];
+    const [answer, times = 0] = tallied(answers.of(item)).find(([each]) => each !== category) ?? [];
+    return [answer, times / answers.of(item).length];
+  };
+  return [...items.ids.keys()]
+    .filter((item) => items.labels[item] === category && items.pictures[item] >= 0)
+    .map((item) => [item, ...commonest(item)])
+    .filter(([, , share]) => share > 0)
+    .sort((a, b) => b[2] - a[2])
+    .map(([item, answer]) => ({
+      picture: items.pictures[item],
+      id: items.ids[item],
+      caption: ["as ", categoryLink(answer)],
+    }));
+}
+
+async function showExamples(own, mistakes, experiment, place, result) {
+  if (!Data.board.hasPictures) return;
+  const [{ ids, labels, pictures }, mistaken] = await Promise.all([
+    Data.load("examples"),
+    mistakenItems(own, experiment, place, result),
+  ]);
+  const of = (category) =>
+    pictures.flatMap((picture, i) => (labels[i] === category ? [{ picture, id: ids[i] }] : []));
+  const lookalikes = mistakes.slice(0, 6).flatMap(({ answer }) =>
+    of(answer)
+      .slice(0, 1)
+      .map((each) => ({ ...each, caption: [categoryLink(answer)] })),
+  );
+  const who = result ? `${result.method} most often mistakes` : "the methods most often mistake";
   byId("examples").replaceChildren(
-    thumbnails("Examples", plain(own)),
-    thumbnails(
-      "Its items that are most often mistaken",
-      mistaken.map((each) => ({ ...each, caption: ["as ", categoryLink(each.answer)] })),
-    ),
-    thumbnails(
-      "The categories that it is taken for",
-      lookalikes.map((each) => ({ ...each, caption: categoryLink(each.category) })),
-    ),
+    thumbnails("Examples", of(own)),
+    thumbnails(`Its items that ${who}`, mistaken),
+    thumbnails("The categories that it is taken for", lookalikes),
   );
 }
 
@@ -124,10 +143,16 @@ async function showDetail(category, experiment, results, recalls, means) {
   showPlaces(category);
 
   const place = chooseMethod("m", results, { withMean: results.length > 1 });
+  const method = results[place]?.method ?? null;
   const mistakes = (await Confusions.load(experiment, place))["multi-class"].mistakes(category);
   const columns = [
     { title: "Taken for", show: ({ answer }) => categoryLink(answer, View.get("m")) },
-    { title: "Share", number: true, show: ({ rate }) => Format.percent(rate, 1) },
+    {
+      title: "Share",
+      number: true,
+      show: ({ answer, rate }) =>
+        itemsLink(Items.cellHref(category, answer, { m: method }), Format.percent(rate, 1), results[place]),
+    },
     ...(Trees.all.length
       ? [{ title: "Cost", number: true, show: ({ answer }) => Format.fixed(Trees.cost(category, answer)) }]
       : []),
@@ -139,7 +164,11 @@ async function showDetail(category, experiment, results, recalls, means) {
     page: 10,
     empty: "It is never mistaken.",
   });
-  showExamples(category, mistakes);
+  const href = Items.href({ c: Data.board.ids[category], m: results[place]?.self_scored ? null : method });
+  byId("to-items").replaceChildren(
+    Items.exist() ? element("a", { href }, "See its items, the hardest first") : "",
+  );
+  await showExamples(category, mistakes, experiment, place, results[place]);
 }
 
 let categoryShown = null;

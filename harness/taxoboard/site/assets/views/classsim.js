@@ -3,7 +3,7 @@
 
 const MOST_MEMBERS = 60;
 
-function showNearest(confusions, method) {
+function showNearest(confusions, method, pairLink) {
   const { ids, labels } = Data.board;
   const { nearest } = confusions;
   const matches = searchFilter();
@@ -12,7 +12,11 @@ function showNearest(confusions, method) {
     show: (category) => {
       const found = nearest[category][rank];
       return found
-        ? [categoryLink(found.item, method), " ", element("small", {}, Format.fixed(found.value, 3))]
+        ? [
+            categoryLink(found.item, method),
+            " ",
+            element("small", {}, pairLink(category, found.item, found.value)),
+          ]
         : "";
     },
   });
@@ -64,7 +68,7 @@ function showGroups(confusions, method) {
   });
 }
 
-function showDisagreements(id, label, rows, method) {
+function showDisagreements(id, label, rows, method, pairLink) {
   const columns = [
     {
       title: "Pair",
@@ -74,7 +78,11 @@ function showDisagreements(id, label, rows, method) {
           ", ",
         ),
     },
-    { title: "ClassSim", number: true, show: (row) => Format.fixed(row.classsim, 3) },
+    {
+      title: "ClassSim",
+      number: true,
+      show: (row) => pairLink(categoryWithId(row.a), categoryWithId(row.b), row.classsim),
+    },
     { title: "Distance", number: true, show: (row) => String(row.distance) },
   ];
   showTable(byId(id), { label, columns, rows, empty: "There is no such pair." });
@@ -94,11 +102,19 @@ View.start(async () => {
   Object.assign(byId("kind"), { value: kind, onchange: (event) => View.set({ kind: event.target.value }) });
 
   const confusions = kinds[kind];
-  showNearest(confusions, method);
+  const pairHref = (a, b) => Items.cellHref(a, b, { m: method, both: 1, kind });
+  const pairLink = (a, b, value) => itemsLink(pairHref(a, b), Format.fixed(value, 3), results[place]);
+  showNearest(confusions, method, pairLink);
   showGroups(confusions, method);
   if (Trees.all.length) {
-    showDisagreements("far", "Confused, though far apart", confusions.confusedButFar, method);
-    showDisagreements("close", "Siblings, yet seldom confused", confusions.closeButDistinct, method);
+    showDisagreements("far", "Confused, though far apart", confusions.confusedButFar, method, pairLink);
+    showDisagreements(
+      "close",
+      "Siblings, yet seldom confused",
+      confusions.closeButDistinct,
+      method,
+      pairLink,
+    );
   }
 
   // The slider and the search leave the heat map as it is.
@@ -118,6 +134,7 @@ View.start(async () => {
   await HeatMap.draw("map", {
     values: HeatMap.fromCells(bothWays, (highest, value) => Math.max(highest, value)),
     format: (value) => Format.fixed(value, 3),
+    href: Items.exist() && !results[place]?.self_scored ? pairHref : null,
     scale: "ClassSim",
     axes: ["Category", "Category"],
     blocks: "A cell shows the most similar pair from two groups.",

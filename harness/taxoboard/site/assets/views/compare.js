@@ -166,7 +166,30 @@ const FIGURES = [
   },
 ];
 
-function showCategories(rows, methods, confusions) {
+/** The items that one method gets right and the other wrong. */
+const winsHref = (right, wrong, category) =>
+  Items.href({ right: right.method, wrong: wrong.method, c: Data.board.ids[category] ?? null });
+
+function showItemLinks(a, b) {
+  const link = (right, wrong) =>
+    element("a", { href: winsHref(right, wrong) }, `only ${right.method} gets right`);
+  const hasItems = Items.exist() && a !== b && !a.self_scored && !b.self_scored;
+  byId("to-items").replaceChildren(
+    ...(hasItems ? ["See the items that ", link(a, b), ", or that ", link(b, a), "."] : []),
+  );
+}
+
+function showCategories(rows, [a, b], confusions) {
+  const methods = [a.method, b.method];
+  const lead = {
+    ...FIGURES[2],
+    show: (row) =>
+      itemsLink(
+        winsHref(...(row.lead < 0 ? [b, a] : [a, b]), row.category),
+        Format.signed(row.lead),
+        a.self_scored ? a : b,
+      ),
+  };
   const mistakes = (side) => ({
     title: `${"AB"[side]} mistakes it for`,
     show: ({ category }) => {
@@ -188,7 +211,7 @@ function showCategories(rows, methods, confusions) {
   };
   showTable(byId("by-category"), {
     label: "By category",
-    columns: [name, ...FIGURES, mistakes(0), mistakes(1)],
+    columns: [name, ...FIGURES.with(2, lead), mistakes(0), mistakes(1)],
     rows,
     order: "lead",
     page: 15,
@@ -264,13 +287,14 @@ View.start(async () => {
   ]);
   showVerdict(a, b, test);
   showTally(a, b, rows);
+  showItemLinks(a, b);
 
   const matches = searchFilter();
   const lineage = (category) =>
     Trees.all.flatMap((tree) => tree.lineages[category].map((node) => node.code ?? node.name));
   showCategories(
     rows.filter(({ name, category }) => matches(name, Data.board.ids[category], ...lineage(category))),
-    [a.method, b.method],
+    [a, b],
     confusions,
   );
   if (Trees.all.length) showBranches(recallsA, recallsB, matches);

@@ -63,7 +63,8 @@ function worstSlice({ column, values, rows }, { method, rank_by }) {
   return ["Worst slice", Format.figure(rank_by, { [rank_by]: row.scores[row.worst], runs: 1 }), where];
 }
 
-function showCostliest(confusions, method) {
+function showCostliest(confusions, result) {
+  const { method } = result;
   const best = [];
   const highest = Trees.cost(0, -1);
   confusions.forEach((truth, answer, rate) => {
@@ -74,7 +75,12 @@ function showCostliest(confusions, method) {
   const columns = [
     { title: "True category", show: (row) => categoryLink(row.truth, method) },
     { title: "Taken for", show: (row) => categoryLink(row.answer, method) },
-    { title: "Share", number: true, show: (row) => Format.percent(row.rate, 1) },
+    {
+      title: "Share",
+      number: true,
+      show: (row) =>
+        itemsLink(Items.cellHref(row.truth, row.answer, { m: method }), Format.percent(row.rate, 1), result),
+    },
     ...(Trees.all.length ? [{ title: "Cost", number: true, show: (row) => Format.fixed(row.cost) }] : []),
   ];
   showTable(byId("costliest"), {
@@ -185,7 +191,7 @@ View.start(async () => {
   const confusions = (await Confusions.load(experiment, place))["multi-class"];
   showMaker(result);
   showFigures(result, results.filter((each) => each.rank).length);
-  showCostliest(confusions, result.method);
+  showCostliest(confusions, result);
   showLeads(result, recalls[place]);
 
   // Charts take their widths from the layout, so that is settled first.
@@ -213,6 +219,10 @@ View.start(async () => {
     ),
     format: (share) => `${Format.fixed(share, 1)}%`,
     scale: "Share of the row (%)",
+    href:
+      Items.exist() && !result.self_scored
+        ? (row, column) => Items.cellHref(row, column, { m: result.method })
+        : null,
     axes: ["Predicted", "True"],
     blocks: "A cell is the share of one group’s items that went to another.",
   });

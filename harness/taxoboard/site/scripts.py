@@ -1,0 +1,28 @@
+"""Data as scripts, since a page opened from disk may load those but may not fetch JSON."""
+
+import json
+from base64 import b64encode
+from collections.abc import Callable
+from typing import Any
+
+from taxoboard.core.arrays import Array
+from taxoboard.publishing import Content
+
+
+def script(name: str, value: Any) -> bytes:
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False, default=vars)
+    return f'Data.receive("{name}", {text});\n'.encode()
+
+
+def data_file(name: str, make: Callable[..., Any], *arguments: Any) -> dict[str, Content]:
+    """Made only when its turn comes to be written."""
+    return {f"data/{name}.js": lambda: script(name, make(*arguments))}
+
+
+def packed(values: Array, dtype: str) -> str:
+    """A long array, as base64 of its little-endian bytes."""
+    return b64encode(values.astype(dtype).tobytes()).decode()
+
+
+def packed_categories(values: Array, categories: int) -> str:
+    return packed(values, "<i2" if categories < 2**15 else "<i4")
