@@ -33,7 +33,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/test: EXTRAS = [test]
-$(VENV)/full: EXTRAS = [test,browser,bench,methods,cluster]
+$(VENV)/full: EXTRAS = [test,browser,bench,methods,cluster,server]
 $(VENV)/core $(VENV)/test $(VENV)/full: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".$(EXTRAS)"
 	touch $@

@@ -159,7 +159,7 @@ def count_matrix(split, positions):
 def git(folder, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "init.defaultBranch=main"]
     done = subprocess.run(
-        ["git", *identity, *map(str, arguments)], cwd=folder, capture_output=True, text=True
+        ["git", *identity, *map(str, arguments)], cwd=folder, capture_output=True, errors="replace"
     )
     assert done.returncode == 0, done.stderr
     return done.stdout

@@ -1,16 +1,21 @@
 """The manual's examples, run word for word."""
 
+import io
+import json
 import os
 import re
 import subprocess
 import sys
+import zipfile
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from support import ROOT, git, ok, results, write, write_rows
+from challenges import served
+from support import ROOT, git, ok, read_rows, results, write, write_rows
 from taxoboard import Board
 
 pytestmark = pytest.mark.slow
@@ -66,6 +71,23 @@ def test_an_organiser_and_an_entrant_follow_their_pages(tmp_path, photos):
     told = shell(close, tmp_path / "challenge", REPOSITORY=repository)
     assert "Garden birds, N_train 50 (final standings)" in told
     assert "My method" in told
+
+
+def test_a_course(tmp_path, photos):
+    make, serve, upload, grade = blocks("docs/course.md", "sh")
+    shell(make, tmp_path)
+    board = Board(tmp_path / "course")
+    with chdir(board.path), served(board, *serve.split()[2:]) as server:
+        kit = zipfile.ZipFile(io.BytesIO(server.request("/kit.zip")[1]))
+        assert sum(name.endswith(".png") for name in kit.namelist()) == 3 * 75
+        (tmp_path / "predictions.csv").write_bytes(kit.read("kit/sample-submission.csv"))
+        token = (board.path / "private" / "Larks.token").read_text().strip()
+        reply = shell(upload.replace("http://127.0.0.1:8000/", server.url), tmp_path, TOKEN=token)
+        assert json.loads(reply)["left_today"] == 4
+        shell(grade, board.path)
+        server.wait_for("These are the final standings")
+    grades = [(row["team"], row["rank"], row["attempts"]) for row in read_rows(board.path / "grades.csv")]
+    assert grades == [("Larks", "1", "1"), ("Owls", "", "0")]
 
 
 @pytest.mark.parametrize(("index", "library"), [(0, "torchvision"), (1, "sklearn"), (2, "timm")])

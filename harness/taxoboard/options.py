@@ -88,6 +88,8 @@ class InitOptions:
     splits: Any = _flag(None, "Your own splits: columns n_train,trial,role,id.", "FILE", type=Path)
     hidden: bool = _flag(False, "Hold a challenge: encrypt the test labels.")
     public_share: float = _flag(PUBLIC_SHARE, "Of hidden items, those scored while it is open.", "SHARE")
+    contact: str = _flag("", "Whom entrants may ask: an e-mail address, a link or a name.", "TEXT")
+    repository: str | None = _flag(None, "Where entrants open pull requests.", "LINK")
     workflow: bool = _flag(False, "Add a GitHub workflow that checks entries and publishes.")
 
     @property

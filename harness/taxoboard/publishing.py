@@ -20,7 +20,7 @@ def publish(folder: Path, files: Mapping[str, Content], *, kind: str, modified: 
     """
     if folder.exists() and not folder.is_dir():
         raise TaxoboardError(f"{folder} is a file. Name a folder.")
-    if escaping := [name for name in files if not _stays_inside(name)]:
+    if escaping := [name for name in files if not stays_inside(name)]:
         raise TaxoboardError(f"{few(escaping)} would be written outside {folder}.")
     record = folder / f".taxoboard-{kind}.json"
     ours = _read_record(record)
@@ -42,13 +42,13 @@ def publish(folder: Path, files: Mapping[str, Content], *, kind: str, modified: 
     _write_record(record, files)
 
 
-def _stays_inside(name: str) -> bool:
+def stays_inside(name: str) -> bool:
     return not any(path.anchor or ".." in path.parts for path in (PurePosixPath(name), PureWindowsPath(name)))
 
 
 def _read_record(record: Path) -> set[str]:
     try:
-        return {name for name in json.loads(record.read_bytes()) if _stays_inside(name)}
+        return {name for name in json.loads(record.read_bytes()) if stays_inside(name)}
     except FileNotFoundError:
         return set()
     except (ValueError, TypeError):

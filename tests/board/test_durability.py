@@ -10,14 +10,17 @@ from pathlib import Path
 
 import pytest
 
+from challenges import answers, course
 from support import COMMAND, as_rows, invent, ok, results, snapshot, write, write_rows
+from taxoboard import Board
 
 pytestmark = pytest.mark.slow
 
 
 def interrupted(fate, step, board, *arguments):
     script = [sys.executable, "-B", Path(__file__).with_name("interrupted.py"), fate, str(step), board]
-    return subprocess.run([*script, *arguments, "--board", board], capture_output=True, text=True)
+    place = [board] if arguments[0] == "init" else ["--board", board]
+    return subprocess.run([*script, *arguments, *place], capture_output=True, text=True)
 
 
 @pytest.fixture
@@ -92,3 +95,51 @@ def test_sixteen_submits_at_once_all_land_and_one_name_goes_to_one(board, entry)
     assert (statuses[:16], sorted(statuses[16:])) == ([0] * 16, [0, 2, 2, 2])
     assert {result["method"] for result in results(board.path)} == {"old", *names}
     ok("check", "--board", board.path)
+
+
+@pytest.mark.parametrize("command", ["relabel", "submit"])
+def test_a_challenge_that_is_killed_is_as_before_or_as_after(tmp_path, command):
+    board = course(tmp_path)
+    board.submit(answers(board), name="m")
+    rows = [("id", "label"), *answers(board, 5, 5).items()]
+    arguments = [command, write_rows(tmp_path / "n.csv", rows)]
+
+    def state(board):
+        return board.reveal().rows(), board.corrections().height, board.history()["score"].to_list()
+
+    seen = []
+    for step in count(1):
+        copy = Board(shutil.copytree(board.path, tmp_path / f"copy{step}"))
+        done = interrupted("kill", step, copy.path, *arguments)
+        copy.check()
+        seen.append(state(copy))
+        if done.returncode == 0:
+            break
+    assert seen[0] == state(board) != seen[-1]
+    assert all(each in (seen[0], seen[-1]) for each in seen)
+
+
+def test_four_relabels_at_once_all_land(tmp_path):
+    board = course(tmp_path)
+    ants = board.reveal().filter(label="ant")["id"][:4]
+    files = [write(tmp_path / f"{item}.csv", f"id,label\n{item},bee\n") for item in ants]
+    running = [subprocess.Popen([*COMMAND, "relabel", file, "--board", board.path]) for file in files]
+    assert [process.wait() for process in running] == [0] * 4
+    assert board.reveal().filter(label="bee").height == 24
+    assert sorted(board.corrections()["correction"]) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_a_killed_init_can_be_run_again(tmp_path, board, exists):
+    arguments = ["init", "--labels", tmp_path / "labels.csv", "--fixed", "--hidden"]
+    for step in count(1, 3):
+        folder = tmp_path / f"new{step}"
+        if exists:
+            write(folder / "notes.txt", "mine")
+        if interrupted("kill", step, folder, *arguments).returncode == 0:
+            break
+        if not (folder / "board.yaml").exists():
+            ok(*arguments, folder)
+        assert Board(folder).reveal().height == 84
+        assert (folder / "notes.txt").exists() == exists
+    assert step > 10

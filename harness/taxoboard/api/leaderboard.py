@@ -19,9 +19,11 @@ from taxoboard.export.tables.text_table import TextTable
 from taxoboard.leaderboard.categories import by_category
 from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.comparison import Comparison, compare
+from taxoboard.leaderboard.history import chosen_n_train, history, team_standings
+from taxoboard.leaderboard.measures import Measure
 from taxoboard.leaderboard.ranking import Ranking, document_of
 from taxoboard.leaderboard.results import Result
-from taxoboard.leaderboard.scope import Scope
+from taxoboard.leaderboard.scope import Audience, Scope, as_published
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.standings import SuiteStandings
 from taxoboard.leaderboard.suite.verdicts import compare_on_suite, judge_suite
@@ -204,6 +206,29 @@ class Leaderboard:
         """
         return item_list(self, **keywords(locals())).frame()
 
+    def history(self, *, n_train: int | None = None) -> pl.DataFrame:
+        """A challenge's attempts in order of time, each with its public score and the best so far.
+
+        Args:
+            n_train: The experiment; by default the largest entered.
+
+        >>> leaderboard.history().columns[:3]
+        ['time', 'team', 'method']
+        """
+        chosen = chosen_n_train(self._board, n_train)
+        return history(self._board, [chosen])[chosen]
+
+    def teams(self, *, n_train: int | None = None) -> pl.DataFrame:
+        """A row for each team, with its rank, its best entry's scores and its attempts, as for grading.
+
+        Args:
+            n_train: The experiment; by default the largest entered.
+
+        >>> leaderboard.teams().columns[:2]
+        ['team', 'rank']
+        """
+        return team_standings(self._board, chosen_n_train(self._board, n_train))
+
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
         return document_of(self._ranking)
@@ -242,28 +267,41 @@ class Leaderboard:
         return styles.to_html(score_tables(self)) or None
 
     def build(
-        self, out: str | Path | None = None, *, images: str | Path | None = None, items: bool | None = None
+        self,
+        out: str | Path | None = None,
+        *,
+        images: str | Path | None = None,
+        items: bool | None = None,
+        private: bool = False,
     ) -> Path:
-        """Write the static site, and return its first page.
+        """Write the static site, and return its first page. An open challenge's has overall figures only.
 
         Args:
             out: The folder to write; by default reports/site, in the board or else the current folder.
             images: The items' image folder, to add thumbnails. For a suite, it holds a folder for each board.
             items: Whether to add the Items page, which publishes test labels and every method's answers. By
                 default it comes with `images`, unless the labels are hidden. An open challenge has none.
+            private: Show everything, for the organiser alone. It goes by default in private/site.
 
         >>> leaderboard.build("site").name
         'index.html'
         """
+        folder = Path(out or self._home / ("private" if private else "reports") / "site")
+        return self._build(folder, "organiser" if private else "public", images, items)
+
+    def _build(self, out: Path, audience: Audience, images: str | Path | None, items: bool | None) -> Path:
         from taxoboard.site.build import build_site
 
         ranking, scopes = self._ranking, {}
-        for name, board in ranking.boards.items() if isinstance(ranking, SuiteRanking) else [("", ranking)]:
+        boards = ranking.boards if isinstance(ranking, SuiteRanking) else {"": ranking}
+        boards = {name: x if audience == "organiser" else as_published(x) for name, x in boards.items()}
+        for name, board in boards.items():
             has_images = images and (not name or Path(images, name).is_dir())
             find = partial(self._images, name, Path(images or "", name)) if has_images else None
-            asked = self._folders and self._folders[name].settings.publish.items
-            scopes[name] = Scope.of(board, find, items=True if asked and items is None else items)
-        return build_site(ranking, self._out(out, "site"), scopes)
+            scopes[name] = Scope.of(board, audience, find, items)
+        return build_site(
+            replace(ranking, boards=boards) if isinstance(ranking, SuiteRanking) else boards[""], out, scopes
+        )
 
     def figures(
         self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
@@ -280,16 +318,15 @@ class Leaderboard:
         """
         from taxoboard.export.figures.files import write_figures
 
-        return write_figures(self._ranking, self._out(out, "figures"), listed(methods), n_train)
-
-    def _out(self, out: str | Path | None, name: str) -> Path:
-        return Path(out or self._home / "reports" / name)
+        return write_figures(
+            self._ranking, Path(out or self._home / "reports" / "figures"), listed(methods), n_train
+        )
 
     @property
     def _board(self) -> Ranking:
         if isinstance(self._ranking, SuiteRanking):
             raise TaxoboardError(
-                f"a suite has no categories or items. Ask one of {few(list(self._ranking.boards))}."
+                f"a suite has no categories, items or attempts. Ask one of {few(list(self._ranking.boards))}."
             )
         return self._ranking
 
@@ -316,3 +353,7 @@ def item_list(leaderboard: Leaderboard, where: Mapping[str, Any] | None, **given
     if found.options.suspects and found.scores.weakness:
         warn(found.scores.weakness)
     return found
+
+
+def ranking_measure(leaderboard: Leaderboard) -> tuple[str, Measure]:
+    return leaderboard._ranking.rank_by, leaderboard._ranking.measures[leaderboard._ranking.rank_by]

@@ -72,13 +72,13 @@ def relabel(path: Path, source: Any, drop: Sequence[str], undo: int | None, *, d
     with nullcontext() if dry_run else exclusively(path):
         folder = BoardFolder(path)
         plan, before = plan_correction(folder, source, drop, undo), rank_folder(folder, None)
-        after = replace(before, benchmark=folder.benchmark(labelling=plan.labelling), public=None)
+        after = replace(before, benchmark=folder.benchmark(labelling=plan.labelling))
         if is_stored := not (dry_run or plan.rows.is_empty()):
             write_together(path, plan.files())
     done = Relabelling(plan.rows.drop_nulls().height)
     done.dropped, done.restored = plan.rows["new"].null_count(), plan.rows["old"].null_count()
     done.number = plan.rows["correction"][0] if is_stored else None
-    done._dry_run, done._rankings = dry_run, (replace(before, public=None), after)
+    done._dry_run, done._rankings = dry_run, (before, after)
     return done
 
 

@@ -1,16 +1,35 @@
 """From a board's folder to its ranking."""
 
+from dataclasses import replace
+from functools import partial
+
 from taxoboard.board import corrections
+from taxoboard.board.challenge.referee import Referee
+from taxoboard.board.challenge.workflow import WHEELS
+from taxoboard.board.entries import load_entries, predictions_of
 from taxoboard.board.facts import load_facts
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions import store
+from taxoboard.leaderboard.contest import Contest
 from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.options import RankBy
 
 
 def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
-    benchmark, (valid, invalid), settings = folder.benchmark(), store.load_all(folder), folder.settings
-    rank_by = rank_by or settings.rank_by
+    benchmark, referee, settings = folder.benchmark(), Referee(folder), folder.settings
+    entries, rank_by = load_entries(referee), rank_by or settings.rank_by
+    valid = list(entries.submissions.values())
+    contest = Contest(
+        settings,
+        list(referee.teams),
+        referee.final_entries,
+        referee.attempts if referee.is_contest else [],
+        partial(predictions_of, folder),
+        {each.name for each in entries.submissions},
+        has_tool=any(folder.path.glob(WHEELS)),
+    )
+    public = None
+    if folder.share == "final":
+        public = Ranking(folder.benchmark("public"), valid, "", settings.rank_by)
     ranking = Ranking(
         benchmark,
         valid,
@@ -18,10 +37,14 @@ def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
         rank_by,
         settings.description,
         settings.references,
-        tuple(invalid),
+        tuple(entries.invalid),
         folder.share,
-        public=Ranking(folder.benchmark("public"), valid, "", rank_by) if folder.share == "final" else None,
-        takes_entries=True,
+        public,
+        contest,
         corrected=corrections.tally(folder.record),
     )
+    if public and referee.final_entries:
+        ranking = ranking.with_finalists(referee.final_entries)
+    # The finalists are chosen by the board's own measure, whichever ranks them now.
+    ranking = replace(ranking, public=public and replace(public, rank_by=rank_by))
     return ranking.with_facts(load_facts(folder.path))

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from taxoboard.api.board import Board, Pathish
+from taxoboard.api.board import Board
+from taxoboard.api.folder import Pathish
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.api.scoring import rank_folder
+from taxoboard.board.challenge.admission import Sender
 from taxoboard.board.check import Findings, check_board
+from taxoboard.board.entries import find_folder, method_names, withdraw
 from taxoboard.board.facts import load_facts
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions import store
-from taxoboard.board.submissions.store import About
+from taxoboard.board.submissions.manifest import About
 from taxoboard.board.submissions.submit import Receipt, submit_to_suite
 from taxoboard.board.suite import SuiteSettings, create_suite, read_suite
-from taxoboard.core.names import normal_form
 from taxoboard.errors import Problems, TaxoboardError, count, did_you_mean, naming, quote, warn
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.options import RankBy, ReadOptions, check_one_measure
@@ -68,12 +69,11 @@ class Suite(Board):
         kind = "related board" if settings.related else "board"
         return f"{count(len(boards), kind)}: {', '.join(boards)}."
 
-    def withdraw(self, name: str) -> None:
-        entered = [x for x in self._read()[1].values() if store.folder_of(x, normal_form(name)).exists()]
-        if not entered:
+    def withdraw(self, name: str, *, team: str = "") -> None:
+        if not (entered := [each for each in self._read()[1].values() if find_folder(each, name, team)]):
             raise TaxoboardError(f"no method is called {quote(name)}.{did_you_mean(name, self._methods())}")
         for folder in entered:
-            store.withdraw(folder, name)
+            withdraw(folder, name, team)
 
     def check(self, *, entry: str | None = None) -> Findings:
         if entry is not None:
@@ -91,8 +91,10 @@ class Suite(Board):
         return Findings(summary, tuple(notes))
 
     def _submit(
-        self, given: Any, about: About, options: ReadOptions, *, replace: bool, dry_run: bool
+        self, given: Any, about: About, options: ReadOptions, sender: Sender, *, replace: bool, dry_run: bool
     ) -> Receipt:
+        if sender.token is not None:
+            raise TaxoboardError("a token is for one board. Submit to each of the suite's.")
         boards = self._read()[1]
         return submit_to_suite(self.path, boards, given, about, options, replace=replace, dry_run=dry_run)
 
@@ -107,9 +109,7 @@ class Suite(Board):
         return Leaderboard(ranking, folders, self.path)
 
     def _methods(self) -> list[str]:
-        return sorted(
-            {each.name for folder in self._read()[1].values() for each in store.load_all(folder)[0]}
-        )
+        return sorted({name for folder in self._read()[1].values() for name in method_names(folder)})
 
     def _read(self) -> tuple[SuiteSettings, dict[str, BoardFolder]]:
         settings, self._boards = read_suite(self.path, self._boards)

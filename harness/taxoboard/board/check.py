@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from taxoboard.board.challenge.referee import Referee
+from taxoboard.board.entries import load_entries, predictions_of
 from taxoboard.board.facts import load_facts
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import load_all
 from taxoboard.core.predictions import Submission
 from taxoboard.errors import Problems, count, quote
 
@@ -26,8 +27,12 @@ def check_board(board: BoardFolder) -> Findings:
     with problems.collecting():
         load_facts(board.path)
     with problems.collecting():
-        valid, invalid = load_all(board)
-        problems.found += [each.problem for each in invalid]
+        entries = load_entries(referee := Referee(board))
+        valid, attempts = [*entries.submissions.values()], referee.attempts if referee.is_contest else []
+        problems.found += [each.problem for each in entries.invalid]
+        for attempt in attempts:
+            with problems.collecting():
+                _ = attempt.is_scored and predictions_of(board, attempt)
         if board.key or not board.hidden:
             board.benchmark()
     problems.raise_any()
@@ -35,6 +40,7 @@ def check_board(board: BoardFolder) -> Findings:
     listed = {board.path / name for name in board.settings.taxonomies}
     unused = sorted(set(board.path.glob("taxonomies/*.y*ml")) - listed)
     notes = [f"{path} is not listed in board.yaml, so it is not used." for path in unused]
+    notes += [f"{quote(each.name)} is late, and not ranked." for each in valid if each.barred]
     if board.hidden and not board.key:
         notes.append("Without the key, the hidden labels were not checked.")
     categories = count(len(board.visible.categories), "category", "categories")

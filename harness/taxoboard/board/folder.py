@@ -62,7 +62,7 @@ class BoardFolder:
         """The items and splits, with the labels that anyone may see."""
         categories, stated = read_classes(self.path / protocol.CATEGORIES_FILE)[0], self.settings.protocol
         if self.has_items:
-            lists = protocol.read_lists(self.path, categories, hidden=self.hidden)
+            lists = protocol.read_lists(self.path, categories, stated.splits_sha256, hidden=self.hidden)
             return Benchmark(*lists, hidden=self.hidden)
         empty = (np.arange(0),) * (stated.trials or 1)
         experiments = [Experiment(n_train, empty, empty) for n_train in stated.n_train or (None,)]
@@ -79,11 +79,18 @@ class BoardFolder:
     @cached_property
     def target(self) -> Target:
         """What a submission is read against. An entrant has no key, and nobody needs the trees for it."""
-        has_labels = self.key or not self.hidden
-        keeps = self.settings.keeps_probabilities(len(self.visible.categories))
+        if self.hidden and not self.key:
+            return self.entrants_target
+        return self._target(self._labelled(self.share, *self.labelling))
+
+    @cached_property
+    def entrants_target(self) -> Target:
+        """The same with no hidden label."""
+        return self._target(self.visible)
+
+    def _target(self, benchmark: Benchmark) -> Target:
         return Target(
-            self._labelled(self.share, *self.labelling) if has_labels else self.visible,
-            keeps_probabilities=keeps,
+            benchmark, keeps_probabilities=self.settings.keeps_probabilities(len(benchmark.categories))
         )
 
     @property

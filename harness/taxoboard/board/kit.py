@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from taxoboard.board import protocol
+from taxoboard.board.challenge.teams import read_teams
 from taxoboard.board.folder import BoardFolder
 from taxoboard.core.arrays import NONE
 from taxoboard.errors import TaxoboardError, few
@@ -79,4 +80,6 @@ def _instructions(board: BoardFolder, *, with_images: bool) -> str:
     text = Path(__file__).with_name("kit.md.j2").read_text(encoding="utf-8")
     trained = any(len(each.train[0]) for each in board.visible.experiments)
     template: Template = Template(text, trim_blocks=True, keep_trailing_newline=True)
-    return template.render(board=board, with_images=with_images, trained=trained)
+    return template.render(
+        board=board, has_teams=bool(read_teams(board.path)), with_images=with_images, trained=trained
+    )

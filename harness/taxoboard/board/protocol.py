@@ -109,10 +109,17 @@ def splits_parquet(experiments: Sequence[Experiment], ids: pl.Series) -> bytes:
     return buffer.getvalue()
 
 
-def read_lists(folder: Path, categories: Categories, *, hidden: bool) -> tuple[Dataset, list[Experiment]]:
+def read_lists(
+    folder: Path, categories: Categories, sha256: str | None, *, hidden: bool
+) -> tuple[Dataset, list[Experiment]]:
     """Items are numbered as the splits first mention them; those in no split come last."""
-    with naming(folder / SPLITS_FILE), parsing("a board's splits"):
-        table = read_parquet(read_bytes(folder / SPLITS_FILE), limits.ARCHIVE_BYTES)
+    with naming(folder / SPLITS_FILE), parsing("a board's splits", "Restore it from git or a backup."):
+        data = read_bytes(folder / SPLITS_FILE)
+        if sha256 not in (None, hashlib.sha256(data).hexdigest()):
+            raise TaxoboardError(
+                "it is damaged: it has changed since `init`. Restore it from git or a backup."
+            )
+        table = read_parquet(data, limits.ARCHIVE_BYTES)
         used = table["id"].unique(maintain_order=True)
         items = positions_in(used, table["id"].drop_nulls()).to_numpy()
         is_test = (table["role"] == "test").to_numpy()

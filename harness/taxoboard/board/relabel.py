@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from functools import cache
 from typing import Any, get_args
 
@@ -16,6 +15,7 @@ from taxoboard.board.challenge import encryption
 from taxoboard.board.folder import BoardFolder, Labelling
 from taxoboard.board.settings import SETTINGS_FILE
 from taxoboard.core.arrays import NONE, Ints
+from taxoboard.core.attempts import now, stamp
 from taxoboard.errors import TaxoboardError, count, few, naming, quote
 from taxoboard.readers.benchmark.corrections import REQUESTS, read_corrections
 from taxoboard.readers.benchmark.items import LabelOptions
@@ -64,7 +64,7 @@ def plan_correction(board: BoardFolder, source: Any, drop: Sequence[str], undo: 
     changed, names = np.flatnonzero(after != before), pl.Series([*board.visible.categories.ids, None])
     rows = {
         "correction": int(board.record["correction"].to_numpy().max(initial=0)) + 1,
-        "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "time": stamp(now()),
         "id": board.visible.dataset.ids.gather(changed),
         "old": names.gather(before[changed]),
         "new": names.gather(after[changed]),
@@ -116,11 +116,11 @@ def _items(board: BoardFolder, ids: pl.Series) -> Ints:
     return items
 
 
-def _undone(board: BoardFolder, number: int, now: Ints) -> tuple[Ints, Ints]:
+def _undone(board: BoardFolder, number: int, current: Ints) -> tuple[Ints, Ints]:
     if (rows := board.record.filter(correction=number)).is_empty():
         raise TaxoboardError(f"there is no correction {number}. `taxoboard corrections` lists them.")
     items, old, new = _items(board, rows["id"]), _states(board, rows["old"]), _states(board, rows["new"])
-    if since := rows["id"].filter((now[items] != new) & (now[items] != old)).to_list():
+    if since := rows["id"].filter((current[items] != new) & (current[items] != old)).to_list():
         raise TaxoboardError(f"{few(since)} changed again after correction {number}. Undo that change first.")
     return items, old
 

@@ -5,9 +5,18 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
+from taxoboard.core.names import tidy_name
 from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
 from taxoboard.readers import limits
 from taxoboard.readers.formats.text import decode, read_bytes
@@ -23,7 +32,8 @@ def _web_link(url: str) -> str:
     return url
 
 
-WebLink = Annotated[str, AfterValidator(_web_link)]
+WebLink = Annotated[str, Field(max_length=2000), AfterValidator(_web_link)]
+Name = Annotated[str, AfterValidator(tidy_name)]
 
 
 class Schema(BaseModel):
@@ -56,9 +66,9 @@ class Schema(BaseModel):
             raise TaxoboardError(*map(cls._explain, error.errors())) from None
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: Path, limit: int = limits.TREE_BYTES) -> Self:
         with naming(path):
-            document = YamlText(decode(read_bytes(path, limits.TREE_BYTES)))
+            document = YamlText(decode(read_bytes(path, limit)))
             version = str(document.data.get("format")) if isinstance(document.data, dict) else ""
             if version.isdecimal() and float(version) > FORMAT:
                 raise TaxoboardError(
@@ -77,7 +87,7 @@ class Schema(BaseModel):
 
     @classmethod
     def _explain(cls, error: ErrorDetails) -> str:
-        key = ".".join(step for step in error["loc"] if isinstance(step, str))
+        key = ".".join(step[:80] for step in error["loc"] if isinstance(step, str))
         if error["type"] == "extra_forbidden":
             schema = cls.model_json_schema()
             models = (schema, *schema.get("$defs", {}).values())
@@ -85,6 +95,8 @@ class Schema(BaseModel):
             return f"{quote(key)} is not a setting.{did_you_mean(str(error['loc'][-1]), known)}"
         if error["type"] == "missing":
             return f"{quote(key)} is missing."
+        if error["type"] == "timezone_aware":
+            return f"{key}: give its time of day and its time zone, as in 2027-03-01T17:00:00Z."
         if error["type"] == "model_type":
             return f"{key or 'the file'} must hold `key: value` lines."
         return f"{key}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."

@@ -2,7 +2,15 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import (
+    AwareDatetime,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
 
 from taxoboard.board.schema import FORMAT, Schema, WebLink
 from taxoboard.options import NEED_ALL_PROBABILITIES, RankBy
@@ -12,6 +20,7 @@ from taxoboard.taxonomy.costs import COSTS_OF_2007, HalfSteps
 SETTINGS_FILE = "board.yaml"
 SUITE_FILE = "suite.yaml"
 SUBMISSIONS = "submissions"
+ATTEMPTS = "attempts"
 SCRATCH = ".taxoboard"
 """A folder that git ignores, and that may be deleted whenever no command is running."""
 MOST_CATEGORIES_WITH_ALL_PROBABILITIES = 30
@@ -26,6 +35,9 @@ class Protocol(Schema):
     seed: NonNegativeInt | None = None
     index_base: Annotated[int, Field(ge=0, le=1)] | None = None
     """What the labels counted from, if they came as positions. Corrections count in the same way."""
+
+    splits_sha256: str | None = None
+    """Tells damage to the splits from an entry that was made for others."""
 
     @field_validator("n_train")
     @classmethod
@@ -69,13 +81,27 @@ class Publish(Schema):
     """What the site shows beyond its default."""
 
     items: bool = False
+    measures: tuple[RankBy, ...] = ()
+    """While a challenge is open: those besides accuracy and the ranking measure."""
+    categories: bool = False
+    """While a challenge is open: everything but items, from which its public labels can be worked out."""
+
+
+class Rules(Schema):
+    deadline: AwareDatetime | None = None
+    entries_per_day: PositiveInt | None = None
+    entries_per_team: PositiveInt | None = None
+    final_entries: PositiveInt | None = None
 
 
 class Settings(Schema):
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     title: str
     description: str = ""
+    contact: str = ""
+    repository: WebLink | None = None
     challenge: Literal["open", "closed"] | None = None
+    rules: Rules = Rules()
     rank_by: RankBy = "accuracy"
     probabilities: Literal["top5", "all"] = "top5"
     publish: Publish = Publish()

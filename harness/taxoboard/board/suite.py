@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from taxoboard.board.create.new_board import check_vacant
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.schema import FORMAT, Schema
+from taxoboard.board.schema import FORMAT, Name, Schema
 from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE
-from taxoboard.core.names import tidy_name
 from taxoboard.errors import TaxoboardError, naming, quote
 from taxoboard.files import write_atomically
 from taxoboard.options import check_one_measure
@@ -24,7 +23,7 @@ class SuiteSettings(Schema):
     title: str
     description: str = ""
     related: bool = False
-    boards: dict[Annotated[str, AfterValidator(tidy_name)], str]
+    boards: dict[Name, str]
     """Each board's name, and its folder from the suite's."""
 
 

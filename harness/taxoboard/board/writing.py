@@ -1,17 +1,20 @@
 """One writer at a time, and changes to several files that a kill cannot leave half made."""
 
-import json
+import io
 import re
+import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from taxoboard.board.settings import SCRATCH, SETTINGS_FILE, SUBMISSIONS
+from taxoboard.board.settings import ATTEMPTS, SCRATCH, SETTINGS_FILE, SUBMISSIONS
 from taxoboard.errors import TaxoboardError, naming
 from taxoboard.files import PARTIAL, remove, write_all, write_atomically
 from taxoboard.readers.formats.text import parsing
 
 JOURNAL = f"{PARTIAL}journal"
+# The board, and so its journal, may be a stranger's.
+_WRITABLE = re.compile(rf"(protocol|{ATTEMPTS}|{SUBMISSIONS}/\w[\w.-]*)/\w[\w.-]*|{SETTINGS_FILE}")
 
 
 @contextmanager
@@ -21,7 +24,7 @@ def exclusively(board: Path) -> Iterator[None]:
 
     (board / SCRATCH).mkdir(exist_ok=True)
     with FileLock(board / SCRATCH / "lock"):
-        for folder in (SUBMISSIONS, "protocol"):
+        for folder in (SUBMISSIONS, ATTEMPTS, "protocol"):
             for leftover in (board / folder).glob(f"{PARTIAL}*"):
                 remove(leftover)
         if (board / JOURNAL).exists():
@@ -30,10 +33,11 @@ def exclusively(board: Path) -> Iterator[None]:
 
 
 def write_together(board: Path, files: Mapping[str, bytes]) -> None:
-    """Text files, under the lock. Once their journal is written, whoever opens the board completes them."""
-    write_atomically(
-        board / JOURNAL, json.dumps({name: data.decode() for name, data in files.items()}).encode()
-    )
+    """Under the lock. Once their journal is written, whoever next opens the board completes the change."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as journal:
+        for name, data in files.items():
+            journal.writestr(name, data)
+    write_atomically(board / JOURNAL, buffer.getvalue())
     _finish(board)
 
 
@@ -45,10 +49,9 @@ def settle(board: Path) -> None:
 
 
 def _finish(board: Path) -> None:
-    with naming(board / JOURNAL), parsing("a journal"):
-        files = {name: text.encode() for name, text in json.loads((board / JOURNAL).read_bytes()).items()}
-        # The board may be a stranger's.
-        if not all(re.fullmatch(rf"protocol/\w+\.\w+|{SETTINGS_FILE}", name) for name in files):
+    with naming(board / JOURNAL), parsing("a journal"), zipfile.ZipFile(board / JOURNAL) as journal:
+        files = {name: journal.read(name) for name in journal.namelist()}
+        if not all(map(_WRITABLE.fullmatch, files)):
             raise TaxoboardError("it names files that are not the board's. Remove it.")
     write_all(board, files)
     (board / JOURNAL).unlink()

@@ -25,6 +25,10 @@ def submit(
         str | None, Option(metavar="TEXT", help="Make all paths one method, not a method each.")
     ] = None,
     team: Annotated[str, Option(metavar="TEXT", help="Who made the method.")] = "",
+    token: Annotated[
+        str | None,
+        Option("--token", metavar="TOKEN", envvar="TAXOBOARD_TOKEN", help="Sign it as your team's."),
+    ] = None,
     url: Annotated[str | None, Option(metavar="LINK", help="Its paper or code.")] = None,
     description: Annotated[str, Option(metavar="TEXT", help="A sentence or two for its page.")] = "",
     fact: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="As year=2015. Repeatable.")] = None,
@@ -36,7 +40,13 @@ def submit(
     **options: Any,
 ) -> None:
     """Enter predictions, scores or confusion matrices."""
-    options |= {"team": team, "url": url, "description": description, "extra_data": extra_data}
+    options |= {
+        "team": team,
+        "token": token,
+        "url": url,
+        "description": description,
+        "extra_data": extra_data,
+    }
     options["facts"] = {key: values[-1] for key, values in key_values(fact, "--fact").items()}
     methods = {name: paths} if name is not None else named_after_themselves(paths)
     enter = partial(taxoboard.Board(board).submit, replace=replace, dry_run=dry_run, **options)
@@ -72,8 +82,10 @@ def run(
 
 
 def withdraw(
-    name: Annotated[str, Argument(metavar="NAME", help="The method's name.")], board: BoardOption = HERE
+    name: Annotated[str, Argument(metavar="NAME", help="The method's name.")],
+    team: Annotated[str, Option(metavar="NAME", help="Its team, where several use that name.")] = "",
+    board: BoardOption = HERE,
 ) -> None:
     """Remove an entry."""
-    taxoboard.Board(board).withdraw(name)
+    taxoboard.Board(board).withdraw(name, team=team)
     print(f"Withdrew {name}.")

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from taxoboard import __version__
-from taxoboard.cli import curating, entering, organising, reporting
+from taxoboard.cli import challenges, curating, entering, organising, reporting
 from taxoboard.cli.options import example
 from taxoboard.cli.printing import report, warn
 from taxoboard.errors import TaxoboardError
@@ -45,6 +45,10 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
     curating.items: ["items --suspects --limit 100", "items --right network --wrong forest --answers"],
     curating.relabel: ["relabel corrections.csv --dry-run", "relabel --undo 2"],
     curating.corrections: ["corrections --format csv"],
+    challenges.serve: ["serve --port 8000 --images photos"],
+    challenges.history: ["history --format csv"],
+    challenges.accept: ["accept", "accept --time 2027-03-01T16:58:00Z"],
+    challenges.workflow: ["workflow"],
     organising.reveal: ["reveal > private/hidden.csv"],
 }
 
@@ -57,6 +61,16 @@ app = Typer(
 )
 for command, examples in EXAMPLES.items():
     app.command(epilog=example(*examples))(command)
+
+team = Typer(no_args_is_help=True, rich_markup_mode=None)
+for name, command, arguments in (
+    ("add", challenges.add, '"Night owls"'),
+    ("token", challenges.token, '"Night owls"'),
+    ("pick", challenges.pick, '"Night owls" forest network'),
+    ("list", challenges.standings, "--format csv > grades.csv"),
+):
+    team.command(name, epilog=example(f"team {name} {arguments}"))(command)
+app.add_typer(team, name="team", help="Keep a challenge's teams.", epilog=example('team add "Night owls"'))
 
 
 def _print_version(asked: bool) -> None:

@@ -157,12 +157,15 @@ def build(
     items: Annotated[
         bool | None, Option("--items/--no-items", help="Publish labels and answers on an Items page.")
     ] = None,
+    private: Annotated[
+        bool, Option("--private", help="Show everything, in private/site, for you alone.")
+    ] = False,
     rank_by: RankByOption = None,
     open_site: OpenOption = False,
     board: BoardOption = HERE,
 ) -> None:
     """Write the static site."""
-    page = scored(board, rank_by).build(out, images=images, items=items).resolve()
+    page = scored(board, rank_by).build(out, images=images, items=items, private=private).resolve()
     print(f"Built the site: {page.as_uri()}")
     if open_site:
         import webbrowser

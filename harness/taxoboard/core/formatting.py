@@ -1,5 +1,7 @@
 """Figures as people read them. The site's scripts round in the same way."""
 
+from datetime import UTC, datetime
+
 ABSENT = "–"
 JSON_FORMAT = 1
 
@@ -9,6 +11,11 @@ _NUDGE = 1 + 1e-12
 
 def fixed(value: float | None, places: int = 2) -> str:
     return ABSENT if value is None else f"{value * _NUDGE:z.{places}f}"
+
+
+def rounded(value: float | None) -> float | None:
+    """To the places that tables show of any measure."""
+    return None if value is None else float(fixed(value, 4))
 
 
 def points(fraction: float | None, places: int = 2) -> str:
@@ -37,6 +44,10 @@ def rank_span(ranks: tuple[int, int] | None) -> str:
 def p_text(p_value: float | None) -> str:
     """What follows "p": `= 0.032` or `< 0.001`."""
     return ABSENT if p_value is None else "< 0.001" if p_value < 0.001 else f"= {fixed(p_value, 3)}"
+
+
+def moment(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
 def at_n_train(n_train: int | None) -> str:

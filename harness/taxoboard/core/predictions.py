@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -103,6 +103,10 @@ class Submission:
     extra_data: bool = False
     settings: Mapping[str, str] = field(default_factory=dict)
     facts: Mapping[str, str] = field(default_factory=dict)
+    picked: bool = False
+    """By its team, for the final standings."""
+    barred: Literal["late", "not picked"] | None = None
+    """Why it is scored but not ranked."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,11 @@ class Entry:
         return not ((self.key.ever_tested if averaged else self.key.tested) & ~self.tested).any()
 
     @property
+    def is_rival(self) -> bool:
+        """Whether it bears on the others' figures, and counts in means over methods."""
+        return self.complete and not self.submission.barred
+
+    @property
     def kind(self) -> EntryKind:
         if self.answers is None:
             return "matrices" if self.confusions.trials == self.key.experiment.trials else "averaged-matrix"

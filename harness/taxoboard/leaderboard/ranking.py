@@ -1,8 +1,9 @@
 """A benchmark and its submissions, scored. Every output is made from this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import numpy as np
@@ -14,6 +15,7 @@ from taxoboard.core.names import normal_form
 from taxoboard.core.predictions import Answers, Confusions, Invalid, Submission
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import TaxoboardError, count, did_you_mean, few, quote
+from taxoboard.leaderboard.contest import Contest
 from taxoboard.leaderboard.measures import MEASURES, Measure, measure_named
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.standings import Standings
@@ -41,7 +43,10 @@ class Ranking:
     share: Share | None = None
     public: "Ranking | None" = None
     """Of a closed challenge, the ranking on its public share."""
-    takes_entries: bool = False
+    contest: Contest | None = None
+    """Of a board, which takes entries."""
+    shown: Collection[str] | None = None
+    """The only measures that its results give away, where the labels must stay hidden."""
     corrected: Corrected = field(default_factory=Corrected)
     whole: "Ranking | None" = None
     """Of a slice, the ranking on all items."""
@@ -57,12 +62,17 @@ class Ranking:
         if self.is_uneven:
             for key, title in (("accuracy", "Balanced accuracy"), ("item_accuracy", "Item accuracy")):
                 table[key] = replace(table[key], title=title, column=title)
-        first = table[self.rank_by]
-        return table | {self.rank_by: replace(first, column=first.column or first.title)}
+        headed = {
+            key: replace(table[key], column=table[key].column or table[key].title)
+            for key in self.shown or [self.rank_by]
+        }
+        return {
+            key: each for key, each in (table | headed).items() if self.shown is None or key in self.shown
+        }
 
     @cached_property
     def is_uneven(self) -> bool:
-        return any(key.is_uneven for key in self.benchmark.keys.values())
+        return self.shown is None and any(key.is_uneven for key in self.benchmark.keys.values())
 
     @cached_property
     def standings(self) -> list[Standings]:
@@ -74,7 +84,7 @@ class Ranking:
             if not self.where or key.has_every_trial
         }
         every = [
-            Standings(key, self.submissions, self.rank_by, before.get(n_train))
+            Standings(key, self.submissions, self.rank_by, before.get(n_train), self.shown)
             for n_train, key in keys.items()
         ]
         return [each for each in every if each.entries]
@@ -132,6 +142,19 @@ class Ranking:
     def with_facts(self, facts: Mapping[str, Mapping[str, str]]) -> "Ranking":
         """A table's facts, by method, take the place of the entries' own."""
         submissions = [replace(x, facts={**x.facts, **facts.get(x.name, {})}) for x in self.submissions]
+        return replace(self, submissions=submissions)
+
+    def with_finalists(self, each_team: int) -> "Ranking":
+        """Of a closed challenge. Each team counts with its picks, filled up with its best in public."""
+        assert self.public is not None
+        places = (each.names[: len(each.ranks)] for each in reversed(self.public.standings))
+        place = {name: index for index, name in enumerate(dict.fromkeys(chain(*places)))}
+        chosen: dict[str, list[str]] = {}
+        for each in sorted(self.submissions, key=lambda x: (not x.picked, place.get(x.name, len(place)))):
+            if not each.barred:
+                chosen.setdefault(each.team, []).append(each.name)
+        others = {name for team, names in chosen.items() if team for name in names[each_team:]}
+        submissions = [replace(x, barred="not picked") if x.name in others else x for x in self.submissions]
         return replace(self, submissions=submissions)
 
     def find(self, names: Sequence[str], n_train: int | None) -> tuple[Standings, list[int]]:

@@ -1,10 +1,11 @@
 """The figures of one method in one experiment."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, get_origin
 
 from taxoboard.core.facts import Fact
+from taxoboard.core.formatting import rounded
 from taxoboard.leaderboard.entries import EntryKind
 from taxoboard.leaderboard.measures import Measures
 from taxoboard.scoring.estimate import Uncertainty
@@ -59,6 +60,7 @@ class Result(Measures, _Heading):
     team: str = field(repr=False)
     facts: dict[str, Fact] = field(repr=False, hash=False)
     extra_data: bool = field(repr=False)
+    late: bool = field(default=False, repr=False)
     public_rank: int | None = field(default=None, repr=False)
     """On a closed challenge, the rank that it had on the public share."""
     trial_accuracies: tuple[float, ...] = field(repr=False)
@@ -81,6 +83,7 @@ class Result(Measures, _Heading):
             "self-scored": self.self_scored,
             "incomplete": not self.complete,
             "extra data": self.extra_data,
+            "late": self.late,
         }
         return [mark for mark, does in applies.items() if does]
 
@@ -94,3 +97,26 @@ def interval_figures(rank_by: str, uncertainty_of: Callable[[str], Uncertainty |
         figures[f"{prefix}interval"] = sure.interval if sure else None
         figures[f"{prefix}interval_method"] = sure.method if sure else None
     return figures
+
+
+Row = TypeVar("Row", bound=Result)
+_SAID = ("method", "team", "facts", "extra_data", "late")
+_FREE_OF_LABELS = (*_SAID, "n_train", "trials", "runs", "rank_by", "kind", "complete", "unranked_reason")
+
+
+def only(result: Row, measures: Collection[str] | None) -> Row:
+    """With its rank and some measures, and nothing else that depends on the labels.
+
+    Every further digit tells something of them, so figures are rounded as tables show them.
+    """
+    if measures is None:
+        return result
+    changes: dict[str, Any] = {}
+    for key, value in vars(result).items():
+        if key in (*measures, "sd", "sem", "mean_rank"):
+            changes[key] = rounded(value)
+        elif key == "boards":
+            changes[key] = {board: rounded(score) for board, score in value.items()}
+        elif key not in (*_FREE_OF_LABELS, "missing_boards", "rank"):
+            changes[key] = () if get_origin(result.__dataclass_fields__[key].type) is tuple else None
+    return replace(result, **changes)

@@ -1,6 +1,6 @@
 """One experiment's entries, ranked and tested against each other."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -13,7 +13,7 @@ from taxoboard.core.predictions import Submission
 from taxoboard.leaderboard import estimates
 from taxoboard.leaderboard.entries import Contribution, Entry
 from taxoboard.leaderboard.measures import MEASURES
-from taxoboard.leaderboard.results import CategoryShare, Result, interval_figures
+from taxoboard.leaderboard.results import CategoryShare, Result, interval_figures, only
 from taxoboard.options import NEED_ALL_PROBABILITIES
 from taxoboard.scoring import classsim, consistency, originality, performance
 from taxoboard.scoring.classsim import Cells
@@ -22,6 +22,7 @@ from taxoboard.scoring.pairs import PairTests, compare_all
 from taxoboard.scoring.probabilities import reliability
 
 CATEGORIES_LISTED = 10
+BARRED = {"late": "it came late", "not picked": "its team has picked another"}
 
 
 class Standings:
@@ -31,28 +32,30 @@ class Standings:
         submissions: Sequence[Submission],
         rank_by: str = "accuracy",
         public: Self | None = None,
+        shown: Collection[str] | None = None,
     ) -> None:
-        """`public` is a closed challenge's standings on its public share."""
+        """`public` is a closed challenge's standings on its public share. `shown` limits the results."""
+        self.shown = shown
         self.key, self.n_train, self.categories = key, key.experiment.n_train, key.benchmark.categories
         self.rank_by, self.measure = rank_by, MEASURES[rank_by]
         self.public_ranks = {} if public is None else dict(zip(public.names, public.ranks, strict=False))
         entries = [Entry(each, key) for each in submissions if self.n_train in each.predictions]
         self.scores = {x.name: found.value for x in entries if (found := self.measure.estimate(x))}
         """On the ranking measure, of those that have it."""
-        rivals = [entry for entry in entries if entry.complete and entry.name in self.scores]
+        rivals = [entry for entry in entries if entry.is_rival and entry.name in self.scores]
         ranks = performance.ranks(self.measure.sign * np.array([self.scores[entry.name] for entry in rivals]))
         self.ranked = [rivals[index] for index in np.argsort(ranks, kind="stable")]
         self.ranks: list[int] = sorted(ranks.tolist())
-        unranked = sorted((entry for entry in entries if entry not in rivals), key=lambda x: not x.complete)
+        unranked = sorted((entry for entry in entries if entry not in rivals), key=lambda x: not x.is_rival)
         self.entries: list[Entry] = self.ranked + unranked
-        self.complete = [entry for entry in self.entries if entry.complete]
+        self.rivals = [entry for entry in self.entries if entry.is_rival]
         self.names: list[str] = [entry.name for entry in self.entries]
         self.recalls: Floats = np.array([entry.recalls.by_category for entry in self.entries])
         """(entries, K), NaN where untested."""
-        if len(self.complete) > 1:
-            recalls = self.recalls[: len(self.complete), key.ever_tested]
+        if len(self.rivals) > 1:
+            recalls = self.recalls[: len(self.rivals), key.ever_tested]
             added = originality.margins(recalls), originality.shapley_values(recalls)
-            for entry, margins, credit in zip(self.complete, *added, strict=True):
+            for entry, margins, credit in zip(self.rivals, *added, strict=True):
                 entry.contribution = Contribution(margins, credit)
 
     @cached_property
@@ -70,11 +73,15 @@ class Standings:
         return None if estimate is None else estimate.sd if error_bar == "sd" else estimate.sem
 
     def mean_matrix(self) -> Cells:
-        """The mean of the complete entries' confusion matrices."""
-        return classsim.mean_of((entry.mean_matrix() for entry in self.complete), len(self.categories))
+        """The mean of the rivals' confusion matrices."""
+        return classsim.mean_of((entry.mean_matrix() for entry in self.rivals), len(self.categories))
 
     @cached_property
     def results(self) -> tuple[Result, ...]:
+        return tuple(only(result, self.shown) for result in self.whole_results)
+
+    @cached_property
+    def whole_results(self) -> tuple[Result, ...]:
         return tuple(self._result(index, entry) for index, entry in enumerate(self.entries))
 
     def _result(self, index: int, entry: Entry) -> Result:
@@ -105,6 +112,7 @@ class Standings:
             team=entry.submission.team,
             facts={key: fact_value(text) for key, text in entry.submission.facts.items()},
             extra_data=entry.submission.extra_data,
+            late=entry.submission.barred == "late",
             public_rank=self.public_ranks.get(entry.name),
             trial_accuracies=tuple(by_trial),
             run_accuracies=tuple(sorted(scores)) if entry.runs > 1 else (),
@@ -115,6 +123,8 @@ class Standings:
         )
 
     def _unranked_reason(self, entry: Entry) -> str:
+        if entry.submission.barred:
+            return BARRED[entry.submission.barred]
         if not entry.complete:
             return "its matrix has no answers for some categories"
         reason = f"{self.measure.name} needs {self.measure.needs}"

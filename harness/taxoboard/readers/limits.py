@@ -27,6 +27,9 @@ NEEDED_BYTES = 128 * MB
 """What an organiser's file could need. For a submission, that follows from the board."""
 
 RUNS = 1000
+RUN_ROWS = 20_000_000
+"""The answers of all runs of an entry together."""
+MANIFEST_BYTES = 2 * MB
 FILES = 10_000
 COLUMNS = 100_000
 CELLS = 200_000_000

@@ -14,7 +14,13 @@ from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.publishing import Content, publish
 from taxoboard.site.items import SiteItems
 from taxoboard.site.pages import PAGES, board_folder, render_board, render_suite
-from taxoboard.site.payloads import board_script, experiment_scripts, result_scripts, suite_script
+from taxoboard.site.payloads import (
+    board_script,
+    category_scripts,
+    history_scripts,
+    result_scripts,
+    suite_script,
+)
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -33,24 +39,32 @@ def build_site(ranking: Ranking | SuiteRanking, out: Path, scopes: Mapping[str, 
             own = _board_files(board, scopes[name], ranking.title)
             files |= {f"{board_folder(name)}/{path}": content for path, content in own.items()}
         shared, build = _results(ranking, suite_script(ranking))
-        files |= shared | result_scripts(ranking) | render_suite(ranking, build)
+        audience = next(iter(scopes.values())).audience
+        files |= shared | result_scripts(ranking) | render_suite(ranking, audience, build)
     publish(out, files, kind="site")
     return out / "index.html"
 
 
 def _board_files(ranking: Ranking, scope: Scope, suite: str | None) -> dict[str, Content]:
-    slices, items = slice_scores(ranking), SiteItems(ranking, scope)
-    files, build = _results(ranking, board_script(ranking, items.summary(), slices))
-    absent = {"slices": not any(slices.values()), "items": not items.galleries}
-    pages = {page: title for page, title in PAGES.items() if not absent.get(page)}
-    files |= items.files() | experiment_scripts(ranking)
+    is_whole, contest = ranking.shown is None, ranking.contest
+    slices, items = slice_scores(ranking) if is_whole else {}, SiteItems(ranking, scope)
+    attempts = history_scripts(ranking)
+    files, build = _results(ranking, board_script(ranking, items.summary(), slices), *attempts.values())
+    has = dict.fromkeys(("compare", "categories", "classsim"), is_whole)
+    has |= {"slices": any(slices.values()), "items": bool(items.galleries), "history": bool(attempts)}
+    has["enter"] = contest is not None
+    pages = {page: title for page, title in PAGES.items() if has.get(page, True)}
+    files |= attempts | items.files() | result_scripts(ranking)
+    files |= category_scripts(ranking) if is_whole else {}
     return files | render_board(ranking, scope, pages, slices, build, suite)
 
 
-def _results(ranking: Ranking | SuiteRanking, description: bytes) -> tuple[dict[str, Content], str]:
+def _results(
+    ranking: Ranking | SuiteRanking, description: bytes, *more: bytes
+) -> tuple[dict[str, Content], str]:
     """Also a mark of this build. Scripts are asked for with it, so that a browser never mixes two builds."""
     results, table = to_json(document_of(ranking)).encode(), to_csv(result_records(ranking.results)).encode()
-    build = hashlib.sha256(__version__.encode() + results + description).hexdigest()[:10]
+    build = hashlib.sha256(__version__.encode() + results + description + b"".join(more)).hexdigest()[:10]
     return {"data/board.js": description, "results.json": results, "results.csv": table}, build
 
 

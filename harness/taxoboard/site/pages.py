@@ -14,8 +14,9 @@ from taxoboard.core.names import folder_name
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import count
 from taxoboard.export.tables.scores import ScoreTable
+from taxoboard.leaderboard.history import team_standings
 from taxoboard.leaderboard.ranking import Ranking, full_title
-from taxoboard.leaderboard.scope import Scope
+from taxoboard.leaderboard.scope import Audience, Scope
 from taxoboard.leaderboard.slices import SliceScores
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.verdicts import judge_suite
@@ -31,6 +32,8 @@ PAGES = {
     "items": "Items",
     "classsim": "ClassSim",
     "taxonomies": "Taxonomies",
+    "history": "History",
+    "enter": "Enter",
     "about": "About",
 }
 
@@ -50,12 +53,20 @@ def render_board(
     # Methods in the order of the largest experiment that they entered.
     names = list(dict.fromkeys(name for standings in reversed(ranking.standings) for name in standings.names))
     results = {(result.method, result.n_train): result for result in ranking.results}
-    own = {"hierarchy": ranking.benchmark.hierarchy, "names": names, "results": results, "slices": slices}
-    return _render(ranking, pages, build, **own, scope=scope, judge=judge, is_suite=False, suite=suite)
+    own: dict[str, Any] = {"hierarchy": ranking.benchmark.hierarchy, "names": names, "results": results}
+    own |= {
+        "slices": slices,
+        "scope": scope,
+        "audience": scope.audience,
+        "teams_at": partial(team_standings, ranking),
+    }
+    return _render(ranking, pages, build, **own, judge=judge, is_suite=False, suite=suite)
 
 
-def render_suite(ranking: SuiteRanking, build: str) -> dict[str, Content]:
-    return _render(ranking, SUITE_PAGES, build, judge=judge_suite, is_suite=True, suite=None)
+def render_suite(ranking: SuiteRanking, audience: Audience, build: str) -> dict[str, Content]:
+    return _render(
+        ranking, SUITE_PAGES, build, audience=audience, judge=judge_suite, is_suite=True, suite=None
+    )
 
 
 def board_folder(name: str) -> str:

@@ -11,6 +11,7 @@ from taxoboard.core.predictions import Submission
 from taxoboard.core.splits import NTrain
 from taxoboard.leaderboard.classsim import ClassSimKind, classsim_of, matrices
 from taxoboard.leaderboard.entries import Entry
+from taxoboard.leaderboard.history import history
 from taxoboard.leaderboard.measures import Measure
 from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.leaderboard.results import Result
@@ -55,6 +56,8 @@ def _common(ranking: Ranking | SuiteRanking) -> dict[str, Any]:
         "methods": [_method(each) for each in ranking.submissions],
         "measures": {key: _measure(each) for key, each in ranking.measures.items()},
         "rankBy": ranking.rank_by,
+        "overallOnly": ranking.shown is not None,
+        "share": ranking.share,
     }
 
 
@@ -72,9 +75,17 @@ def result_scripts(ranking: Ranking | SuiteRanking) -> dict[str, Content]:
     return {f"data/{name}.js": partial(script, name, rows) for name, rows in results.items()}
 
 
-def experiment_scripts(ranking: Ranking) -> dict[str, Content]:
+def history_scripts(ranking: Ranking) -> dict[str, bytes]:
+    """None until an attempt is on record."""
+    if not ranking.contest or not any(each.is_recorded for each in ranking.contest.attempts):
+        return {}
+    frames = history(ranking, [each.n_train for each in ranking.standings]).values()
+    return {f"data/history-{n}.js": script(f"history-{n}", each.to_dicts()) for n, each in enumerate(frames)}
+
+
+def category_scripts(ranking: Ranking) -> dict[str, Content]:
     """A few files for each experiment, and one for each of its entries: none for a pair."""
-    files = result_scripts(ranking)
+    files: dict[str, Content] = {}
 
     for number, standings in enumerate(ranking.standings):
         files |= data_file(f"recalls-{number}", packed, standings.recalls, "<f8")
@@ -101,11 +112,14 @@ def _method(submission: Submission) -> dict[str, Any]:
 
 
 def _results(standings: Standings | SuiteStandings) -> list[dict[str, Any]]:
+    rivals = {each.name for each in standings.rivals} if isinstance(standings, Standings) else set()
+
     def lists(result: Result) -> dict[str, Any]:
         boards = list(result.boards.values()) if isinstance(result, SuiteResult) else None
         return {
             "marks": result.marks,
             "self_scored": result.self_scored,
+            "is_rival": result.method in rivals,
             "facts": list(result.facts.items()),
             "boards": boards,
         }

@@ -1,38 +1,38 @@
 # Checks entries that arrive as pull requests, and publishes the leaderboard when one is merged.
+# `taxoboard workflow` writes this file anew, with the copy of Taxoboard in tool/ that it installs.
 #
 # In the repository's settings:
-#   Pages      set the source to "GitHub Actions"
-#   Variables  TAXOBOARD_SOURCE: what `pip install` is given, such as Taxoboard's git URL with a commit
-#   Secrets    TAXOBOARD_KEY: the contents of private/key, if the labels are hidden
+#   Pages    set the source to "GitHub Actions"
+#   Secrets  TAXOBOARD_KEY: the contents of private/key, if the labels are hidden
+#
+# Before you merge, see under "Files changed" that the request touches one folder of submissions/ alone.
 name: Taxoboard
 
 on:
-  # Unlike pull_request, this runs the base branch's copy of this file, which an entrant cannot edit.
-  pull_request_target:
+  pull_request:
   push:
   workflow_dispatch:
 
 permissions:
   contents: read
 
-env:
-  TAXOBOARD_SOURCE: ${{ vars.TAXOBOARD_SOURCE }}
-
 jobs:
   check:
-    # It is given no secret, and the entrant's commit is only fetched and read: never checked out or run.
-    if: github.event_name == 'pull_request_target'
+    # A fork's run gets no secret and no variable, and the fork can edit this job. So its verdict is only
+    # advice: publishing judges every entry again.
+    if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
+          ref: ${{ github.base_ref }}
           fetch-depth: 0
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - name: Install Taxoboard
-        run: pip install "${TAXOBOARD_SOURCE:?Set the repository variable TAXOBOARD_SOURCE}"
+        run: pip install tool/taxoboard-*.whl
       - name: Check the entry
         env:
           NUMBER: ${{ github.event.pull_request.number }}
@@ -41,30 +41,46 @@ jobs:
           taxoboard check --entry FETCH_HEAD
 
   publish:
-    if: github.event_name != 'pull_request_target' && github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
+    if: github.event_name != 'pull_request' && github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
     runs-on: ubuntu-latest
     timeout-minutes: 30
     concurrency: pages
     permissions:
-      contents: read
+      contents: write
       id-token: write
       pages: write
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+        with:
+          # The branch as it is now, with what an earlier run recorded.
+          ref: ${{ github.event.repository.default_branch }}
+          fetch-depth: 0
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - name: Install Taxoboard
-        run: pip install "${TAXOBOARD_SOURCE:?Set the repository variable TAXOBOARD_SOURCE}"
+        run: pip install tool/taxoboard-*.whl
+      - name: Record the new entries
+        # The time that counts is this step's. A commit's own dates are the entrant's to write.
+        run: |
+          taxoboard accept
+          if [ -n "$(git status --porcelain -- attempts)" ]; then
+            git config user.name "github-actions[bot]"
+            git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+            git add -- attempts
+            git commit --message "Record the new entries"
+            git pull --rebase
+            git push
+          fi
       - name: Build the site
         env:
           TAXOBOARD_KEY: ${{ secrets.TAXOBOARD_KEY }}
         run: taxoboard build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: reports/site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -1,4 +1,4 @@
-"""What ships with the package: presets, the demo board and the GitHub workflow."""
+"""What ships with the package: presets and the demo board."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +10,6 @@ from taxoboard.readers.formats.yaml import YamlText
 
 PACKAGE = Path(__file__).parents[2]
 PRESETS = PACKAGE / "presets"
-WORKFLOW = PACKAGE / "board" / "challenge" / "workflow.yml"
-WORKFLOW_FILE = ".github/workflows/taxoboard.yml"
 
 
 def demo_folder() -> Path:

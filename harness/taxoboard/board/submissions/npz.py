@@ -82,7 +82,7 @@ def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Ben
     rows = len(ranked) if ranked.ndim == 2 and 1 <= ranked.shape[1] <= TOP else 0
     runs, rest = divmod(rows, max(items, 1))
     _require(
-        items > 0 and rest == 0 and 0 < runs <= _most(experiment, 1),
+        items > 0 and rest == 0 and 0 < runs <= most_runs(experiment),
         "it has not one answer for each test item",
     )
     _require(_within(ranked, NONE, size), "it has answers that are not categories")
@@ -102,9 +102,10 @@ def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Ben
     return Answers(ranked, votes, confidence, probabilities)
 
 
-def _most(experiment: Experiment, otherwise: int) -> int:
+def most_runs(experiment: Experiment, otherwise: int = 1) -> int:
     """Only an experiment of one trial takes runs."""
-    return limits.RUNS if experiment.trials == 1 else otherwise
+    most = min(limits.RUNS, max(1, limits.RUN_ROWS // max(len(experiment.items), 1)))
+    return most if experiment.trials == 1 else otherwise
 
 
 def _confusions(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Benchmark) -> Confusions:
@@ -116,7 +117,7 @@ def _confusions(arrays: Mapping[str, Array], experiment: Experiment, benchmark: 
     )
     trial, true, predicted = cells
     fits = (
-        _within(trial, 0, _most(experiment, experiment.trials))
+        _within(trial, 0, most_runs(experiment, experiment.trials))
         and _within(true, 0, size)
         and _within(predicted, NONE, size)
     )

@@ -7,9 +7,12 @@ from statistics import fmean
 from typing import Any
 
 from taxoboard.benchmark import AnswerKey
+from taxoboard.board.challenge.admission import Sender, admit, check_free, with_team
+from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions.manifest import About
 from taxoboard.board.submissions.parts import parts_by_board
-from taxoboard.board.submissions.store import About, check_free, folder_of, store
+from taxoboard.board.submissions.store import pack
 from taxoboard.core.predictions import Answers, Confusions
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import Problems, count, few, naming
@@ -40,27 +43,28 @@ def submit(
     *,
     replace: bool,
     dry_run: bool = False,
+    sender: Sender = Sender(),
 ) -> Receipt:
-    receipt, keep = prepare(board, given, about, options, replace=replace)
-    return receipt if dry_run else keep()
+    return prepare(board, given, about, options, sender, replace=replace)(dry_run)
 
 
 def prepare(
-    board: BoardFolder, given: Any, about: About, options: ReadOptions, *, replace: bool
-) -> tuple[Receipt, Callable[[], Receipt]]:
-    """Reads and checks a submission. Nothing is stored until the function that it returns is called."""
-    target, problems = board.target, Problems()
+    board: BoardFolder, given: Any, about: About, options: ReadOptions, sender: Sender, *, replace: bool
+) -> Callable[[bool], Receipt]:
+    """Reads and checks a submission. The function that it returns stores it, unless told it is a dry run."""
+    target, problems, about = board.target, Problems(), with_team(board, about, sender)
     if not replace:
         with problems.collecting():
-            check_free(board, about.name)
+            check_free(Referee(board), about)
     with problems.collecting():
-        read = read_submission(given, target, options)
+        # Hints that compare answers with hidden labels would tell an entrant about those.
+        read = read_submission(given, board.entrants_target if sender.uploaded else target, options)
     problems.raise_any()
 
     keys = target.benchmark.keys
     scores = {n_train: _accuracy(keys[n_train], each) for n_train, each in read.predictions.items()}
     extents = [_extent(keys[n_train], each) for n_train, each in read.predictions.items()]
-    if any(key.is_uneven for key in keys.values()):
+    if not sender.uploaded and any(key.is_uneven for key in keys.values()):
         extents.append("the categories differ in size, and accuracy is the balanced one: their mean")
     lacking = (getattr(each, "probabilities", None) is None for each in read.predictions.values())
     if board.settings.rank_by in NEED_ALL_PROBABILITIES and any(lacking):
@@ -69,13 +73,14 @@ def prepare(
             "categories. If its scores are logits, add --logits."
         )
     accuracy = {n_train: score for n_train, score in scores.items() if score is not None}
-    told = (*read.understood, *extents), accuracy, tuple(read.warnings)
+    manifest, data = pack(board, about, read.predictions, read.hashes)
 
-    def keep() -> Receipt:
-        store(board, about, read.predictions, read.hashes, replace=replace)
-        return Receipt(about.name, folder_of(board, about.name), *told)
+    def keep(dry_run: bool) -> Receipt:
+        folder, warnings = admit(board, manifest, data, sender, replace=replace, dry_run=dry_run)
+        told = (*read.understood, *extents), accuracy, (*read.warnings, *warnings)
+        return Receipt(about.name, None if dry_run else folder, *told)
 
-    return Receipt(about.name, None, *told), keep
+    return keep
 
 
 def submit_to_suite(
@@ -92,13 +97,14 @@ def submit_to_suite(
     parts, problems, prepared = parts_by_board(given, boards), Problems(), {}
     for name in filter(parts.__contains__, boards):
         with problems.collecting(), naming(name):
-            prepared[name] = prepare(boards[name], parts[name], about, options, replace=replace)
+            prepared[name] = prepare(boards[name], parts[name], about, options, Sender(), replace=replace)
+            prepared[name](True)
     problems.raise_any()
-    receipts = {name: receipt if dry_run else keep() for name, (receipt, keep) in prepared.items()}
+    receipts = {name: keep(dry_run) for name, keep in prepared.items()}
 
     understood = [f"{name}: {'; '.join(each.understood)}" for name, each in receipts.items()]
     warnings = [warning for each in receipts.values() for warning in each.warnings]
-    if lacking := [x for x in boards if x not in parts and not folder_of(boards[x], about.name).exists()]:
+    if lacking := [x for x in boards if x not in parts and not Referee(boards[x]).folder_of(about).exists()]:
         warnings.append(f"{about.name} lacks {few(lacking, shown=10)}, and is not ranked until it has all.")
     scores = [each.accuracy for each in receipts.values()]
     shared = [n for n in scores[0] if len(scores) == len(boards) and all(n in each for each in scores)]

@@ -1,6 +1,6 @@
 """A suite's boards, scored. Its outputs are made from this, as a board's are from a `Ranking`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -46,12 +46,18 @@ class SuiteRanking:
         return "public" if "public" in shares else "final" if "final" in shares else None
 
     @property
+    def shown(self) -> Collection[str] | None:
+        limits = [set(board.shown) for board in self.boards.values() if board.shown is not None]
+        return set.intersection(*limits) if limits else None
+
+    @property
     def is_uneven(self) -> bool:
         return any(board.is_uneven for board in self.boards.values())
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        return max(self.boards.values(), key=lambda board: board.is_uneven).measures
+        table = max(self.boards.values(), key=lambda board: board.is_uneven).measures
+        return {key: each for key, each in table.items() if self.shown is None or key in self.shown}
 
     @property
     def invalid(self) -> tuple[Invalid, ...]:
@@ -65,7 +71,9 @@ class SuiteRanking:
         for n_train in self._first.benchmark.keys:
             if all(n_train in board.benchmark.keys for board in self.boards.values()):
                 own = {name: board.standings_at(n_train) for name, board in self.boards.items()}
-                found.append(SuiteStandings(own, n_train, self.rank_by, related=self.related))
+                found.append(
+                    SuiteStandings(own, n_train, self.rank_by, related=self.related, shown=self.shown)
+                )
         return [each for each in found if each.names]
 
     @property

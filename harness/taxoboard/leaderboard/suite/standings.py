@@ -1,6 +1,6 @@
 """Methods' means over the boards at one N_train, ranked and tested against each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from statistics import fmean
@@ -11,7 +11,7 @@ import numpy as np
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import few, quote
 from taxoboard.leaderboard.measures import MEASURES
-from taxoboard.leaderboard.results import Result, interval_figures
+from taxoboard.leaderboard.results import Result, interval_figures, only
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.scoring import performance, suites
 from taxoboard.scoring.estimate import Uncertainty
@@ -36,14 +36,20 @@ class SuiteStandings:
     """At one N_train. `boards` has None for a board that nobody entered there."""
 
     def __init__(
-        self, boards: Mapping[str, Standings | None], n_train: NTrain, rank_by: str, *, related: bool
+        self,
+        boards: Mapping[str, Standings | None],
+        n_train: NTrain,
+        rank_by: str,
+        *,
+        related: bool,
+        shown: Collection[str] | None = None,
     ) -> None:
         self.boards, self.n_train, self.rank_by, self.related = boards, n_train, rank_by, related
-        self.measure = MEASURES[rank_by]
+        self.measure, self.shown = MEASURES[rank_by], shown
         self.parts: dict[str, dict[str, Result]] = {}
         """Each method's result on each board that it entered."""
         for board, standings in boards.items():
-            for result in standings.results if standings else ():
+            for result in standings.whole_results if standings else ():
                 self.parts.setdefault(result.method, {})[board] = result
         rivals = [name for name in sorted(self.parts) if self._lacks(name) is None]
         means = np.array([self.mean(name, rank_by) for name in rivals], dtype=float)
@@ -90,7 +96,9 @@ class SuiteStandings:
     def results(self) -> tuple[SuiteResult, ...]:
         table = np.array([self.scores(name, self.rank_by) for name in self.ranked], dtype=float).T
         mean_ranks = suites.mean_ranks(self.measure.sign * table).tolist() if self.ranked else []
-        return tuple(self._result(index, name, mean_ranks) for index, name in enumerate(self.names))
+        return tuple(
+            only(self._result(index, name, mean_ranks), self.shown) for index, name in enumerate(self.names)
+        )
 
     def _result(self, index: int, name: str, mean_ranks: Sequence[float]) -> SuiteResult:
         parts, is_ranked = list(self.parts[name].values()), index < len(self.ranks)
@@ -114,6 +122,7 @@ class SuiteStandings:
             "complete": not missing and all(each.complete for each in parts),
             "team": next(filter(None, (each.team for each in parts)), ""),
             "facts": {key: value for each in reversed(parts) for key, value in each.facts.items()},
+            "late": any(each.late for each in parts),
             "extra_data": any(each.extra_data for each in parts),
         }
         boards = dict(zip(self.boards, self.scores(name, self.rank_by), strict=True))

@@ -9,8 +9,10 @@ from statistics import fmean
 
 import numpy as np
 
+from taxoboard.board.challenge.admission import Sender, check_free, with_team
+from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import About, check_free
+from taxoboard.board.submissions.manifest import About
 from taxoboard.board.submissions.submit import Receipt, submit
 from taxoboard.core.predictions import Runs
 from taxoboard.core.training import Split
@@ -41,7 +43,7 @@ def run(board: BoardFolder, method: str | Factory, images: Path, options: RunOpt
         extra_data=options.extra_data or recipe.pretrained,
     )
     if not options.replace:
-        check_free(board, about.name)
+        check_free(Referee(board), with_team(board, about, Sender()))
 
     ids = sorted({item for split in splits for item in (*split.train_ids, *split.test_ids)})
     paths = dict(zip(ids, board.image_paths(images.absolute(), ids), strict=True))

@@ -26,7 +26,7 @@ def decode(data: bytes) -> str:
 
 
 @contextmanager
-def parsing(what: str) -> Iterator[None]:
+def parsing(what: str, remedy: str = "Save it again.") -> Iterator[None]:
     """Parsers fail on a damaged file in more ways than they document; each becomes the user's error."""
     try:
         yield
@@ -34,4 +34,4 @@ def parsing(what: str) -> Iterator[None]:
         raise
     except BaseException as error:  # a panic in a Rust library is no Exception
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:200].rstrip(".")
-        raise TaxoboardError(f"it cannot be read as {what}: {reason}. Save it again.") from None
+        raise TaxoboardError(f"it cannot be read as {what}: {reason}. {remedy}") from None

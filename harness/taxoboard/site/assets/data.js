@@ -86,6 +86,6 @@ function mean(values) {
 
 /** Each category's recall, averaged over the ranked methods. */
 function meanRecalls(results, recalls) {
-  const ranked = recalls.filter((_, place) => results[place].complete);
+  const ranked = recalls.filter((_, place) => results[place].is_rival);
   return Float64Array.from(Data.board.ids, (_, category) => mean(ranked.map((own) => own[category])));
 }

@@ -20,7 +20,9 @@ const categoryHref = (category, method = null) =>
 const categoryLink = (category, method = null) =>
   category < 0
     ? element("i", {}, "none")
-    : element("a", { href: categoryHref(category, method) }, Data.board.labels[category]);
+    : Data.board.overallOnly
+      ? Data.board.labels[category]
+      : element("a", { href: categoryHref(category, method) }, Data.board.labels[category]);
 
 const categoryWithId = (id) => Data.board.ids.indexOf(id);
 

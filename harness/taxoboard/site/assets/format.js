@@ -19,6 +19,9 @@ const Format = (() => {
 
   return {
     number,
+    /** The same with it. */
+    score: (key, value) =>
+      number(key, value) + (Data.board.measures[key].percent && !absent(value) ? "%" : ""),
     /** A result's figure on any measure. Accuracy has its bar: over runs the SD, and over trials the SEM. */
     figure(key, result) {
       const bar = key === "accuracy" ? (result.runs > 1 ? result.sd : result.sem) : null;

@@ -195,7 +195,7 @@ const HeatMap = (() => {
           [`${id}-rows`]: opened(rows, rows[y], ranges.rows),
           [`${id}-columns`]: opened(columns, columns[x], ranges.columns),
         });
-      else {
+      else if (!Data.board.overallOnly) {
         const [row, column] = [rows[y], columns[x]].map((block) => Trees.first.order[block.start]);
         location.href = href?.(row, column) ?? categoryHref(row, View.get("m"));
       }

@@ -20,7 +20,8 @@ function sortStandings(table) {
 
 function showRows(section, shown, all) {
   const names = new Set(shown.map((result) => result.method));
-  for (const row of section.querySelector("tbody").rows) row.hidden = !names.has(row.cells[1].dataset.value);
+  for (const row of section.querySelector(".standings tbody").rows)
+    row.hidden = !names.has(row.cells[1].dataset.value);
   section.querySelector("[data-shown]").textContent =
     shown.length < all.length
       ? `${shown.length} of ${Format.count(all.length, "method")} shown. Ranks are among all of them.`

@@ -65,13 +65,13 @@ View.start(async () => {
   const { experiments } = Data.board;
   if (!experiments.length) return;
   const section = View.section();
-  sortStandings(section.querySelector("table"));
+  sortStandings(section.querySelector(".standings"));
   const results = await Data.results(View.experiment());
   const shown = Facts.filter(section.querySelector("[data-filters]"), results);
   showRows(section, shown, results);
   // Charts take their widths from the layout, so that is settled first.
   byId("trade-off").hidden = !Facts.hasNumbers(results);
-  await drawIntervals(shown);
+  if (!Data.board.overallOnly) await drawIntervals(shown);
   await Facts.drawFront(results, shown);
   if (experiments.length > 1) await drawCurves(shown);
 });

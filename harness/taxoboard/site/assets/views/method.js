@@ -52,7 +52,7 @@ function showFigures(result, ranked) {
     ...Object.entries(Data.board.measures)
       .filter(([key]) => result[key] !== null)
       .map(tile),
-    ...Data.board.slices[View.experiment()].map((slice) => worstSlice(slice, result)),
+    ...(Data.board.slices[View.experiment()] ?? []).map((slice) => worstSlice(slice, result)),
   ]);
 }
 
@@ -60,7 +60,7 @@ function worstSlice({ column, values, rows }, { method, rank_by }) {
   const row = rows.find((each) => each.method === method);
   if (!row) return null;
   const where = element("a", { href: View.link("slices") }, `${column} ${values[row.worst]}`);
-  return ["Worst slice", Format.figure(rank_by, { [rank_by]: row.scores[row.worst], runs: 1 }), where];
+  return ["Worst slice", Format.score(rank_by, row.scores[row.worst]), where];
 }
 
 function showCostliest(confusions, result) {
@@ -185,12 +185,14 @@ function drawSeverity(shares) {
 View.start(async () => {
   const experiment = View.experiment();
   if (experiment < 0) return;
-  const [results, recalls] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
+  const results = await Data.results(experiment);
   const place = chooseMethod("m", results);
   const result = results[place];
-  const confusions = (await Confusions.load(experiment, place))["multi-class"];
   showMaker(result);
   showFigures(result, results.filter((each) => each.rank).length);
+  if (Data.board.overallOnly) return;
+  const [recalls, kinds] = await Promise.all([Data.recalls(experiment), Confusions.load(experiment, place)]);
+  const confusions = kinds["multi-class"];
   showCostliest(confusions, result);
   showLeads(result, recalls[place]);
 

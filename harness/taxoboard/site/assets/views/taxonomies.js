@@ -50,7 +50,7 @@ function showNodes(tree, nodes, recalls, open) {
 
 async function chosenRecalls() {
   const experiment = View.experiment();
-  if (experiment < 0) return null;
+  if (experiment < 0 || Data.board.overallOnly) return null;
   const [results, recalls] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
   return (
     recalls[chooseMethod("m", results, { withMean: results.length > 1 })] ?? meanRecalls(results, recalls)

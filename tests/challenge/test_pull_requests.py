@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support import git, ok, results, write, zoo
-from taxoboard.board.create.presets import WORKFLOW_FILE
+from challenges import set_in
+from support import close_challenge, git, ok, results, write, zoo
+from taxoboard import Board
+from taxoboard.board.challenge.workflow import WORKFLOW_FILE
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +29,7 @@ class Challenge:
 
     def commit(self, clone):
         git(clone, "add", "--all")
-        git(clone, "commit", "--message", "Change")
+        git(clone, "commit", "--quiet", "--date", "2001-01-01T00:00:00Z", "--message", "Change")
 
     def clone(self, name):
         git(self.folder, "clone", "--config", "core.autocrlf=true", self.origin, name)
@@ -46,14 +48,23 @@ class Challenge:
 
     def merge(self, number):
         git(self.organiser, "pull", "--no-rebase", "--no-edit", "origin", f"refs/pull/{number}/head")
+        self.publish()
+
+    def publish(self):
+        """Push what the organiser has, and take what the workflow records."""
+        if git(self.organiser, "status", "--porcelain"):
+            self.commit(self.organiser)
         git(self.organiser, "push", "origin", "main")
+        recorded = self.run_step("publish", "Record the new entries")
+        assert recorded.returncode == 0, recorded.stderr
+        git(self.organiser, "pull", "--ff-only", "origin", "main")
 
     def run_step(self, job, name, **variables):
         shutil.rmtree(self.folder / "runner", ignore_errors=True)
         runner = self.clone("runner")
         steps = yaml.safe_load((runner / WORKFLOW_FILE).read_text())["jobs"][job]["steps"]
         (step,) = (each for each in steps if each.get("name") == name)
-        assert step["env"].keys() == variables.keys()
+        assert step.get("env", {}).keys() == variables.keys()
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         environment = os.environ | variables | {"PATH": path, "GITHUB_ACTIONS": "true"}
         return subprocess.run(
@@ -103,6 +114,13 @@ CHANGES = {
         next(clone.glob("submissions/m/*.npz")), "damaged"
     ),
     "is a link": lambda challenge, clone: relink(clone),
+    "no entry has such a name": lambda challenge, clone: (clone / "submissions" / "m").rename(
+        clone / "submissions" / os.fsdecode(b"caf\xe9")
+    ),
+    "submission.yaml": lambda challenge, clone: write(
+        manifest := clone / "submissions" / "m" / "submission.yaml",
+        f"{manifest.read_text()}team: {'x' * 15_000_000}\n",
+    ),
 }
 
 
@@ -114,6 +132,56 @@ def test_a_pull_request_that_is_more_or_less_than_one_entry_fails(challenge, fau
     checked = challenge.request(clone)
     assert checked.returncode == 2
     assert fault in checked.stderr
+
+
+@pytest.mark.parametrize("end", ["deadline", "closing"])
+def test_a_late_request_fails_and_is_unranked_if_merged_all_the_same(challenge, end):
+    clone, board = challenge.clone("entrant"), Board(challenge.organiser)
+    challenge.enter(clone, "m")
+    if end == "closing":
+        close_challenge(board)
+    else:
+        set_in(board, rules={"deadline": "2020-01-01T00:00:00Z"})  # after the date that the commit claims
+    challenge.publish()
+    assert "it is late" in challenge.request(clone).stderr
+    challenge.merge(1)
+    assert {(each["late"], each["rank"]) for each in results(board.path)} == {(True, None)}
+
+
+def test_requests_are_held_to_the_teams_limits(challenge):
+    board = set_in(Board(challenge.organiser), rules={"entries_per_team": 1})
+    token = board.add_team("Owls")
+    challenge.publish()
+    for name in ("first", "second"):
+        challenge.enter(challenge.clone(name), name, "--token", token)
+    assert challenge.request(challenge.folder / "first").returncode == 0
+    challenge.merge(1)
+    assert "limit of 1 entry" in challenge.request(challenge.folder / "second").stderr
+    challenge.merge(2)
+    assert {each["method"] for each in results(board.path)} == {"first"}
+    assert board.history()["status"].to_list() == ["entered", "over the limit"]
+
+
+def test_the_check_needs_nothing_that_a_fork_lacks(challenge, tmp_path):
+    workflow = yaml.safe_load((challenge.organiser / WORKFLOW_FILE).read_text())
+    assert "pull_request_target" not in workflow[True]  # YAML reads `on` as true
+    assert not any(word in str(workflow["jobs"]["check"]) for word in ("secrets.", "vars."))
+    (wheel,) = challenge.clone("fork").glob("tool/*.whl")
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--target",
+        tmp_path / "lib",
+    ]
+    subprocess.run([*install, wheel], check=True, capture_output=True)
+    script = "import taxoboard; print(taxoboard.__file__, taxoboard.Board('board').build())"
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "lib")}
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
+    assert said.startswith(str(tmp_path / "lib"))
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

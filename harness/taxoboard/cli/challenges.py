@@ -1,0 +1,119 @@
+"""Commands for a challenge's teams, its record and its server."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import taxoboard
+from taxoboard.cli.options import HERE, BoardOption, Format, FormatOption, NTrainOption
+from taxoboard.cli.printing import scored, show, warn
+from taxoboard.core.formatting import JSON_FORMAT
+from taxoboard.errors import TaxoboardError, count
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from taxoboard.export.tables.text_table import TextTable
+
+TeamName = Annotated[str, Argument(metavar="NAME", help="The team's name.")]
+
+
+def add(name: TeamName, board: BoardOption = HERE) -> None:
+    """Add a team, and print its token. It is stored only hashed, so pass it on now."""
+    print(taxoboard.Board(board).add_team(name))
+
+
+def token(name: TeamName, board: BoardOption = HERE) -> None:
+    """Print a new token for a team. Its old one stops working."""
+    print(taxoboard.Board(board).replace_token(name))
+
+
+def pick(
+    name: TeamName,
+    methods: Annotated[
+        list[str] | None, Argument(metavar="[METHOD]...", help="Else its best in public.")
+    ] = None,
+    board: BoardOption = HERE,
+) -> None:
+    """Say which of a team's entries count in the final standings."""
+    taxoboard.Board(board).pick(name, methods or ())
+    print(f"{name} counts with {', '.join(methods or ['its best on the public share'])}.")
+
+
+def standings(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
+    """Show each team's rank, scores and attempts. As CSV, it is a sheet for grading."""
+    from taxoboard.export.tables.history import team_table
+
+    leaderboard = scored(board)
+    _show("teams", leaderboard.teams(n_train=n_train), team_table, leaderboard, style)
+
+
+def history(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
+    """Show every attempt with its time and score, and the best score so far."""
+    from taxoboard.export.tables.history import history_table
+
+    leaderboard = scored(board)
+    _show("attempts", leaderboard.history(n_train=n_train), history_table, leaderboard, style)
+
+
+def _show(
+    key: str,
+    rows: "pl.DataFrame",
+    table: "Callable[..., TextTable]",
+    leaderboard: "taxoboard.Leaderboard",
+    style: Format,
+) -> None:
+    from taxoboard.api.leaderboard import ranking_measure
+
+    rank_by, measure = ranking_measure(leaderboard)
+    about = {"format": JSON_FORMAT, "share": leaderboard.share, "rank_by": rank_by}
+    show(
+        style,
+        lambda: about | {key: rows.to_dicts()},
+        rows,
+        lambda: [table(rows, leaderboard.title, measure, leaderboard.share)],
+    )
+
+
+def accept(
+    time: Annotated[str | None, Option("--time", metavar="TIME", help="When they came, if not now.")] = None,
+    board: BoardOption = HERE,
+) -> None:
+    """Put entries that were merged or copied in on record, and hold them to the rules."""
+    accepted = taxoboard.Board(board).accept(time=time)
+    print(f"Recorded {count(len(accepted), 'entry', 'entries')}.")
+    for folder, breach in accepted.items():
+        if breach:
+            warn(f"submissions/{folder} is {breach}, and not ranked.")
+
+
+def workflow(board: BoardOption = HERE) -> None:
+    """Write the GitHub workflow anew, with the copy of Taxoboard that it installs."""
+    print(f"Wrote {' and '.join(map(str, taxoboard.Board(board).workflow()))}. Commit both.")
+
+
+def serve(
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Beyond this machine, use a TLS proxy.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 for any that is free.")] = 8000,
+    images: Annotated[Path | None, Option(metavar="FOLDER", help="Put the items' images in the kit.")] = None,
+    upload_mb: Annotated[int, Option(metavar="N", min=1, help="The largest upload.")] = 100,
+    upload_seconds: Annotated[
+        int, Option(metavar="N", min=1, help="To send one; as long again to read it.")
+    ] = 120,
+    uploads_per_minute: Annotated[int, Option(metavar="N", min=1, help="From a team, faulty ones too.")] = 20,
+    board: BoardOption = HERE,
+) -> None:
+    """Serve the site, the kit, and a page where teams upload entries."""
+    if not all(map(find_spec, ("starlette", "uvicorn", "python_multipart"))):
+        raise TaxoboardError(
+            'serving needs the extra `server`: in a clone of Taxoboard, pip install ".[server]".'
+        )
+    from taxoboard.server.serving import serve
+    from taxoboard.server.uploads import Limits
+
+    serve(board, host, port, images, Limits(upload_mb, upload_seconds, uploads_per_minute))

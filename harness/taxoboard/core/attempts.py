@@ -1,0 +1,34 @@
+"""An attempt: one entry's arrival at a challenge."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+Breach = Literal["late", "over the daily limit", "over the limit", "unsigned"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    time: datetime
+    """By the clock of whoever keeps the board, never the entrant's."""
+    team: str
+    method: str
+    folder: str
+    predictions_sha256: str
+    breach: Breach | None = None
+    """The rule that it broke, as the rules stood when it came."""
+    is_recorded: bool = True
+    """An entry that was merged, but is not on record yet, counts as arriving now."""
+
+    @property
+    def is_scored(self) -> bool:
+        """Showing the score of an entry over a limit would make the limit useless."""
+        return self.breach in (None, "late")
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def stamp(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
