@@ -10,6 +10,8 @@ import pytest
 from support import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+SETTLED = "document.querySelector('main')?.ariaBusy === 'false' && View.isWritten()"
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
 PAGES = ["index", "compare", "method", "categories", "classsim", "taxonomies", "about"]
 
 
@@ -35,8 +37,8 @@ class Visitor:
 
     def __init__(self, browser, **options):
         self.page = browser.new_page(**{"viewport": {"width": 1280, "height": 900}} | options)
-        self.faults = []
-        self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        self.faults, self.expected = [], ()
+        self.page.on("console", self.hear)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("dialog", lambda dialog: (self.faults.append("a dialog"), dialog.dismiss()))
         self.page.on(
@@ -44,12 +46,16 @@ class Visitor:
             lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or self.faults.append(sent.url),
         )
 
+    def hear(self, message):
+        if message.type == "error" and not any(words in message.text for words in self.expected):
+            self.faults.append(message.text)
+
     def open(self, site, name, **view):
         self.page.goto(f"{(site / f'{name}.html').as_uri()}#{urlencode(view)}")
         return self.settled()
 
     def settled(self):
-        self.page.wait_for_function("document.querySelector('main')?.dataset.drawn === location.hash")
+        self.page.wait_for_function(SETTLED)
         return self.page
 
     def click(self, selector):
@@ -61,21 +67,47 @@ class Visitor:
         rows = self.page.locator(f"{selector} tbody tr").locator("visible=true")
         return rows.evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.innerText.trim()))")
 
-    def point_at(self, chart, x, y):
-        """Move the mouse to a chart's own coordinates."""
-        self.page.locator(chart).evaluate("chart => chart.scrollIntoView()")
+    def back(self):
+        self.page.go_back()
+        return self.settled()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settled()
+        return self.page
+
+    def chosen(self, menu):
+        """A method's name, without its marks."""
+        return self.page.locator(f"{menu} option:checked").inner_text().split(" (")[0]
+
+    def pixel(self, chart, x, y):
+        """Where a chart's own coordinates are on the screen."""
+        self.page.locator(chart).evaluate("chart => chart.scrollIntoView({ block: 'center' })")
         to_pixels = """(chart, [x, y]) => {
             const { xaxis, yaxis } = chart._fullLayout, box = chart.getBoundingClientRect();
             return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
         }"""
-        self.page.mouse.move(*self.page.locator(chart).evaluate(to_pixels, [x, y]))
+        return self.page.locator(chart).evaluate(to_pixels, [x, y])
+
+    def point_at(self, chart, x, y):
+        self.page.mouse.move(*self.pixel(chart, x, y))
         self.page.wait_for_selector(f"{chart} .hovertext")
         return self.page.locator(f"{chart} .hovertext").text_content()
 
-    def open_cell(self, chart, x, y):
-        """Follow a heat map's cell to its items."""
-        self.point_at(chart, x, y)
-        return self.click_here()
+    def swipe(self, x, y, right=0, down=0):
+        """Drag a finger from a pixel."""
+        screen = self.page.context.new_cdp_session(self.page)
+        for kind, share in [("touchStart", 0), *(("touchMove", n / 8) for n in range(1, 9))]:
+            finger = {"x": x + share * right, "y": y + share * down}
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def cell(self, heat_map, row, column):
+        return self.page.locator(f"{heat_map} tbody tr").nth(row).locator("td").nth(column)
+
+    def readout(self, heat_map):
+        return self.page.locator(f"{heat_map}-figure .readout > span").inner_text()
 
     def click_here(self):
         before = self.page.url

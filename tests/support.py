@@ -165,7 +165,7 @@ def git(folder, *arguments):
     return done.stdout
 
 
-def init_imagenet(folder, shared):
+def init_imagenet(folder, shared, *flags):
     data = shared / "imagenet"
     sources = [
         "--labels",
@@ -175,7 +175,7 @@ def init_imagenet(folder, shared):
         "--taxonomy",
         data / "wordnet-edges.txt",
     ]
-    ok("init", folder, *sources, "--fixed")
+    ok("init", folder, *sources, "--fixed", *flags)
     return folder
 
 

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from browsing import Visitor, chromium
-from support import CATEGORIES, count_matrix, invent, zoo
+from support import CATEGORIES, count_matrix, fixed_board, invent, write_rows, zoo
 
 
 @pytest.fixture(scope="module")
@@ -62,3 +62,30 @@ def mixed(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site(mixed):
     return mixed.path / "reports" / "site"
+
+
+@pytest.fixture(scope="session")
+def large(tmp_path_factory):
+    """400 categories of five items, in two trees. Two groups are called air, and one branch is 30 deep."""
+    folder, rng = tmp_path_factory.mktemp("large"), np.random.default_rng(0)
+    names = [f"c{n:03}" for n in range(400)]
+    paths = [f"kind {x[1]}/{'air' if x[1:3] in ('02', '12') else f'sort {x[1:3]}'}" for x in names]
+    chain = ["/".join(f"level {depth}" for depth in range(min(n, 29) + 1)) for n in range(40)]
+    others = [*chain, *(f"pile {n % 9}/heap {n % 45}" for n in range(40, 400))]
+    trees = [
+        write_rows(folder / f"{title}.csv", [("category", "path"), *zip(names, each, strict=True)])
+        for title, each in (("sorts", paths), ("piles", others))
+    ]
+    truth = np.repeat(np.arange(400), 5)
+    board = fixed_board(folder, np.array(names)[truth], taxonomies=trees)
+    board.submit(np.where(truth < 10, truth + 10, truth), name="shifted")
+    board.submit(
+        np.where(rng.random(2000) < 0.5, truth, (truth + rng.integers(1, 4, 2000)) % 400), name="noisy"
+    )
+    board.build(items=True)
+    return board
+
+
+@pytest.fixture(scope="session")
+def large_site(large):
+    return large.path / "reports" / "site"

@@ -70,7 +70,8 @@ def test_figures_lead_to_their_items(visit, mixed, site):
     assert set(listed(visitor)) == set(ids(methods="weak", category=truth, predicted=answer)) != set()
 
     visitor.open(site, "method", n=2, m="weak")
-    visitor.open_cell("#matrix", 1, 0)
+    visitor.cell("#matrix", 0, 1).click()
+    visitor.click("#matrix-figure >> text=See the items")
     assert set(listed(visitor)) == set(ids(methods="weak", category="cat", predicted="dog")) != set()
 
     for view, methods in (({"m": "close"}, "close"), ({"mean": 1}, ())):
@@ -108,9 +109,10 @@ def test_answers_are_loaded_on_demand(visit, mixed, site):
     page.wait_for_selector(".item details dd")
     (expected,) = as_json("items", "--suspects", "--answers", "--limit", 1, "--board", mixed.path)["items"]
     names, answers = (page.locator(f".item details {tag}").all_inner_texts() for tag in ("dt", "dd"))
-    assert names == list(expected["answers"])
+    assert [name.split()[0] for name in names] == list(expected["answers"])
     assert all(
-        (each or "none") in shown for each, shown in zip(expected["answers"].values(), answers, strict=True)
+        (each or "no answer") in shown
+        for each, shown in zip(expected["answers"].values(), answers, strict=True)
     )
     assert not AXE.exists() or serious_faults(page) == []
 

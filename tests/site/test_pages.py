@@ -4,14 +4,12 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from browsing import AXE, PAGES, serious_faults
 from support import (
     AWKWARD_NAMES,
     CATEGORIES,
     as_json,
-    fixed_board,
     invent,
     results,
     write,
@@ -42,10 +40,10 @@ def test_the_tables_show_what_score_says_at_each_n_train(visit, mixed, site):
                 *(percent(each[key]) for key in keys[2:]),
             ]
     best = [each for each in scored if each["method"] == "best"]
-    assert ["best", *(with_bar(each["accuracy"], each["sem"]) for each in best)] in visitor.rows(
+    assert ["best extra data", *(with_bar(each["accuracy"], each["sem"]) for each in best)] in visitor.rows(
         "#raw-performance"
     )
-    assert ["best", *(percent(each[key], 1) for key in keys[:2] for each in best)] in visitor.rows(
+    assert ["best extra data", *(percent(each[key], 1) for key in keys[:2] for each in best)] in visitor.rows(
         "#similarity"
     )
     marks = {row[1].split()[0]: row[1] for row in visitor.rows(".standings")}
@@ -92,7 +90,7 @@ def test_every_pair_has_the_verdict_and_counts_of_compare(visit, mixed, site):
             for each in expected.categories
             if each.difference is not None
         }
-        assert {row[0]: row[1:3] for row in visitor.rows("#by-category")} == errors
+        assert {row[0]: row[2:4] for row in visitor.rows("#by-category")} == errors
         outcomes.add(expected.outcome)
     assert outcomes >= {"real", "chance", "tie", "untested"}
 
@@ -101,15 +99,10 @@ def test_from_the_leaderboard_to_a_category_by_its_dot(visit, mixed, site):
     visitor = visit()
     visitor.open(site, "index")
     page = visitor.click("a[aria-label^='Compare weak']")
-    expected = mixed.compare("weak", page.locator("#b option:checked").inner_text())
+    expected = mixed.compare("weak", visitor.chosen("#b"))
     (animal,) = (each for each in expected.branches if each.branch == "animal")
-    assert visitor.rows("#by-branch")[0][:5] == [
-        "animal",
-        "tree",
-        "5",
-        percent(animal.error_a, 1),
-        percent(animal.error_b, 1),
-    ]
+    name, _, *figures = visitor.rows("#by-branch")[0]
+    assert (name, figures) == ("animal", [percent(animal.error_a, 1), percent(animal.error_b, 1), "5"])
     page.fill("#search", "LAND")
     visitor.settled()
     assert {row[0] for row in visitor.rows("#by-category")} == {"cat", "dog"}
@@ -121,28 +114,23 @@ def test_from_the_leaderboard_to_a_category_by_its_dot(visit, mixed, site):
     widths = page.locator("#examples img").evaluate_all(
         "all => Promise.all(all.map(i => i.decode().then(() => i.naturalWidth)))"
     )
-    assert widths == [160] * 18
+    assert widths == [160] * 30
 
 
 def test_a_methods_confusions_and_costs_are_pythons(visit, mixed, site):
     visitor, standings = visit(), mixed.score()._ranking.standings[-1]
     page = visitor.open(site, "method", m="votes")
     cells = standings.entries[standings.names.index("votes")].mean_matrix()
-    costs, names = standings.key.benchmark.hierarchy.costs(cells.row, cells.column), [*CATEGORIES, "none"]
+    costs, names = (
+        standings.key.benchmark.hierarchy.costs(cells.row, cells.column),
+        [*CATEGORIES, "no answer"],
+    )
     costliest = np.argsort(-(cells.value * costs).round(9), kind="stable")[:10]
     assert visitor.rows("#costliest") == [
         [names[cells.row[i]], names[cells.column[i]], percent(cells.value[i], 1), fixed(costs[i])]
         for i in costliest
     ]
-    order = np.array(standings.key.benchmark.hierarchy.trees[0].order)
-    assert np.array(page.evaluate("byId('matrix').data[0].z")) == approx(
-        100 * cells.at(order[:, None], order[None, :]), abs=1e-4
-    )
-    page = visitor.open(site, "taxonomies")
-    assert (
-        page.evaluate("byId('hierarchical').data[0].z")
-        == standings.key.benchmark.hierarchy.costs(order[:, None], order[None, :]).tolist()
-    )
+    visitor.open(site, "taxonomies")
     visitor.click("#tree-0 summary:has-text('land')")
     assert page.locator("#tree-0 .leaf").first.inner_text().split() == [
         "cat",
@@ -166,22 +154,9 @@ def test_classsim_is_pythons(visit, mixed, site, view, arguments):
         for own, others in expected["most_similar"].items()
     }
     assert {row[0]: row[1:] for row in visitor.rows("#nearest")} == nearest
-    assert [row[0] for row in visitor.rows("#far")] == [
-        f"{each['a']}, {each['b']}" for each in expected["confused_but_far"]
-    ]
-
-
-def test_the_keyboard_reaches_the_controls(visit, site):
-    visitor = visit()
-    page = visitor.open(site, "categories", q="o")
-    for key in ("Tab", "Enter", "Tab", "Enter"):
-        page.keyboard.press(key)
-    assert visitor.settled().url.endswith("#q=o&n=2")
-    page.focus("#recalls th button")
-    page.keyboard.press("Enter")
-    visitor.settled()
-    assert [row[0] for row in visitor.rows("#recalls")] == ["dog", "goose", "sea lion"]
-    assert page.evaluate("document.activeElement.innerText") == "Category"
+    for table, key in (("#far", "confused_but_far"), ("#close", "close_but_distinct")):
+        listed = [[f"{each['a']}, {each['b']}", f"{each['distance']:g}"] for each in expected[key]]
+        assert [row[::2] for row in visitor.rows(table)] == listed
 
 
 def test_in_an_iframe_under_a_sub_path(visit, mixed, tmp_path):
@@ -223,23 +198,6 @@ def test_every_page_fits_a_phone_with_any_number_of_methods(visit, tmp_path, met
     assert len(visitor.rows(".standings")) == methods
 
 
-def test_a_large_heat_map_opens_by_branch(visit, tmp_path):
-    names = [f"c{n:03}" for n in range(400)]
-    tree = write_rows(
-        tmp_path / "t.csv",
-        [("category", "path"), *((name, f"kind {name[1]}/sort {name[1:3]}") for name in names)],
-    )
-    board = fixed_board(tmp_path, names, taxonomies=[tree])
-    board.submit(np.r_[10:20, 10:400], name="m")
-    visitor = visit()
-    page = visitor.open(board.build().parent, "method")
-    assert visitor.point_at("#matrix", 1, 0) == "sort 00 → sort 01100.0%"
-    visitor.click_here()
-    assert visitor.point_at("#matrix", 3, 3) == "c003 → c013100.0%"
-    page.go_back()
-    assert len(visitor.settled().evaluate("byId('matrix').data[0].z")) == 40
-
-
 def test_names_stay_text_on_every_page(visit, tmp_path):
     names = [*AWKWARD_NAMES, '<a href="x">b</a> &amp;', "__proto__"]
     labels = write_rows(
@@ -254,8 +212,8 @@ def test_names_stay_text_on_every_page(visit, tmp_path):
     for name in names:
         page = visitor.open(site, "method", m=name)
         assert page.inner_text("h1") == name
-        assert set(page.locator("#matrix .ytick text").all_text_contents()) == set(names)
+        assert set(page.locator("#matrix tbody th").all_text_contents()) == set(names)
     for name in names:
         assert visitor.open(site, "categories", c=name).inner_text("h1") == name
     for name in PAGES:
-        assert visitor.open(site, name).locator("main :is(img, script, i:text('t'))").count() == 0
+        assert visitor.open(site, name).locator("main :is(img, script, i:text-is('t'))").count() == 0

@@ -67,12 +67,13 @@ def show(
     records: "Records",
     tables: Callable[[], Sequence["TextTable"]],
     summary: Sequence[str] = (),
+    header: Sequence[str] = (),
 ) -> None:
-    """A result as JSON, CSV or tables. Only the one that is wanted is made."""
+    """A result as JSON, CSV or tables. Only the one that is wanted is made. An empty CSV has the `header`."""
     from taxoboard.export import data, styles
 
     if style in ("json", "csv"):
-        print(data.to_json(document()) if style == "json" else data.to_csv(records), end="")
+        print(data.to_json(document()) if style == "json" else data.to_csv(records, header), end="")
     elif style == "table":
         styles.print_tables(tables(), summary)
     else:
@@ -83,7 +84,7 @@ def show_leaderboard(
     leaderboard: "Leaderboard", style: Format, columns: str | None, error_bar: ErrorBar | None, by: str | None
 ) -> None:
     from taxoboard.api.leaderboard import score_tables
-    from taxoboard.export.data import result_records
+    from taxoboard.export.data import result_columns, result_records
 
     keys = [key.strip() for key in columns.split(",")] if columns else None
     if by is not None:
@@ -93,14 +94,21 @@ def show_leaderboard(
         warn(note)
     summary = [] if leaderboard.results else leaderboard.notes or ["No submissions yet."]
     tables = partial(score_tables, leaderboard, keys, error_bar)
-    show(style, leaderboard.to_dict, result_records(leaderboard.results, keys), tables, summary)
+    show(
+        style,
+        leaderboard.to_dict,
+        result_records(leaderboard.results, keys),
+        tables,
+        summary,
+        result_columns(keys),
+    )
 
 
 def _show_slices(
     leaderboard: "Leaderboard", by: str, style: Format, keys: list[str] | None, error_bar: ErrorBar | None
 ) -> None:
     from taxoboard.api.leaderboard import score_tables
-    from taxoboard.export.data import result_records
+    from taxoboard.export.data import result_columns, result_records
 
     slices = leaderboard.by(by)
     notes = [f"{by} {value}: {note}" for value, each in slices.items() for note in each.notes]
@@ -117,4 +125,4 @@ def _show_slices(
     flat = result_records([result for _, result in rows], keys)
     records = ({"slice": value, **record} for (value, _), record in zip(rows, flat, strict=True))
     every = (table for each in slices.values() for table in score_tables(each, keys, error_bar))
-    show(style, document, records, lambda: list(every))
+    show(style, document, records, lambda: list(every), header=["slice", *result_columns(keys)])

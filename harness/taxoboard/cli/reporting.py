@@ -72,6 +72,7 @@ def score(
     board: BoardOption = HERE,
 ) -> None:
     """Show the leaderboard."""
+    from taxoboard.export.data import columns_of
     from taxoboard.export.tables.comparisons import pair_tables
 
     leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
@@ -79,7 +80,8 @@ def score(
         raise BadParameter("it does not go with --pairs; choose one slice with --where", param_hint="--by")
     if pairs:
         records = [*map(vars, verdicts := leaderboard.pairs())]
-        show(style, lambda: {"format": JSON_FORMAT, "pairs": records}, records, lambda: pair_tables(verdicts))
+        document, header = {"format": JSON_FORMAT, "pairs": records}, columns_of(taxoboard.Verdict)
+        show(style, lambda: document, records, partial(pair_tables, verdicts), header=header)
     else:
         show_leaderboard(leaderboard, style, columns, error_bar, by)
 
@@ -148,7 +150,13 @@ def classsim(
             raise TaxoboardError(f"{export_tree} would be overwritten. Remove it, or name another file.")
         write_atomically(export_tree, result.tree().to_yaml().encode())
     records = (vars(pair) for pair in (result.pairs if style == "csv" else ()))
-    show(style, result.to_dict, records, partial(classsim_tables, result, top or None))
+    show(
+        style,
+        result.to_dict,
+        records,
+        partial(classsim_tables, result, top or None),
+        header=("a", "b", "classsim"),
+    )
 
 
 def build(

@@ -1,5 +1,6 @@
 """Figures as people read them. The site's scripts round in the same way."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 ABSENT = "–"
@@ -52,3 +53,8 @@ def moment(time: datetime) -> str:
 
 def at_n_train(n_train: int | None) -> str:
     return "" if n_train is None else f", N_train {n_train}"
+
+
+def marked(name: str, marks: Sequence[str]) -> str:
+    """A method's name, with what a reader should know before trusting its score."""
+    return f"{name} ({', '.join(marks)})" if marks else name

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from typing import Any
 
 import polars as pl
@@ -13,6 +14,7 @@ from taxoboard.leaderboard.results import Result
 
 Records = Iterable[Mapping[str, Any]] | pl.DataFrame
 _PAIRED = ("interval", "ranking_interval", "hierarchical_interval", "rank_range")
+_MARKS = ("marks_a", "marks_b")
 _NESTED = (
     "trial_accuracies",
     "run_accuracies",
@@ -31,27 +33,41 @@ def to_json(document: Mapping[str, Any]) -> str:
 
 def result_records(results: Sequence[Result], measures: Sequence[str] | None = None) -> list[dict[str, Any]]:
     """Without the lists that a table cannot hold; given `measures`, with those alone."""
+    facts = dict.fromkeys(key for result in results for key in result.facts)
+    return [_result_record(vars(result), facts, measures) for result in results]
+
+
+def result_columns(measures: Sequence[str] | None = None) -> list[str]:
+    """The header of a table of results that has none."""
+    return [*_result_record(dict.fromkeys(each.name for each in fields(Result)), (), measures)]
+
+
+def columns_of(row: type) -> list[str]:
+    """The same for a table of any other dataclass."""
+    return [*_flat(dict.fromkeys(each.name for each in fields(row)))]
+
+
+def _result_record(
+    result: Mapping[str, Any], facts: Iterable[str], measures: Sequence[str] | None
+) -> dict[str, Any]:
     for key in measures or ():
         measure_named(key)
-    records, facts = [], dict.fromkeys(key for result in results for key in result.facts)
-    for result in results:
-        record = {key: value for key, value in vars(result).items() if key not in _NESTED}
-        shares, grades = record.pop("mistake_shares"), ("reasonable", "plain", "bad")
-        boards = {f"board_{name}": score for name, score in record.pop("boards", {}).items()}
-        record = _flat(record) | {f"{each}_mistakes": getattr(shares, each, None) for each in grades} | boards
-        records.append(record | {f"fact_{x}" if x in record else x: result.facts.get(x) for x in facts})
-    chosen = ("method", "n_train", "rank", *(measures or ()))
-    return [{key: record[key] for key in chosen} for record in records] if measures else records
+    record = {key: value for key, value in result.items() if key not in _NESTED}
+    shares, grades = record.pop("mistake_shares"), ("reasonable", "plain", "bad")
+    boards = {f"board_{name}": score for name, score in record.pop("boards", {}).items()}
+    record = _flat(record) | {f"{each}_mistakes": getattr(shares, each, None) for each in grades} | boards
+    record |= {f"fact_{x}" if x in record else x: result["facts"].get(x) for x in facts}
+    return {key: record[key] for key in ("method", "n_train", "rank", *measures)} if measures else record
 
 
-def to_csv(records: Records) -> str:
-    """An interval becomes two columns. A frame has its header even if it has no rows."""
+def to_csv(records: Records, columns: Sequence[str] = ()) -> str:
+    """An interval becomes two columns. With no records, the header is `columns`."""
     rows: list[Iterable[Any]]
     if isinstance(records, pl.DataFrame):
         rows = [records.columns, *records.iter_rows()]
     else:
         flat = [_flat(record) for record in records]
-        rows = [*flat[:1], *(row.values() for row in flat)]
+        rows = [flat[0] if flat else columns, *(row.values() for row in flat)]
     csv.writer(buffer := io.StringIO(), lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return buffer.getvalue()
 
@@ -62,7 +78,7 @@ def _flat(record: Mapping[str, Any]) -> dict[str, Any]:
         if key in _PAIRED:
             flat[f"{key}_low"], flat[f"{key}_high"] = value or (None, None)
         else:
-            flat[key] = value
+            flat[key] = ", ".join(value or ()) if key in _MARKS else value
     return flat
 
 

@@ -154,7 +154,10 @@ def classsim_of(
     threshold: float = SIMILAR_ABOVE,
 ) -> ClassSim:
     cells, key = classsim.classsim(matrix.categories, matrix.row, matrix.column, matrix.value), standings.key
-    context = standings.categories, cells, key.ever_tested, key.benchmark.hierarchy
+    answered = (
+        key.ever_tested if method is None else ~np.isnan(standings.recalls[standings.names.index(method)])
+    )
+    context = standings.categories, cells, answered, key.benchmark.hierarchy
     return ClassSim(method, standings.n_train, kind, threshold, *context)
 
 

@@ -20,6 +20,20 @@ from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.truth import Truth
 
 EntryKind = Literal["predictions", "one-vs-rest", "matrices", "averaged-matrix"]
+SIGNS = {"extra data": "†", "self-scored": "‡", "incomplete": "§", "late": "¶"}
+"""Each mark's sign, for where the words would not fit."""
+SELF_SCORED = ("matrices", "averaged-matrix")
+
+
+def marks_of(kind: EntryKind, *, complete: bool, extra_data: bool, late: bool) -> list[str]:
+    """What a reader should know before trusting a score."""
+    applies = {
+        "self-scored": kind in SELF_SCORED,
+        "incomplete": not complete,
+        "extra data": extra_data,
+        "late": late,
+    }
+    return [mark for mark, does in applies.items() if does]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +74,7 @@ class Entry:
     def answers(self) -> Answers | None:
         return self.predictions if isinstance(self.predictions, Answers) else None
 
-    @property
+    @cached_property
     def complete(self) -> bool:
         """Whether it has a row for every tested category."""
         averaged = len(self.tested) < self.key.experiment.trials
@@ -76,6 +90,11 @@ class Entry:
         if self.answers is None:
             return "matrices" if self.confusions.trials == self.key.experiment.trials else "averaged-matrix"
         return "predictions" if self.answers.votes is None else "one-vs-rest"
+
+    @cached_property
+    def marks(self) -> tuple[str, ...]:
+        late, extra_data = self.submission.barred == "late", self.submission.extra_data
+        return tuple(marks_of(self.kind, complete=self.complete, extra_data=extra_data, late=late))
 
     @cached_property
     def right(self) -> Bools | None:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_origin
 
 from taxoboard.core.facts import Fact
 from taxoboard.core.formatting import rounded
-from taxoboard.leaderboard.entries import EntryKind
+from taxoboard.leaderboard.entries import SELF_SCORED, EntryKind, marks_of
 from taxoboard.leaderboard.measures import Measures
 from taxoboard.scoring.estimate import Uncertainty
 from taxoboard.scoring.probabilities import ReliabilityBin
@@ -74,18 +74,12 @@ class Result(Measures, _Heading):
     @property
     def self_scored(self) -> bool:
         """Whether it is confusion matrices, which have no answers by item."""
-        return self.kind in ("matrices", "averaged-matrix")
+        return self.kind in SELF_SCORED
 
     @property
     def marks(self) -> list[str]:
         """What a reader should know before trusting the score."""
-        applies = {
-            "self-scored": self.self_scored,
-            "incomplete": not self.complete,
-            "extra data": self.extra_data,
-            "late": self.late,
-        }
-        return [mark for mark, does in applies.items() if does]
+        return marks_of(self.kind, complete=self.complete, extra_data=self.extra_data, late=self.late)
 
 
 def interval_figures(rank_by: str, uncertainty_of: Callable[[str], Uncertainty | None]) -> dict[str, Any]:

@@ -6,13 +6,16 @@ from typing import Literal, TypeVar
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import p_text
+from taxoboard.errors import count
+from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.measures import MEASURES
 from taxoboard.leaderboard.standings import Standings
+from taxoboard.scoring import differences
 from taxoboard.scoring.corrections import SIGNIFICANCE
 from taxoboard.scoring.pairs import PairTests
 from taxoboard.scoring.uncertainty import IntervalMethod
 
-Outcome = Literal["real", "uncorrected", "chance", "tie", "untested", "unmeasured"]
+Outcome = Literal["real", "uncorrected", "chance", "tie", "untested", "apart", "unmeasured"]
 
 SENTENCES: dict[Outcome, str] = {
     "real": "{leader} beats {other} by {lead}, and the lead is real (p {p_holm}, corrected for all pairs).",
@@ -21,7 +24,9 @@ SENTENCES: dict[Outcome, str] = {
     "chance": "{leader} is {lead} ahead of {other}, which could be chance (p {p}).",
     "tie": "{leader} and {other} have the same {measure}.",
     "untested": "{leader} is {lead} ahead of {other}, "
-    "but a self-scored matrix says too little to test the lead.",
+    "but the lead cannot be tested: that needs two ranked entries, "
+    "each with answers by item or a matrix for every trial.",
+    "apart": "{leader} and {other} cannot be compared, since they answered no category in common.",
     "unmeasured": "{leader} and {other} cannot be compared by {measure}, which needs {needs}.",
 }
 INTERVAL_METHODS = {
@@ -36,7 +41,14 @@ INTERVAL_METHODS = {
 ONE_RUN = " {method} has one run, so the luck of its seed is not measured."
 
 
-RULES = {"sentences": SENTENCES, "oneRun": ONE_RUN, "significance": SIGNIFICANCE, "tie": TIE}
+ON_COMMON = "On the {common} that both answered, "
+RULES = {
+    "sentences": SENTENCES,
+    "oneRun": ONE_RUN,
+    "onCommon": ON_COMMON,
+    "significance": SIGNIFICANCE,
+    "tie": TIE,
+}
 """All that the site needs to word any pair's verdict in the same way."""
 
 
@@ -58,11 +70,15 @@ class Verdict:
     rank_by: str = "accuracy"
     runs_a: int = 1
     runs_b: int = 1
+    marks_a: tuple[str, ...] = ()
+    marks_b: tuple[str, ...] = ()
+    common_categories: int | None = None
+    """If either is incomplete, how many categories both answered. The difference is on those alone."""
 
     @property
     def outcome(self) -> Outcome:
         if self.difference is None:
-            return "unmeasured"
+            return "apart" if self.common_categories == 0 else "unmeasured"
         if abs(self.difference) <= TIE:
             return "tie"
         if self.p_value is None or self.p_holm is None:
@@ -87,6 +103,8 @@ class Verdict:
         )
         if self.test == "runs-and-items" and 1 in (self.runs_a, self.runs_b):
             sentence += ONE_RUN.format(method=self.a if self.runs_a == 1 else self.b)
+        if self.common_categories and self.difference is not None:
+            return ON_COMMON.format(common=count(self.common_categories, "category", "categories")) + sentence
         return sentence
 
 
@@ -114,8 +132,21 @@ def judge(standings: Standings, a: int, b: int) -> Verdict:
     first, second, scores = standings.entries[a], standings.entries[b], standings.scores
     have_scores = first.name in scores and second.name in scores
     difference = scores[first.name] - scores[second.name] if have_scores else None
-    untested = Verdict(first.name, second.name, standings.n_train, difference)
-    untested = replace(untested, rank_by=standings.rank_by, runs_a=first.runs, runs_b=second.runs)
+    common = None
+    if have_scores and not (first.complete and second.complete):
+        difference, common = _on_common_categories(first, second, standings.rank_by)
+    untested = Verdict(
+        first.name,
+        second.name,
+        standings.n_train,
+        difference,
+        rank_by=standings.rank_by,
+        runs_a=first.runs,
+        runs_b=second.runs,
+        marks_a=first.marks,
+        marks_b=second.marks,
+        common_categories=common,
+    )
     if difference is None or max(a, b) >= len(standings.ranks) or not standings.tests.is_tested(a, b):
         return untested
     tests = standings.tests
@@ -124,6 +155,15 @@ def judge(standings: Standings, a: int, b: int) -> Verdict:
         test = "trials-and-items" if standings.key.experiment.trials > 1 else "items"
         test = "runs-and-items" if max(first.runs, second.runs) > 1 else test
     return with_test(untested, tests, a, b, test)
+
+
+def _on_common_categories(a: Entry, b: Entry, rank_by: str) -> tuple[float | None, int]:
+    """An incomplete entry has only these two of the measures that can rank."""
+    first, second = (
+        x.hierarchical.similarities if x.hierarchical and rank_by == "hierarchical_similarity" else x.recalls
+        for x in (a, b)
+    )
+    return differences.on_common_categories(first, second)
 
 
 def with_test(verdict: Tested, tests: PairTests, a: int, b: int, test: IntervalMethod) -> Tested:

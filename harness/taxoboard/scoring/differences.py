@@ -29,6 +29,13 @@ def tally(recalls_a: Floats, recalls_b: Floats) -> tuple[int, int, int]:
     return int((lead > TIE).sum()), int((lead < -TIE).sum()), int((np.abs(lead) <= TIE).sum())
 
 
+def on_common_categories(a: Means, b: Means) -> tuple[float | None, int]:
+    """A's mean lead on the categories that both have a figure for, and how many those are."""
+    leads = a.by_category - b.by_category
+    leads = leads[~np.isnan(leads)]
+    return float(leads.mean()) if len(leads) else None, len(leads)
+
+
 def cohens_kappa(right_a: Array, right_b: Array) -> float | None:
     """Agreement on right and wrong beyond chance. None where both are always right, or always wrong.
 

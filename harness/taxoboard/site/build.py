@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from taxoboard import __version__
-from taxoboard.export.data import result_records, to_csv, to_json
+from taxoboard.export.data import result_columns, result_records, to_csv, to_json
 from taxoboard.leaderboard.ranking import Ranking, document_of
 from taxoboard.leaderboard.scope import Scope
 from taxoboard.leaderboard.slices import slice_scores
@@ -63,7 +63,8 @@ def _results(
     ranking: Ranking | SuiteRanking, description: bytes, *more: bytes
 ) -> tuple[dict[str, Content], str]:
     """Also a mark of this build. Scripts are asked for with it, so that a browser never mixes two builds."""
-    results, table = to_json(document_of(ranking)).encode(), to_csv(result_records(ranking.results)).encode()
+    results = to_json(document_of(ranking)).encode()
+    table = to_csv(result_records(ranking.results), result_columns()).encode()
     build = hashlib.sha256(__version__.encode() + results + description + b"".join(more)).hexdigest()[:10]
     return {"data/board.js": description, "results.json": results, "results.csv": table}, build
 

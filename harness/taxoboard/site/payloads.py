@@ -9,8 +9,8 @@ from anytree import Node
 
 from taxoboard.core.predictions import Submission
 from taxoboard.core.splits import NTrain
-from taxoboard.leaderboard.classsim import ClassSimKind, classsim_of, matrices
-from taxoboard.leaderboard.entries import Entry
+from taxoboard.leaderboard.classsim import ClassSimKind, matrices
+from taxoboard.leaderboard.entries import SIGNS, Entry
 from taxoboard.leaderboard.history import history
 from taxoboard.leaderboard.measures import Measure
 from taxoboard.leaderboard.ranking import Ranking
@@ -19,10 +19,11 @@ from taxoboard.leaderboard.slices import SliceScores
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.standings import SuiteResult, SuiteStandings
-from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, largest_lead, unit_of
+from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, judge, largest_lead, unit_of
 from taxoboard.publishing import Content
 from taxoboard.site.pages import board_folder
 from taxoboard.site.scripts import data_file, packed, packed_categories, script
+from taxoboard.taxonomy.costs import MOST_PAIRS_OF_A_FAMILY
 
 
 def board_script(
@@ -37,6 +38,7 @@ def board_script(
         "costByEdges": hierarchy.cost_by_edges.tolist() if hierarchy else None,
         **items,
         "slices": [[*map(_slice, each)] for each in slices.values()],
+        "siblingPairs": MOST_PAIRS_OF_A_FAMILY,
         "unit": unit_of(ranking.rank_by),
         "largestLead": min(largest_lead(ranking.rank_by), 1e300),
     }
@@ -52,8 +54,8 @@ def suite_script(ranking: SuiteRanking) -> bytes:
 
 def _common(ranking: Ranking | SuiteRanking) -> dict[str, Any]:
     return {
-        "experiments": [each.n_train for each in ranking.standings],
         "methods": [_method(each) for each in ranking.submissions],
+        "signs": SIGNS,
         "measures": {key: _measure(each) for key, each in ranking.measures.items()},
         "rankBy": ranking.rank_by,
         "overallOnly": ranking.shown is not None,
@@ -124,7 +126,17 @@ def _results(standings: Standings | SuiteStandings) -> list[dict[str, Any]]:
             "boards": boards,
         }
 
-    return [vars(result) | lists(result) for result in standings.results]
+    rows = [vars(result) | lists(result) for result in standings.results]
+    if isinstance(standings, Standings) and standings.shown is None:
+        for place, row in enumerate(rows):
+            row["on_common"] = None if row["complete"] else _on_common(standings, place)
+    return rows
+
+
+def _on_common(standings: Standings, place: int) -> list[tuple[float | None, int | None]]:
+    """An incomplete entry's lead on each other one, and the number of categories that both answered."""
+    verdicts = (judge(standings, place, other) for other in range(len(standings.entries)))
+    return [(each.difference, each.common_categories) for each in verdicts]
 
 
 def _pairs(standings: Standings) -> str:
@@ -139,12 +151,9 @@ def _confusions(standings: Standings, entry: Entry | None) -> dict[ClassSimKind,
     """Of one entry, or the mean of all."""
     payload = {}
     for kind, cells in matrices(standings, entry).items():
-        classsim = classsim_of(standings, entry.name if entry else None, kind, cells)
         payload[kind] = {
             "starts": packed(np.searchsorted(cells.row, np.arange(cells.categories + 1)), "<u4"),
             "columns": packed_categories(cells.column, cells.categories),
             "rates": packed(cells.value, "<f4"),
-            "confusedButFar": classsim.confused_but_far,
-            "closeButDistinct": classsim.close_but_distinct,
         }
     return payload

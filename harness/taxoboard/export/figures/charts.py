@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from taxoboard.core.formatting import percent
+from taxoboard.core.formatting import marked, percent
 from taxoboard.export.figures.style import COLOURS, add_legend, bracketed, series_style, wrapped
 from taxoboard.leaderboard.comparison import Comparison
 from taxoboard.leaderboard.ranking import Ranking
@@ -25,7 +25,8 @@ def draw_scatter(comparison: Comparison) -> Figure:
     main = axes["m"]
     main.plot((0, 100), (0, 100), color="#777777", linewidth=0.8)
     main.scatter(x, y, s=14, color=COLOURS[0], alpha=0.6, linewidths=0)
-    xlabel, ylabel = (wrapped(f"Error of {name} (%)") for name in (comparison.b, comparison.a))
+    names = marked(comparison.b, comparison.marks_b), marked(comparison.a, comparison.marks_a)
+    xlabel, ylabel = (wrapped(f"Error of {name} (%)") for name in names)
     main.set(xlim=(-2, 102), ylim=(-2, 102), xlabel=xlabel, ylabel=ylabel)
 
     bins, nudge = range(0, 101, 10), 1e-9  # an error of exactly 30% starts its bin
@@ -47,8 +48,12 @@ def draw_learning_curves(ranking: Ranking | SuiteRanking, names: Sequence[str]) 
     figure = Figure(figsize=(6.5, 3.8))
     axes, curves = figure.subplots(), list[Any]()
     for index, name in enumerate(names):
-        results = [result for result in ranking.results if result.method == name]
-        x, y, bars = np.array([(each.n_train, each.accuracy, each.sem) for each in results], dtype=float).T
+        results = [result for result in ranking.results if result.method == name and result.complete]
+        x, y, bars = (
+            np.array([(each.n_train, each.accuracy, each.sem) for each in results], dtype=float)
+            .reshape(-1, 3)
+            .T
+        )
         style = series_style(index)
         curves.append(axes.errorbar(x, 100 * y, 100 * bars, capsize=2, markersize=4, linewidth=1.2, **style))
     sizes = [each.n_train or 1 for each in ranking.standings]
@@ -61,7 +66,8 @@ def draw_learning_curves(ranking: Ranking | SuiteRanking, names: Sequence[str]) 
     axes.set_xticks(sizes, map(str, sizes))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y", linewidth=0.4, alpha=0.5)
-    add_legend(figure, curves, names)
+    marks = {result.method: result.marks for result in ranking.results}
+    add_legend(figure, curves, [marked(name, marks[name]) for name in names])
     return figure
 
 
@@ -78,7 +84,9 @@ def draw_reliability(results: Sequence[Result]) -> Figure:
     title = f"Reliability{bracketed(results[0].n_train)}"
     main.set(xlim=(-2, 102), ylim=(-2, 102), ylabel="Share that is right (%)", title=title)
     below.set(xlabel="Confidence (%)", ylabel="Answers (%)", ylim=(0, None))
-    add_legend(figure, curves, [f"{each.method}, ECE {percent(each.ece)}" for each in results])
+    add_legend(
+        figure, curves, [f"{marked(each.method, each.marks)}, ECE {percent(each.ece)}" for each in results]
+    )
     return figure
 
 
@@ -94,7 +102,7 @@ def draw_runs(results: Sequence[Result], title: str) -> Figure:
         axes.errorbar(
             100 * result.accuracy, place - 0.12, xerr=100 * reach, color=COLOURS[0], marker="s", ms=4
         )
-    axes.set_yticks(range(len(results)), [wrapped(each.method, 28) for each in results])
+    axes.set_yticks(range(len(results)), [wrapped(marked(each.method, each.marks), 28) for each in results])
     axes.set_ylim(len(results) - 0.5, -0.5)
     axes.set_xlabel(f"{title} (%): each run, and the mean with its 95% interval")
     axes.grid(axis="x", linewidth=0.4, alpha=0.5)

@@ -6,6 +6,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from taxoboard.core.arrays import Floats, Ints
+from taxoboard.core.formatting import marked
 from taxoboard.export.figures.style import bracketed, wrapped
 from taxoboard.leaderboard.classsim import classsim_of, matrices
 from taxoboard.leaderboard.entries import Entry
@@ -20,7 +21,7 @@ def draw_confusions(ranking: Ranking, standings: Standings, entry: Entry) -> Fig
     cells = entry.mean_matrix()
     answered = cells.column >= 0
     image = _binned(ranking, cells.row[answered], cells.column[answered], 100 * cells.value[answered])
-    title = f"Confusions of {entry.name}{bracketed(standings.n_train)}"
+    title = f"Confusions of {marked(entry.name, entry.marks)}{bracketed(standings.n_train)}"
     return _heat_map(
         ranking, image, title, "Share of the true category (%)", ("Predicted category", "True category")
     )
@@ -29,7 +30,8 @@ def draw_confusions(ranking: Ranking, standings: Standings, entry: Entry) -> Fig
 def draw_classsim(ranking: Ranking, standings: Standings, entry: Entry) -> Figure:
     result = classsim_of(standings, entry.name, *matrices(standings, entry).popitem())
     image = _binned(ranking, result.cells.row, result.cells.column, result.cells.value)
-    title = f"{result.kind.capitalize()} ClassSim of {entry.name}{bracketed(standings.n_train)}"
+    name = marked(entry.name, entry.marks)
+    title = f"{result.kind.capitalize()} ClassSim of {name}{bracketed(standings.n_train)}"
     return _heat_map(ranking, image + image.T, title, "ClassSim", ("Category", "Category"))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
+from taxoboard.core.formatting import marked
 from taxoboard.export.figures.style import COLOURS, bracketed
 from taxoboard.leaderboard.suite.standings import SuiteResult, SuiteStandings
 
@@ -23,7 +24,7 @@ def draw_boards(standings: SuiteStandings, results: Sequence[SuiteResult]) -> Fi
         colour = "white" if is_dark[row, column] else "black"
         axes.text(column, row, text, ha="center", va="center", fontsize=7, color=colour)
     axes.set_xticks(range(len(boards)), boards, rotation=45, ha="right")
-    axes.set_yticks(range(len(results)), [result.method[:40] for result in results])
+    axes.set_yticks(range(len(results)), [marked(result.method[:40], result.marks) for result in results])
     axes.set_title(f"{measure.title}{' (%)' * measure.percent}{bracketed(standings.n_train)}")
     return figure
 
@@ -36,7 +37,7 @@ def draw_standings(standings: SuiteStandings, results: Sequence[SuiteResult]) ->
     ends = np.array([result.ranking_interval or (np.nan, np.nan) for result in results]).T
     left.errorbar(scale * scores, places, xerr=scale * np.abs(ends - scores), fmt="s", ms=3, color=COLOURS[0])
     left.set_xlabel(f"Mean {measure.name}{' (%)' * measure.percent}, 95% interval")
-    left.set_yticks(places, [result.method[:40] for result in results])
+    left.set_yticks(places, [marked(result.method[:40], result.marks) for result in results])
     right.plot([result.mean_rank or 0 for result in results], places, "o", ms=4, color=COLOURS[1])
     right.set(xlabel="Mean rank", ylim=(len(results) - 0.5, -0.5))
     for axes in (left, right):

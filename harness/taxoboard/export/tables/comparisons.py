@@ -7,6 +7,7 @@ from taxoboard.core.formatting import (
     ABSENT,
     at_n_train,
     fixed,
+    marked,
     p_text,
     percent,
     points,
@@ -23,13 +24,15 @@ from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, Verdict, unit_of
 def pair_tables(pairs: Sequence[Verdict]) -> list[TextTable]:
     measure = MEASURES[pairs[0].rank_by if pairs else "accuracy"]
     columns: list[Column[Verdict]] = [
-        Column("A", lambda row: row.a, "left"),
-        Column("B", lambda row: row.b, "left"),
+        Column("A", lambda row: marked(row.a, row.marks_a), "left"),
+        Column("B", lambda row: marked(row.b, row.marks_b), "left"),
         *_test_columns(measure),
         Column("Boards won", lambda x: f"{x.wins_a} to {x.wins_b}" if isinstance(x, SuiteVerdict) else ""),
         Column("p across boards", lambda row: _p(getattr(row, "p_across_boards", None))),
     ]
     note = f"Differences are in {'points of ' * measure.percent}{measure.name}. The correction is Holm's."
+    if any(pair.common_categories is not None for pair in pairs):
+        note += " An incomplete entry is compared on the categories that both answered."
     groups = groupby(pairs, lambda pair: pair.n_train)
     return [
         TextTable.of(f"Paired tests{at_n_train(n_train)}", columns, [*rows], note) for n_train, rows in groups
@@ -51,8 +54,11 @@ def _board_table(comparison: SuiteComparison) -> TextTable:
     board: Column[Verdict] = Column("Board", lambda row: names[id(row)], "left")
     columns = [board, *_test_columns(MEASURES[comparison.rank_by])]
     caption = f"By board{at_n_train(comparison.n_train)}"
-    note = f"A is {comparison.a}, and B is {comparison.b}."
-    return TextTable.of(caption, columns, list(comparison.boards.values()), note)
+    return TextTable.of(caption, columns, list(comparison.boards.values()), _sides(comparison))
+
+
+def _sides(c: Comparison) -> str:
+    return f"A is {marked(c.a, c.marks_a)}, and B is {marked(c.b, c.marks_b)}."
 
 
 def comparison_summary(comparison: Comparison) -> list[str]:
@@ -100,8 +106,7 @@ def comparison_tables(comparison: Comparison, top: int | None) -> list[TextTable
     shown = (
         ordered if top is None or len(ordered) <= 2 * top else ordered[:top] + ordered[len(ordered) - top :]
     )
-    note = f"A is {comparison.a}, and B is {comparison.b}."
-    note += " q is the p-value after the Benjamini–Hochberg correction."
+    note = f"{_sides(comparison)} q is the p-value after the Benjamini–Hochberg correction."
     if len(shown) < len(ordered):
         note += f" These are the extremes of {len(ordered):,} categories; --top shows more."
     category: Column[CategoryDifference] = Column("Category", lambda row: row.name, "left")
@@ -112,7 +117,7 @@ def comparison_tables(comparison: Comparison, top: int | None) -> list[TextTable
     ]
     for tree in dict.fromkeys(each.tree for each in comparison.branches):
         rows = [each for each in comparison.branches if each.tree == tree]
-        tables.append(TextTable.of(f"By branch of {tree}", [*branch, *figures], rows))
+        tables.append(TextTable.of(f"By branch of {tree}", [*branch, *figures], rows, _sides(comparison)))
     return tables
 
 

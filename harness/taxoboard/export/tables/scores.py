@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import polars as pl
 
-from taxoboard.core.formatting import ABSENT, at_n_train, fixed, percent, rank_span
+from taxoboard.core.formatting import ABSENT, at_n_train, fixed, marked, percent, rank_span
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.export.tables.text_table import Column, TextTable
 from taxoboard.leaderboard.measures import MEASURES, measure_named
@@ -96,9 +96,7 @@ class ScoreTable:
         yield Column("Rank", lambda row: str(row.rank or ABSENT))
         yield Column("Range", lambda row: rank_span(row.rank_range))
         yield Column("Public", lambda row: str(row.public_rank or ABSENT))
-        yield Column(
-            "Method", lambda row: row.method + f" ({', '.join(row.marks)})" * bool(row.marks), "left"
-        )
+        yield Column("Method", lambda row: marked(row.method, row.marks), "left")
         yield Column("Runs", lambda row: str(row.runs) * self.has_runs)
         for key, measure in self.measures.items():
             title, merit = measure.column or measure.title, partial(_merit, key)
@@ -122,7 +120,7 @@ def board_table(standings: SuiteStandings) -> TextTable:
     def merit(board: str, row: SuiteResult) -> float | None:
         return None if (score := row.boards[board]) is None else standings.measure.sign * score
 
-    columns: list[Column[SuiteResult]] = [Column("Method", lambda row: row.method, "left")]
+    columns: list[Column[SuiteResult]] = [Column("Method", lambda row: marked(row.method, row.marks), "left")]
     columns += [Column(x, partial(shown, x), merit=partial(merit, x), always=True) for x in standings.boards]
     caption = f"{standings.measure.title}{' (%)' * standings.measure.percent} on each board"
     return TextTable.of(caption + at_n_train(standings.n_train), columns, standings.results)

@@ -47,18 +47,29 @@ class SuiteComparison(SuiteVerdict, Comparison):
     boards: dict[str, Verdict] = field(repr=False, hash=False)
 
 
+def _on_boards(standings: SuiteStandings, names: tuple[str, str]) -> dict[str, Verdict]:
+    """On each board that both entered."""
+    entered = {
+        name: each for name, each in standings.boards.items() if each and set(names) <= set(each.names)
+    }
+    return {name: judge(each, *map(each.names.index, names)) for name, each in entered.items()}
+
+
 def judge_suite(standings: SuiteStandings, a: int, b: int) -> SuiteVerdict:
     names, rank_by = (standings.names[a], standings.names[b]), standings.rank_by
-    first, second = (np.array(standings.scores(name, rank_by), dtype=float) for name in names)
-    leads = standings.measure.sign * (first - second)[~np.isnan(first - second)]
+    boards = _on_boards(standings, names).values()
+    known = np.array([each.difference for each in boards if each.difference is not None])
+    leads = standings.measure.sign * known
     is_whole = len(leads) == len(standings.boards)
     untested = SuiteVerdict(
         *names,
         standings.n_train,
-        float(first.mean() - second.mean()) if is_whole else None,
+        float(known.mean()) if is_whole else None,
         rank_by=rank_by,
         runs_a=standings.results[a].runs,
         runs_b=standings.results[b].runs,
+        marks_a=tuple(standings.results[a].marks),
+        marks_b=tuple(standings.results[b].marks),
         wins_a=int((leads > TIE).sum()),
         wins_b=int((leads < -TIE).sum()),
         shared_boards=len(leads),
@@ -70,12 +81,10 @@ def judge_suite(standings: SuiteStandings, a: int, b: int) -> SuiteVerdict:
 
 
 def compare_on_suite(standings: SuiteStandings, a: int, b: int) -> SuiteComparison:
-    names, boards, tally = (standings.names[a], standings.names[b]), {}, np.zeros(3, dtype=int)
-    for board, each in standings.boards.items():
-        if each and set(names) <= set(each.names):
-            places = [each.names.index(name) for name in names]
-            boards[board] = judge(each, *places)
-            tally += differences.tally(*each.recalls[places])
+    names, tally = (standings.names[a], standings.names[b]), np.zeros(3, dtype=int)
+    boards = _on_boards(standings, names)
+    for each in filter(None, map(standings.boards.get, boards)):
+        tally += differences.tally(*each.recalls[[each.names.index(name) for name in names]])
     counts = dict(zip(("a_better", "b_better", "tied"), tally.tolist(), strict=True))
     overall: dict[str, Any] = {**vars(judge_suite(standings, a, b)), **counts}
     return SuiteComparison(**overall, kappa=None, categories=(), branches=(), boards=boards)

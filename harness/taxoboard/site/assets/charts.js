@@ -8,6 +8,19 @@ const Charts = {
   text: (text, longest = Infinity) =>
     Format.clip(text, longest).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
 
+  name: (result, longest) => Charts.text(Methods.signed(result, longest)),
+
+  /** Where methods are dots with no names, a marked one is hollow. */
+  symbol: ({ marks }) => (marks.length ? "circle-open" : "circle"),
+
+  /** Explain below a chart the signs, or the hollow dots, of the methods in it. */
+  showKey(id, results, { hollow = false } = {}) {
+    const marks = [...new Set(results.flatMap((result) => result.marks))].join(" or ");
+    byId(`${id}-key`).textContent = hollow
+      ? marks && `A hollow dot is marked ${marks}.`
+      : Methods.key(results);
+  },
+
   axis(title, more = {}) {
     const rule = this.colour("rule");
     return {
@@ -49,15 +62,18 @@ const Charts = {
   methodAxis(id, results, title = "Method") {
     return this.axis(title, {
       tickvals: [...results.keys()],
-      ticktext: results.map(({ method }) => this.text(method, byId(id).clientWidth < 450 ? 18 : 30)),
+      ticktext: results.map((result) => this.name(result, byId(id).clientWidth < 450 ? 18 : 30)),
       range: [results.length - 0.5, -0.5],
     });
   },
 
   rowsHigh: (rows) => Math.max(140, 60 + rows * (rows > 12 ? 18 : 36)),
 
-  /** Categories per tenth of error rate, as bars. */
-  histogram(counts, colour, { sideways = false, ...more } = {}) {
+  /** Categories per tenth of error rate, as bars. An error of exactly 30% starts its bar. */
+  histogram(recalls, colour, { sideways = false, ...more } = {}) {
+    const counts = Array(10).fill(0);
+    for (const recall of recalls)
+      if (!Number.isNaN(recall)) counts[Math.min(9, Math.floor(10 * (1 - recall) + 1e-9))] += 1;
     const middles = counts.map((_, bin) => 10 * bin + 5);
     return {
       type: "bar",
@@ -65,24 +81,36 @@ const Charts = {
       width: 9.2,
       marker: { color: this.colour(colour) },
       hovertext: counts.map(
-        (count, bin) =>
-          `${Format.count(count, "category", "categories")} at ${10 * bin} to ${10 * bin + 10}% error`,
+        (count, bin) => `${Format.categories(count)} at ${10 * bin} to ${10 * bin + 10}% error`,
       ),
       ...more,
     };
   },
 
-  /** Every trace has `hovertext`. `onClick` is given the point. */
-  async draw(id, traces, layout, onClick = null) {
-    await Data.asset("plotly.min.js");
-    const host = byId(id);
+  wanted: new Map(),
+  forget: () => Charts.wanted.clear(),
+
+  /**
+   * Make room for a chart, which `flush` draws once the tables are done. Every trace has `hovertext`.
+   * `onClick` is given the point, and whether it came from a mouse.
+   */
+  draw(id, traces, layout, onClick = null) {
+    layout = { height: 280, ...layout };
+    byId(id).style.height = `${layout.height}px`;
+    this.wanted.set(byId(id), { traces, layout, onClick });
+  },
+
+  async flush() {
+    if (Charts.wanted.size) await Data.loadPlotly();
+    await Promise.all([...Charts.wanted].map(([host, chart]) => Charts.plot(host, chart)));
+  },
+
+  async plot(host, { traces, layout, onClick }) {
     const [ink, surface] = [this.colour("ink"), this.colour("surface")];
-    await Plotly.react(
-      host,
-      traces.map((trace) => ({ hoverinfo: "text", ...trace })),
-      {
+    const figure = {
+      data: traces.map((trace) => ({ hoverinfo: "text", ...trace })),
+      layout: {
         width: host.clientWidth,
-        height: 280,
         margin: { t: 8, r: 12, b: 8, l: 8 },
         font: { family: getComputedStyle(host).fontFamily, size: 12, color: ink },
         paper_bgcolor: "transparent",
@@ -93,10 +121,23 @@ const Charts = {
         dragmode: false,
         ...layout,
       },
-      { displayModeBar: false, showSendToCloud: false },
-    );
-    host.classList.toggle("clickable", Boolean(onClick));
-    host.removeAllListeners("plotly_click");
-    if (onClick) host.on("plotly_click", (event) => onClick(event.points[0]));
+      config: { displayModeBar: false, showSendToCloud: false },
+    };
+    const [before, signature] = [host.signature, JSON.stringify(figure)];
+    Object.assign(host, { signature, onPoint: onClick }).classList.toggle("clickable", Boolean(onClick));
+    // Searching and sorting leave thousands of dots as they are.
+    if (signature !== before) await Plotly.react(host, figure);
+    if (!before) this.listen(host);
+  },
+
+  /** Plotly takes a tap for two clicks, and a swipe, whose pointer the browser cancels, for one. */
+  listen(host) {
+    let pointer = null;
+    host.addEventListener("pointerdown", (event) => (pointer = event), { capture: true });
+    host.addEventListener("pointercancel", () => (pointer = null), { capture: true });
+    host.on("plotly_click", ({ points }) => {
+      if (pointer) host.onPoint?.(points[0], pointer.pointerType === "mouse");
+      pointer = null;
+    });
   },
 };

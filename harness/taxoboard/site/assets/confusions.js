@@ -1,5 +1,5 @@
 "use strict";
-// A confusion matrix, sparse and by rows, and the ClassSim that follows from it. Column −1 is "none".
+// A confusion matrix, sparse and by rows, and the ClassSim that follows from it. Column −1 is no answer.
 
 class Confusions {
   /** Rates come in single precision, so anything closer than this is equal. */
@@ -12,12 +12,15 @@ class Confusions {
     return Data.load(`confusions-${experiment}-${place}`, decode);
   }
 
-  constructor({ starts, columns, rates, confusedButFar, closeButDistinct }) {
+  constructor({ starts, columns, rates }) {
     this.size = Data.board.ids.length;
     this.starts = Data.unpack(starts, Uint32Array);
     this.columns = Data.unpackCategories(columns);
     this.rates = Data.unpack(rates, Float32Array);
-    Object.assign(this, { confusedButFar, closeButDistinct });
+  }
+
+  isAnswered(row) {
+    return this.starts[row] < this.starts[row + 1];
   }
 
   forEach(visit) {
@@ -71,6 +74,29 @@ class Confusions {
     return this.nearestFound;
   }
 
+  /** The pairs that the trees call a bad mistake, the most similar first. */
+  get confusedButFar() {
+    if (!this.farFound) {
+      const [pairs, highest] = [[], Trees.cost(0, -1)];
+      this.forEachPair((a, b, value) => Trees.cost(a, b) >= highest && pairs.push({ a, b, value }));
+      this.farFound = sortPairs(pairs, -1);
+    }
+    return this.farFound;
+  }
+
+  /** The pairs that are siblings in a tree, the least similar first. */
+  get closeButDistinct() {
+    if (!this.closeFound) {
+      const pairs = new Map();
+      for (const tree of Trees.all)
+        for (const [a, b] of tree.siblings())
+          if (this.isAnswered(a) && this.isAnswered(b))
+            pairs.set(a * this.size + b, { a, b, value: (this.rate(a, b) + this.rate(b, a)) / 2 });
+      this.closeFound = sortPairs([...pairs.values()], 1);
+    }
+    return this.closeFound;
+  }
+
   /** Categories linked by chains of pairs above the threshold, the largest group first. */
   mergeGroups(threshold) {
     const leader = Array.from({ length: this.size }, (_, category) => category);
@@ -88,6 +114,12 @@ class Confusions {
     return [...groups.values()].filter((group) => group.length > 1).sort((a, b) => b.length - a.length);
   }
 }
+
+/** By value, ascending if `sign` is 1; equals in the categories' order. */
+const sortPairs = (pairs, sign) =>
+  pairs.sort((x, y) =>
+    Math.abs(x.value - y.value) > Confusions.TIE ? sign * (x.value - y.value) : x.a - y.a || x.b - y.b,
+  );
 
 /** Keep in `list` the few items of highest value; among equals, those of lowest `position`. */
 function keepBest(list, few, value, position, item) {

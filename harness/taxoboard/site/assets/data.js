@@ -7,26 +7,29 @@ const Data = (() => {
   const received = new Map();
   const requests = new Map();
 
+  let abandoned = 0;
+
+  /** A failure is forgotten, so that asking again tries again. */
   function once(key, make) {
-    if (!requests.has(key)) requests.set(key, make());
-    return requests.get(key);
+    if (!requests.has(key)) {
+      requests.set(key, make());
+      requests.get(key).catch(() => requests.delete(key));
+    }
+    const asked = abandoned;
+    return requests.get(key).finally(() => asked < abandoned && new Promise(() => {}));
   }
 
-  const script = (path) =>
-    once(
-      path,
-      () =>
-        new Promise((resolve, reject) => {
-          const onerror = () => reject(new Error(`${path} could not be loaded.`));
-          document.head.append(
-            Object.assign(document.createElement("script"), { src: path + build, onload: resolve, onerror }),
-          );
-        }),
-    );
+  const script = (path, hasRun) =>
+    new Promise((resolve, reject) => {
+      const done = () => (hasRun() ? resolve() : reject(new Error(`${path} could not be loaded.`)));
+      document.head.append(
+        Object.assign(document.createElement("script"), { src: path + build, onload: done, onerror: done }),
+      );
+    });
 
   const load = (name, decode = (value) => value) =>
     once(name, async () => {
-      await script(`data/${name}.js`);
+      await script(`data/${name}.js`, () => received.has(name));
       const value = received.get(name);
       received.delete(name);
       return decode(value);
@@ -40,16 +43,16 @@ const Data = (() => {
   }
 
   return {
-    /** The boards of a suite share one copy of these, beside this file. */
-    asset: (name) => script(new URL(name, own).href),
+    /** Whoever still waits for data is never answered, so that a late file cannot draw over a newer view. */
+    abandon: () => (abandoned += 1),
+    /** The boards of a suite share one copy, beside this file. */
+    loadPlotly: () => once("plotly", () => script(new URL("plotly.min.js", own).href, () => window.Plotly)),
+    loadBoard: () => load("board", (board) => (Data.board = board)),
     load,
     build,
     unpack,
     unpackCategories: (text) => unpack(text, Data.board.ids.length < 2 ** 15 ? Int16Array : Int32Array),
     receive: (name, value) => received.set(name, value),
-    get board() {
-      return received.get("board");
-    },
 
     /** Best first. A method's place in this list is its place in every other. */
     results: (experiment) => load(`results-${experiment}`),

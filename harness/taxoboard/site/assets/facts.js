@@ -100,31 +100,41 @@ const Facts = (() => {
       .filter((result) => result.rank && of(result, key) !== undefined)
       .map((result) => ({ result, x: of(result, key), y: scale * result[result.rank_by] }));
     const best = front(points, better === "lower" ? -1 : 1);
-    const trace = (own, more) => ({
+    const trace = (own, colour, more) => ({
+      marker: {
+        color: Charts.colour(colour),
+        size: 8,
+        symbol: own.map(({ result }) => Charts.symbol(result)),
+      },
       x: own.map(({ x }) => x),
       y: own.map(({ y }) => y),
       customdata: own.map(({ result }) => result.method),
       hovertext: own.map(
         ({ result, x }) =>
-          `${Charts.text(result.method)}<br>${Format.figure(result.rank_by, result)}, ` +
+          `${Charts.text(Methods.inWords(result))}<br>${Format.figure(result.rank_by, result)}, ` +
           Charts.text(`${key} ${asWritten(results, key, x)}`),
       ),
       ...more,
     });
     const others = points.filter((point) => !best.includes(point));
     const traces = [
-      trace(others, { mode: "markers", marker: { color: Charts.colour("muted"), size: 7 } }),
-      trace(best, { mode: "lines+markers", line: { color: Charts.colour("accent"), shape: "hv" } }),
+      trace(others, "muted", { mode: "markers" }),
+      trace(best, "accent", { mode: "lines+markers", line: { color: Charts.colour("accent"), shape: "hv" } }),
     ];
     const xs = points.map(({ x }) => x);
     const isWide = Math.min(...xs) > 0 && Math.max(...xs) > 50 * Math.min(...xs);
     const isYear = xs.every((x) => Number.isInteger(x) && x > 1900 && x < 2200);
     const scaled = { type: isWide ? "log" : "linear", ...(isYear ? { tickformat: "d" } : {}) };
-    return Charts.draw(
+    Charts.showKey(
+      "pareto",
+      points.map(({ result }) => result),
+      { hollow: true },
+    );
+    Charts.draw(
       "pareto",
       traces,
       { height: 320, xaxis: Charts.axis(Charts.text(key, 40), scaled), yaxis: Charts.axis(title) },
-      ({ customdata }) => (location.href = View.methodHref(customdata)),
+      ({ customdata }) => View.go(Methods.href(customdata)),
     );
   }
 

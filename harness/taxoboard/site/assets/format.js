@@ -38,7 +38,14 @@ const Format = (() => {
     p: (value) => (value < 0.001 ? "< 0.001" : `= ${fixed(value, 3)}`),
     count: (number, noun, plural = `${noun}s`) =>
       `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`,
-    clip: (text, longest) =>
-      [...text].length <= longest ? text : `${[...text].slice(0, longest - 1).join("")}…`,
+    categories: (number) => Format.count(number, "category", "categories"),
+    /** Names often differ only in how they end, so that is kept. */
+    clip(text, longest) {
+      const letters = [...text];
+      const tail = Math.floor(longest / 3);
+      return letters.length <= longest
+        ? text
+        : [...letters.slice(0, longest - tail - 1), "…", ...letters.slice(-tail)].join("");
+    },
   };
 })();

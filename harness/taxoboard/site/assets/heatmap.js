@@ -1,206 +1,288 @@
 "use strict";
-// A categories × categories heat map in the first tree's order. Where the categories are too many to
-// name, it shows branches instead, and a click opens a pair of them.
+// A categories × categories heat map. It is a table, so that a finger or a key can select any cell.
 
-const HeatMap = (() => {
-  const PIXELS_PER_CATEGORY = 9;
-  const PIXELS_PER_BRANCH = 22;
+class HeatMap {
+  static SHADES = 8;
+  static FIRST_DARK_SHADE = 6;
+  /** Sizes of a cell in pixels. A finger needs larger ones than a mouse. */
+  static CELL = { leastForMouse: 9, leastForFinger: 18, branch: 22, numbered: 26, most: 44 };
+  static STEPS = {
+    ArrowUp: [-1, 0],
+    ArrowDown: [1, 0],
+    ArrowLeft: [0, -1],
+    ArrowRight: [0, 1],
+    Home: [0, -Infinity],
+    End: [0, Infinity],
+  };
+  static #maps = new Map();
 
-  function chosenRange(key) {
-    const size = Data.board.ids.length;
-    const [start, end] = (View.get(key) ?? "").split("-").map((part) => parseInt(part, 10));
-    return start >= 0 && start < end && end <= size ? { start, end } : { start: 0, end: size };
+  /**
+   * `values(rows, columns)` gives the figures of some blocks, which stay the same while `source` does.
+   * `number` prints one in a cell, and `describe(value, isPair)` in a sentence. `itemsHref(a, b)` leads
+   * from two categories to their items. Colour rises with the root of a value unless `highest` is given.
+   */
+  static draw(id, content) {
+    if (!this.#maps.has(id)) this.#maps.set(id, new HeatMap(id));
+    this.#maps.get(id).#update(content);
   }
 
-  /** Cut a range of the tree's order into about `wanted` blocks: whole branches, with small ones joined. */
-  function branchesOf(range, wanted) {
-    const target = Math.ceil((range.end - range.start) / wanted);
-    const blocks = [];
-    function add({ name, start, end }, parent) {
-      const last = blocks.at(-1);
-      if (last?.parent === parent && end - last.start <= target)
-        Object.assign(last, { end, name: `${last.first} … ${name}`.replace(/ … … .*/, " …") });
-      else blocks.push({ name, first: name, start, end, parent });
-    }
-    (function cut(node, parent) {
-      if (node.end <= range.start || node.start >= range.end) return;
-      const inside = node.start >= range.start && node.end <= range.end;
-      if (inside && parent && node.end - node.start <= 2 * target) return add(Tree.fork(node), parent);
-      if (node.category !== null && node.start >= range.start) add({ ...node, end: node.start + 1 }, node);
-      for (const child of node.children) cut(child, node);
-    })(Trees.first.root, null);
-    // A deep tree leaves many slivers between its branches.
-    while (blocks.length > 1.25 * wanted) {
-      const sizes = blocks.slice(1).map((block, index) => block.end - blocks[index].start);
-      const index = sizes.indexOf(Math.min(...sizes));
-      const [left, right] = blocks.slice(index, index + 2);
-      const larger = left.end - left.start >= right.end - right.start ? left : right;
-      blocks.splice(index, 2, {
-        first: larger.first,
-        name: larger.first.endsWith("…") ? larger.first : `${larger.first} and others`,
-        start: left.start,
-        end: right.end,
-      });
-    }
-    return blocks;
-  }
-
-  function blocksOf(range, pixels) {
-    if (range.end - range.start > pixels / PIXELS_PER_CATEGORY)
-      return branchesOf(range, Math.max(6, Math.floor(pixels / PIXELS_PER_BRANCH)));
-    return Trees.first.members(range).map((category, index) => ({
-      name: Data.board.labels[category],
-      start: range.start + index,
-      end: range.start + index + 1,
-    }));
-  }
-
-  /** For each category, its block, or −1 outside them all. */
-  function blockIndex(blocks) {
-    const index = new Int32Array(Data.board.ids.length).fill(-1);
-    blocks.forEach((block, place) =>
-      Trees.first.members(block).forEach((category) => (index[category] = place)),
+  constructor(id) {
+    const figure = byId(`${id}-figure`);
+    Object.assign(this, { id, figure, host: byId(id), readout: figure.querySelector(".readout") });
+    this.boxes = [...figure.querySelectorAll("input")];
+    const pair = [-1, -1];
+    this.boxes.forEach((box, side) =>
+      askCategory(box, (category) => {
+        for (const other of [0, 1])
+          pair[other] = other === side ? category : Data.board.labels.indexOf(this.boxes[other].value);
+        box.value = Data.board.labels[category] ?? "";
+        if (!pair.includes(-1)) this.#select(pair.map(Blocks.ofCategory));
+      }),
     );
-    return index;
-  }
-
-  /** Values from sparse cells: `combine(sofar, value, rowBlock)` folds each into its block. */
-  const fromCells = (forEach, combine) => (rows, columns) => {
-    const [rowOf, columnOf] = [blockIndex(rows), blockIndex(columns)];
-    const values = rows.map(() => columns.map(() => 0));
-    forEach((a, b, value) => {
-      if (rowOf[a] >= 0 && columnOf[b] >= 0)
-        values[rowOf[a]][columnOf[b]] = combine(values[rowOf[a]][columnOf[b]], value, rows[rowOf[a]]);
+    const onCell = (act) => (event) =>
+      event.target.matches("tbody td") && act(this.#blocksAt(event.target), event);
+    Object.assign(this.host, {
+      onclick: onCell((pair) => this.#select(pair)),
+      ondblclick: onCell(() => this.#follow()),
+      onkeydown: onCell((_, event) => this.#press(event)),
+      onpointerover: onCell((pair, event) => event.pointerType === "mouse" && this.#describe(pair)),
+      onpointerleave: (event) => event.pointerType === "mouse" && this.#describe(this.selected),
     });
-    return values;
-  };
-
-  /** Values from a function of two categories: its mean over up to twelve of each block. */
-  const fromFunction = (value) => (rows, columns) => {
-    const sample = (block) =>
-      Trees.first.members(block).filter((_, index, all) => index % Math.ceil(all.length / 12) === 0);
-    const across = columns.map(sample);
-    return rows
-      .map(sample)
-      .map((left) => across.map((right) => mean(left.flatMap((a) => right.map((b) => value(a, b))))));
-  };
-
-  /** The menus are the keyboard's way to open a branch. */
-  function showMenus(id, ranges, pixels) {
-    const controls = byId(`${id}-figure`).querySelector("[data-zooms]");
-    const size = Data.board.ids.length;
-    const value = ({ start, end }) => (end - start === size ? "" : `${start}-${end}`);
-    const option = (block, name = block.name) =>
-      element("option", { value: value(block) }, `${Format.clip(name, 40)} (${block.end - block.start})`);
-    for (const menu of controls.querySelectorAll("select")) {
-      const range = ranges[menu.dataset.axis];
-      const inner = branchesOf(range, Math.max(6, Math.floor(pixels / PIXELS_PER_BRANCH))).filter(
-        (block) => block.end - block.start > 1 && value(block) !== value(range),
-      );
-      const chosen =
-        Trees.first.branches().find(({ node }) => value(node) === value(range))?.node.name ?? "This part";
-      menu.replaceChildren(
-        option({ start: 0, end: size }, "All"),
-        ...(value(range) ? [option(range, chosen)] : []),
-        ...inner.map((block) => option(block)),
-      );
-      menu.value = value(range);
-      menu.onchange = () => View.set({ [`${id}-${menu.dataset.axis}`]: menu.value });
-    }
-    const all = controls.querySelector("button");
-    all.hidden = !value(ranges.rows) && !value(ranges.columns);
-    all.onclick = () => View.set({ [`${id}-rows`]: null, [`${id}-columns`]: null });
-    controls.hidden = all.hidden && controls.querySelector("select").length === 1;
-    return value;
+    this.host.addEventListener(
+      "focusin",
+      onCell((pair, { target }) => target.matches(":focus-visible") && this.#select(pair)),
+    );
   }
 
-  /** `blocks` says what a cell means where it stands for several categories. */
-  async function draw(
-    id,
-    { values, format, scale, axes, blocks, href = null, linear = false, highest = null },
-  ) {
-    const width = byId(id).clientWidth;
-    const longest = width < 480 ? 13 : width < 700 ? 20 : 26;
-    const pixels = Math.min(width - 8 * longest, 920);
-    const ranges = { rows: chosenRange(`${id}-rows`), columns: chosenRange(`${id}-columns`) };
-    const [rows, columns] = [blocksOf(ranges.rows, pixels), blocksOf(ranges.columns, pixels)];
-    const value = showMenus(id, ranges, pixels);
-    const grouped = [...rows, ...columns].some((block) => block.end - block.start > 1);
-    byId(`${id}-figure`).querySelector("[data-blocks]").textContent = grouped
-      ? `${blocks} Click one to open it.`
-      : "";
+  #update(content) {
+    const width = this.host.clientWidth;
+    const whole = { start: 0, end: Data.board.ids.length };
+    const ranges = ["rows", "columns"].map((axis) => Blocks.parse(View.get(`${this.id}-${axis}`)) ?? whole);
+    const layout = [width, ...ranges.map(Blocks.text)].join();
+    const isSame = layout === this.layout && content.source === this.content.source;
+    Object.assign(this, { content, layout, ranges });
+    if (!isSame) this.#fill(width, whole);
+    this.selected = this.#selectedInView();
+    this.#showSelected();
+    if (this.isOpening) {
+      this.figure.scrollIntoView();
+      this.tabStop.focus({ preventScroll: true });
+    }
+    this.isOpening = false;
+  }
 
-    const z = values(rows, columns);
-    const cell = Math.min(36, pixels / Math.max(rows.length, columns.length));
-    const font = Math.min(11, cell + 0.5);
-    const room = (list) =>
-      30 + 0.64 * font * Math.max(...list.map((block) => Format.clip(block.name, longest).length));
-    const margin = { t: 60, r: 12, b: room(columns), l: room(rows) };
-    // A standoff past the margin pins the title to the edge, clear of the names.
-    const axis = (title, list, more) =>
-      Charts.axis(title, {
-        title: { text: title, standoff: 400 },
-        automargin: false,
-        tickvals: [...list.keys()],
-        ticktext: list.map((block) => Charts.text(block.name, longest)),
-        tickfont: { size: font },
-        showgrid: false,
-        showline: true,
-        mirror: true,
-        ...more,
-      });
-    // Most confusions are rare, so that colour rises with the root of the value.
-    const colorscale = [0, 1, 2, 3, 4].map((step) => [
-      (step / 4) ** (linear ? 1 : 2),
-      Charts.colour(`heat-${step}`),
-    ]);
-    const trace = {
-      type: "heatmap",
-      z,
-      zmin: 0,
-      zmax: highest ?? (Math.max(...z.map((row) => Math.max(...row))) || 1),
-      colorscale,
-      colorbar: {
-        title: { text: scale, side: "top" },
-        orientation: "h",
-        thickness: 10,
-        lenmode: "pixels",
-        len: 220,
-        y: 1,
-        yanchor: "bottom",
-        x: 1,
-        xanchor: "right",
-        outlinewidth: 0,
-        nticks: 5,
-        tickangle: 0,
-      },
-      hovertext: z.map((row, i) =>
-        row.map(
-          (each, j) => `${Charts.text(rows[i].name)} → ${Charts.text(columns[j].name)}<br>${format(each)}`,
+  #fill(width, whole) {
+    const { CELL } = HeatMap;
+    const names = width < 480 ? 112 : width < 700 ? 160 : 200;
+    const pixels = Math.min(width - names, 920);
+    const least =
+      matchMedia("(pointer: coarse)").matches || width < 400 ? CELL.leastForFinger : CELL.leastForMouse;
+    const cut = (range) =>
+      Blocks.size(range) > pixels / least
+        ? Blocks.ofBranches(range, Math.max(6, Math.floor(pixels / CELL.branch)))
+        : Blocks.members(range).map(Blocks.ofCategory);
+    [this.rows, this.columns] = this.ranges.map(cut);
+    this.values = this.content.values(this.rows, this.columns);
+    const side = Math.min(CELL.most, Math.floor(pixels / this.columns.length));
+    this.host.style.cssText = `--cell: ${side}px; --names: ${names}px`;
+    this.host.replaceChildren(...this.#table(side >= CELL.numbered));
+    this.tabStop = Object.assign(this.host.querySelector("tbody td"), { tabIndex: 0 });
+    this.figure.querySelector("[data-blocks]").hidden = [...this.rows, ...this.columns].every(
+      (block) => Blocks.size(block) === 1,
+    );
+    this.#showMenus(
+      whole,
+      cut(whole).filter((block) => Blocks.size(block) > 1),
+    );
+  }
+
+  #table(withNumbers) {
+    const { SHADES, FIRST_DARK_SHADE } = HeatMap;
+    const { number, axes, scale, highest: given } = this.content;
+    const highest =
+      given ?? (this.values.flat().reduce((most, value) => (value > most ? value : most), 0) || 1);
+    const power = given ? 1 : 2;
+    const classOf = (shade) => `shade-${shade}${shade >= FIRST_DARK_SHADE ? " dark" : ""}`;
+    function cell(value) {
+      if (Number.isNaN(value)) return element("td", { className: "blank" });
+      const shade = Math.max(0, Math.ceil(SHADES * (value / highest) ** (1 / power) - 1e-9));
+      return element("td", { className: classOf(shade) }, withNumbers ? number(value) : "");
+    }
+    function header(block, scope) {
+      const count = Blocks.size(block) > 1 ? element("small", {}, `(${Blocks.size(block)})`) : null;
+      return element(
+        "th",
+        { scope },
+        element("div", { title: block.name }, element("span", {}, block.name), count),
+      );
+    }
+    const corner = element("td", {}, element("div", {}, `${axes[1]} →`), element("div", {}, `${axes[0]} ↓`));
+    const table = element(
+      "table",
+      { role: "grid", ariaLabel: this.figure.querySelector("h2").textContent },
+      element(
+        "thead",
+        {},
+        element(
+          "tr",
+          {},
+          corner,
+          this.columns.map((block) => header(block, "col")),
         ),
       ),
-    };
-    const layout = {
-      width: Math.min(width, Math.max(280, cell * columns.length + margin.l + margin.r)),
-      height: cell * rows.length + margin.t + margin.b,
-      margin,
-      xaxis: axis(axes[0], columns, { tickangle: -90 }),
-      yaxis: axis(axes[1], rows, { autorange: "reversed" }),
-    };
-    await Charts.draw(id, [trace], layout, ({ x, y }) => {
-      const opened = (list, block, range) =>
-        value(list.every((each) => each.end - each.start === 1) ? range : block);
-      if (grouped)
-        View.set({
-          [`${id}-rows`]: opened(rows, rows[y], ranges.rows),
-          [`${id}-columns`]: opened(columns, columns[x], ranges.columns),
-        });
-      else if (!Data.board.overallOnly) {
-        const [row, column] = [rows[y], columns[x]].map((block) => Trees.first.order[block.start]);
-        location.href = href?.(row, column) ?? categoryHref(row, View.get("m"));
-      }
-    });
+      element(
+        "tbody",
+        {},
+        this.rows.map((block, row) => element("tr", {}, header(block, "row"), this.values[row].map(cell))),
+      ),
+    );
+    const swatches = (first, last) =>
+      Array.from({ length: last - first + 1 }, (_, index) =>
+        element("i", { className: classOf(first + index) }),
+      );
+    const legend = [
+      `${scale}: 0`,
+      swatches(0, SHADES / 2),
+      number(highest / 2 ** power),
+      swatches(SHADES / 2 + 1, SHADES),
+      number(highest),
+    ];
+    return [element("p", { className: "legend" }, ...legend), table];
   }
 
-  return { draw, fromCells, fromFunction };
-})();
+  /** The menus list the same branches whichever is open, so that arrow keys go through them all. */
+  #showMenus(whole, largeBlocks) {
+    const tree = Trees.first;
+    const indented = (node) => ({
+      ...node,
+      name: "\u00a0\u00a0".repeat(Math.min(8, tree.forksAbove(node).length)) + node.label,
+    });
+    const branches = tree.branches().length ? tree.branches().map(indented) : largeBlocks;
+    const isWhole = this.ranges.every((range) => range === whole);
+    const controls = this.figure.querySelector("[data-zooms]");
+    controls.querySelectorAll("select").forEach((menu, axis) => {
+      const [blocks, shown] = [[{ ...whole, name: "All" }, ...branches], Blocks.text(this.ranges[axis])];
+      if (!blocks.some((block) => Blocks.text(block) === shown))
+        blocks.push({ ...this.ranges[axis], name: "This part" });
+      fillMenu(
+        menu,
+        blocks.map((block) => [Blocks.text(block), `${Format.clip(block.name, 50)} (${Blocks.size(block)})`]),
+        shown,
+      );
+      menu.onchange = () => this.#zoom(this.ranges.with(axis, Blocks.parse(menu.value)));
+    });
+    Object.assign(controls.querySelector("button"), {
+      ariaDisabled: isWhole,
+      onclick: () => isWhole || this.#zoom([whole, whole]),
+    });
+    controls.hidden = isWhole && !branches.length;
+  }
+
+  #zoom(ranges) {
+    const [rows, columns] = ranges.map((range) =>
+      Blocks.size(range) < Data.board.ids.length ? Blocks.text(range) : null,
+    );
+    View.set({ [`${this.id}-rows`]: rows, [`${this.id}-columns`]: columns, [`${this.id}-cell`]: null });
+  }
+
+  /** An axis that shows categories already stays as it is. */
+  #open(pair) {
+    this.isOpening = true;
+    const isDetailed = (blocks) => blocks.every((block) => Blocks.size(block) === 1);
+    this.#zoom(
+      [this.rows, this.columns].map((blocks, axis) => (isDetailed(blocks) ? this.ranges[axis] : pair[axis])),
+    );
+  }
+
+  #blocksAt(cell) {
+    return [this.rows[cell.parentElement.sectionRowIndex], this.columns[cell.cellIndex - 1]];
+  }
+
+  #cellAt(row, column) {
+    return this.host.querySelector("tbody").rows[row].cells[column + 1];
+  }
+
+  /** The row and column that hold a pair of blocks; −1 where it is out of sight. */
+  #holding(pair) {
+    return [this.rows, this.columns].map((blocks, axis) =>
+      blocks.findIndex((block) => block.start <= pair[axis].start && pair[axis].start < block.end),
+    );
+  }
+
+  #selectedInView() {
+    const ranges = (View.get(`${this.id}-cell`) ?? "").split(".").map(Blocks.parse);
+    const pair = [this.rows, this.columns].map((blocks, axis) =>
+      ranges[axis] && Blocks.size(ranges[axis]) === 1
+        ? Blocks.ofCategory(Blocks.members(ranges[axis])[0])
+        : blocks.find((block) => ranges[axis] && Blocks.text(block) === Blocks.text(ranges[axis])),
+    );
+    return pair.every(Boolean) ? pair : null;
+  }
+
+  #select(pair) {
+    this.selected = pair;
+    View.note({ [`${this.id}-cell`]: pair.map(Blocks.text).join(".") });
+    this.#showSelected();
+  }
+
+  #showSelected() {
+    const pair = this.selected;
+    const place = pair ? this.#holding(pair) : [-1];
+    this.tabStop.ariaSelected = null;
+    if (!place.includes(-1)) {
+      const [before, cell] = [this.tabStop, this.#cellAt(...place)];
+      this.tabStop = Object.assign(cell, { tabIndex: 0, ariaSelected: true });
+      if (before !== cell && this.host.contains(document.activeElement)) cell.focus();
+      if (before !== cell) before.removeAttribute("tabindex");
+    }
+    this.boxes.forEach(
+      (box, axis) => (box.value = pair && Blocks.size(pair[axis]) === 1 ? pair[axis].name : ""),
+    );
+    this.#describe(pair);
+  }
+
+  #press(event) {
+    const step = HeatMap.STEPS[event.key];
+    if (event.altKey || (!step && event.key !== "Enter")) return;
+    event.preventDefault();
+    if (!step) return this.#follow();
+    const place = this.#holding(this.#blocksAt(event.target));
+    this.#select(
+      [this.rows, this.columns].map(
+        (blocks, axis) => blocks[Math.max(0, Math.min(blocks.length - 1, place[axis] + step[axis]))],
+      ),
+    );
+  }
+
+  #follow() {
+    (this.readout.querySelector("[data-onward]") ?? this.readout.querySelector("a"))?.click();
+  }
+
+  #describe(pair) {
+    if (!pair)
+      return this.readout.replaceChildren(
+        element("span", { className: "note" }, "Select a cell to read it. Arrow keys move, and Enter opens."),
+      );
+    const { values, describe, itemsHref } = this.content;
+    const [row, column] = [this.rows.indexOf(pair[0]), this.columns.indexOf(pair[1])];
+    const value = this.values[row]?.[column] ?? values([pair[0]], [pair[1]])[0][0];
+    const isPair = pair.every((block) => Blocks.size(block) === 1);
+    const name = (block) =>
+      Blocks.size(block) === 1
+        ? categoryLink(Blocks.members(block)[0])
+        : element(
+            "span",
+            {},
+            block.node ? Trees.link(block.node, block.name) : block.name,
+            ` (${Format.categories(Blocks.size(block))})`,
+          );
+    const onward = !isPair
+      ? element("button", { type: "button", onclick: () => this.#open(pair) }, "Open")
+      : itemsHref &&
+        value > 0 &&
+        element("a", { href: itemsHref(...pair.flatMap(Blocks.members)) }, "See the items");
+    if (onward) onward.dataset.onward = "";
+    const sentence = [name(pair[0]), " → ", name(pair[1]), ": ", element("b", {}, describe(value, isPair))];
+    this.readout.replaceChildren(element("span", {}, sentence), onward || "");
+  }
+}

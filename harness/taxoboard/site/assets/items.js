@@ -7,7 +7,7 @@ class Items {
   static load = (experiment) => Data.load(`items-${experiment}`, (given) => new Items(experiment, given));
 
   /** The page that lists those which a view picks. */
-  static href = (view) => View.link("items", { show: "hardest", ...view });
+  static href = (view) => View.link("items", { show: "hardest", b: null, ...view });
 
   /** The items of category `truth` that were given the `answer`, which may be −1 for none. */
   static cellHref = (truth, answer, more = {}) =>

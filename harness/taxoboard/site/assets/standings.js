@@ -13,9 +13,9 @@ function sortStandings(table) {
   );
   const value = (row) => (order.key === "method" ? String : parseFloat)(row.cells[column].dataset.value);
   table.ranked ??= [...table.tBodies[0].rows];
-  table.tBodies[0].append(
-    ...table.ranked.toSorted((a, b) => compareValues(value(a), value(b), order.descending)),
-  );
+  const sorted = table.ranked.toSorted((a, b) => compareValues(value(a), value(b), order.descending));
+  // Moving a row would take the focus from a link in it.
+  if (sorted.some((row, place) => row.sectionRowIndex !== place)) table.tBodies[0].append(...sorted);
 }
 
 function showRows(section, shown, all) {
@@ -26,4 +26,13 @@ function showRows(section, shown, all) {
     shown.length < all.length
       ? `${shown.length} of ${Format.count(all.length, "method")} shown. Ranks are among all of them.`
       : "";
+}
+
+/** In the tables of every N_train, a name leads to the chosen one, or else to the last that the method entered. */
+function linkNames() {
+  const chosen = View.experiments[View.experiment()];
+  for (const row of document.querySelectorAll(".by-n-train tbody tr")) {
+    const figure = row.querySelector(`[data-n="${chosen}"]`) ?? [...row.querySelectorAll("[data-n]")].at(-1);
+    if (figure) row.querySelector("th a").href = figure.href;
+  }
 }

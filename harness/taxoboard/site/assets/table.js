@@ -22,13 +22,41 @@ function makeSortable(header, name, key, order, startsDescending) {
   header.querySelector("button").onclick = () => View.set({ [name]: descending ? `-${key}` : key });
 }
 
+/** Fill `list` with the first of `rows`, and return a button for more. The view keeps how many show. */
+function paged(name, list, rows, page, make) {
+  const more = element("button", { type: "button", className: "more" });
+  function extend(size) {
+    list.append(...rows.slice(list.children.length, size).map(make));
+    const left = rows.length - list.children.length;
+    Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });
+  }
+  more.onclick = () => {
+    const first = list.children.length;
+    extend(first + 4 * page);
+    View.note({ [`${name}-shown`]: list.children.length });
+    Object.assign(list.children[first], { tabIndex: -1 }).focus({ preventScroll: true });
+  };
+  extend(Math.max(page, Number(View.get(`${name}-shown`)) || 0));
+  return more;
+}
+
 /**
  * Show rows a page at a time. A column has a `title` and `show(row)`; with `key` and `value(row)` it
- * sorts, and with `number` it aligns right. The first column heads its rows.
+ * sorts, and with `number` it aligns right. The first column heads its rows, and stays in sight.
  */
 function showTable(
   host,
-  { label, columns, rows, order: fallback = "", page = 25, empty = "Nothing matches.", className = "" },
+  {
+    label,
+    columns,
+    rows,
+    order: fallback = "",
+    page = 25,
+    empty = "Nothing matches.",
+    className = "",
+    isChosen = () => false,
+    note = "",
+  },
 ) {
   if (!rows.length) return host.replaceChildren(element("p", { className: "empty" }, empty));
   const order = chosenOrder(host.id, fallback);
@@ -37,33 +65,41 @@ function showTable(
     ? rows.toSorted((a, b) => compareValues(sorter.value(a), sorter.value(b), order.descending))
     : rows;
   const focused = [...host.querySelectorAll("th button")].indexOf(document.activeElement);
-  const align = (column) => (column.number ? "number" : "");
+  const { scrollLeft = 0, scrollTop = 0 } = host.querySelector(".scroll") ?? {};
+  const classOf = (column, index) => (index ? (column.number ? "number" : "") : "name");
 
-  const headers = columns.map((column) => {
+  const headers = columns.map((column, index) => {
     const title = column.key ? element("button", { type: "button" }, column.title) : column.title;
-    const header = element("th", { scope: "col", className: align(column) }, title);
+    const header = element("th", { scope: "col", className: classOf(column, index) }, title);
     if (column.key) makeSortable(header, host.id, column.key, order, Boolean(column.number));
     return header;
   });
-  const body = element("tbody");
   const cell = (row, column, index) =>
     element(
       index ? "td" : "th",
-      { className: align(column), ...(index ? {} : { scope: "row" }) },
+      { className: classOf(column, index), ...(index ? {} : { scope: "row" }) },
       column.show(row),
     );
   const line = (row) =>
     element(
       "tr",
-      {},
+      { className: isChosen(row) ? "chosen" : "" },
       columns.map((column, index) => cell(row, column, index)),
     );
+  const body = element("tbody");
   const more = paged(host.id, body, sorted, page, line);
-
   const table = element("table", { className }, element("thead", {}, element("tr", {}, headers)), body);
-  host.replaceChildren(
-    element("div", { className: "scroll", role: "region", ariaLabel: label, tabIndex: 0 }, table),
-    more,
-  );
-  host.querySelectorAll("th button")[focused]?.focus();
+  const box = element("div", { className: "scroll", role: "region", ariaLabel: label, tabIndex: 0 }, table);
+  host.replaceChildren(box, element("p", { className: "note" }, note), more);
+  if (scrollLeft || scrollTop) box.scrollTo(scrollLeft, scrollTop);
+  host.querySelectorAll("th button")[focused]?.focus({ preventScroll: true });
 }
+
+/** A column that sorts by a figure, and shows it in a `format`. */
+const figureColumn = (key, title, value, format) => ({
+  key,
+  title,
+  number: true,
+  value,
+  show: (row) => format(value(row), row),
+});

@@ -2,99 +2,94 @@
 // What a page shows is kept after the # of its address, so that it can be shared and Back works.
 
 const View = (() => {
-  const params = () => new URLSearchParams(location.hash.slice(1));
-  const get = (key) => params().get(key);
-  const encode = (view) =>
-    new URLSearchParams(Object.entries(view).filter(([, value]) => value !== null && value !== ""));
-  const here = (changes) => `#${encode({ ...Object.fromEntries(params()), ...changes })}`;
+  /** Browsers refuse a page that rewrites its address many times a second. */
+  const WRITE_AFTER_MS = 150;
+  const experiments = JSON.parse(document.querySelector("main").dataset.experiments);
+  const pageLinks = document.querySelectorAll('a[href$=".html"]:not([rel])');
+  let hash = location.hash;
+  let methods = null;
+  let timer;
+  let onChange;
 
-  /** Typing and sliding `replace` the last step, so that Back does not retrace every key. */
-  function set(changes, { replace = false } = {}) {
-    if (replace) location.replace(here(changes));
-    else location.hash = here(changes);
+  const params = () => new URLSearchParams(hash.slice(1));
+  const get = (key) => params().get(key);
+  function encode(view) {
+    const given = Object.entries(view).filter(([, value]) => (value ?? "") !== "");
+    return given.length ? `#${new URLSearchParams(given)}` : "";
+  }
+  const withChanges = (changes) => encode({ ...Object.fromEntries(params()), ...changes });
+
+  function write() {
+    clearTimeout(timer);
+    history.replaceState(Scroll.position(), "", hash || "#");
+  }
+
+  function writeSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(write, WRITE_AFTER_MS);
   }
 
   /** Keep in the address something that is already on the page. */
   function note(changes) {
-    history.replaceState(history.state, "", here(changes));
-    document.querySelector("main").dataset.drawn = location.hash;
+    hash = withChanges(changes);
+    writeSoon();
+  }
+
+  /** Typing and sliding `replace` the last step, so that Back does not retrace every key. */
+  function set(changes, { replace = false } = {}) {
+    if (replace) note(changes);
+    else {
+      write();
+      hash = withChanges(changes);
+      history.pushState(history.state, "", hash || "#");
+    }
+    onChange();
+  }
+
+  /** What every link carries: N_train, and the methods that are shown. */
+  const kept = () => ({
+    n: experiments.includes(Number(get("n"))) ? get("n") : null,
+    ...(methods ?? { m: get("m"), mean: get("mean"), b: get("b") }),
+  });
+
+  /** Say which methods the page shows, as `m`, `mean` and `b`. Null stands for those of the address. */
+  function keep(shown) {
+    methods = shown;
+    for (const link of pageLinks) link.hash = encode(kept());
+  }
+
+  function watch(listener) {
+    onChange = listener;
+    addEventListener("popstate", () => {
+      clearTimeout(timer);
+      hash = location.hash;
+      Scroll.arrive();
+      onChange();
+    });
+    addEventListener("scroll", writeSoon, { capture: true, passive: true });
+    addEventListener("click", (event) => event.target.closest("a") && write(), { capture: true });
   }
 
   /** The place of the chosen N_train; by default the largest. */
   function experiment() {
-    const { experiments } = Data.board;
     const chosen = experiments.indexOf(Number(get("n")));
     return chosen < 0 ? experiments.length - 1 : chosen;
-  }
-
-  function tell(text) {
-    Object.assign(document.getElementById("message"), { textContent: text, hidden: !text });
-  }
-
-  function showExperiment() {
-    const nTrain = String(Data.board.experiments[experiment()]);
-    for (const button of document.querySelectorAll("#experiments button")) {
-      button.setAttribute("aria-pressed", button.value === nTrain);
-      button.onclick = () => set({ n: button.value });
-    }
-    for (const section of document.querySelectorAll("section[data-n]"))
-      section.classList.toggle("unchosen", section.dataset.n !== (nTrain === "null" ? "" : nTrain));
-    for (const link of document.querySelectorAll("a[data-keeps-n]")) link.hash = encode({ n: get("n") });
-  }
-
-  /** Call `draw` now and whenever the view, the width or the colour scheme changes; never two at once. */
-  function start(draw) {
-    const main = document.querySelector("main");
-    let queue = Promise.resolve();
-    let waiting = 0;
-    let width = main.clientWidth;
-
-    function redraw() {
-      waiting += 1;
-      main.setAttribute("aria-busy", true);
-      queue = queue.then(async () => {
-        try {
-          if (waiting === 1) {
-            tell("");
-            showExperiment();
-            await draw();
-          }
-        } catch (error) {
-          tell(`This view could not be shown. ${error.message}`);
-          console.error(error);
-        }
-        waiting -= 1;
-        main.setAttribute("aria-busy", waiting > 0);
-        main.dataset.drawn = waiting ? "…" : location.hash;
-      });
-    }
-
-    addEventListener("hashchange", redraw);
-    addEventListener("resize", () => {
-      if (main.clientWidth !== width) redraw();
-      width = main.clientWidth;
-    });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
-    // The link's own #main would replace the view.
-    document.querySelector(".skip").onclick = (event) => {
-      event.preventDefault();
-      main.focus();
-    };
-    View.redraw = redraw;
-    redraw();
   }
 
   return {
     get,
     set,
     note,
-    tell,
-    start,
+    keep,
+    watch,
+    experiments,
     experiment,
-    /** The chosen N_train's own part of the page. */
-    section: () => document.querySelector("section[data-n]:not(.unchosen)"),
-    /** A suite has no page for a method, but a row for it on its page of boards. */
-    methodHref: (m) => View.link(Data.board.boards ? "boards" : "method", { m }),
-    link: (page, view) => `${page}.html#${encode({ n: get("n"), ...view })}`,
+    /** Whether the address has caught up with the view. */
+    isWritten: () => hash === location.hash,
+    link: (page, view = {}) => `${page}.html${encode({ ...kept(), ...view })}`,
+    go(href) {
+      write();
+      location.href = href;
+    },
   };
 })();

@@ -1,4 +1,4 @@
 "use strict";
-// Nothing to draw, but the menu still keeps the chosen N_train.
+// Nothing to draw, but the menu still keeps the view.
 
-View.start(() => {});
+Page.start(() => {});

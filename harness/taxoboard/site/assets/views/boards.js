@@ -13,9 +13,12 @@ function drawRanks(results) {
     x: shown.map((result) => result.mean_rank),
     y: [...shown.keys()],
     marker: { color: Charts.colour("accent"), size: 8 },
-    hovertext: shown.map((result) => `${Charts.text(result.method)}<br>${Format.fixed(result.mean_rank)}`),
+    hovertext: shown.map(
+      (result) => `${Charts.text(Methods.inWords(result))}<br>${Format.fixed(result.mean_rank)}`,
+    ),
   };
-  return Charts.draw("ranks", [trace], {
+  Charts.showKey("ranks", shown);
+  Charts.draw("ranks", [trace], {
     height: Charts.rowsHigh(shown.length),
     xaxis: Charts.axis("Mean rank"),
     yaxis: Charts.methodAxis("ranks", shown),
@@ -25,7 +28,7 @@ function drawRanks(results) {
 function drawScatter(results) {
   const { boards, rankBy } = Data.board;
   const names = boards.map((board) => board.name);
-  const [across, up] = [chooseName("x", names, 0), chooseName("y", names, 1)];
+  const [across, up] = [chooseName("x", names), chooseName("y", names, { fallback: 1 })];
   const { scale } = Charts.ranking;
   const shown = results.filter((result) => result.boards[across] !== null && result.boards[up] !== null);
   const score = (result, board) =>
@@ -35,30 +38,28 @@ function drawScatter(results) {
     mode: "markers",
     x: shown.map((result) => scale * result.boards[across]),
     y: shown.map((result) => scale * result.boards[up]),
-    marker: { color: shown.map(colour), size: 9, opacity: 0.8 },
+    marker: { color: shown.map(colour), symbol: shown.map(Charts.symbol), size: 9, opacity: 0.8 },
     hovertext: shown.map(
-      (each) => `${Charts.text(each.method)}<br>${score(each, across)}<br>${score(each, up)}`,
+      (each) => `${Charts.text(Methods.inWords(each))}<br>${score(each, across)}<br>${score(each, up)}`,
     ),
   };
   const axis = (board) => Charts.axis(`${Charts.text(names[board], 30)}${scale > 1 ? " (%)" : ""}`);
-  return Charts.draw("scatter", [trace], { height: 380, xaxis: axis(across), yaxis: axis(up) });
+  Charts.showKey("scatter", shown, { hollow: true });
+  Charts.draw("scatter", [trace], { height: 380, xaxis: axis(across), yaxis: axis(up) });
 }
 
-let markedMethod = null;
-
-/** Mark the row of the method that the visitor came for, and bring it into sight once. */
+/** Mark the row of the method that the visitor came for. */
 function markRow() {
-  for (const row of View.section().querySelectorAll("[data-method]")) {
-    const isChosen = row.classList.toggle("chosen", row.dataset.method === View.get("m"));
-    if (isChosen && markedMethod !== View.get("m")) row.scrollIntoView({ block: "nearest" });
+  for (const row of document.querySelectorAll("[data-method]")) {
+    const isChosen = row.dataset.method === View.get("m") && Page.section().contains(row);
+    row.className = isChosen ? "chosen sought" : "";
   }
-  markedMethod = View.get("m");
 }
 
-View.start(async () => {
+Page.start(async () => {
   if (View.experiment() < 0) return;
   markRow();
   const results = await Data.results(View.experiment());
-  await drawRanks(results);
-  await drawScatter(results);
+  drawRanks(results);
+  drawScatter(results);
 });

@@ -4,13 +4,13 @@
 function showOverview(results, recalls, means) {
   const { ids, labels } = Data.board;
   const matches = searchFilter();
-  const figure = (key, title, values) => ({
-    key,
-    title,
-    number: true,
-    value: (category) => values[category],
-    show: (category) => tinted(values[category], Format.points(values[category], 0)),
-  });
+  const figure = (key, title, values) =>
+    figureColumn(
+      key,
+      title,
+      (category) => values[category],
+      (recall) => tinted(recall, Format.points(recall, 0)),
+    );
   const name = (category) => [
     categoryLink(category),
     Number.isNaN(means[category]) ? element("small", {}, " not tested") : null,
@@ -21,10 +21,13 @@ function showOverview(results, recalls, means) {
     columns: [
       { key: "name", title: "Category", value: (category) => labels[category], show: name },
       figure("mean", "Mean", means),
-      ...results.map((result, place) => figure(`of ${result.method}`, result.method, recalls[place])),
+      ...results.map((result, place) =>
+        figure(`of ${result.method}`, Methods.signed(result, 28), recalls[place]),
+      ),
     ],
     rows: [...ids.keys()].filter((category) => matches(labels[category], ids[category])),
     order: "mean",
+    note: Methods.key(results),
     page: results.length > 50 ? 25 : 50,
   });
 }
@@ -63,61 +66,52 @@ async function mistakenItems(category, experiment, place, result) {
     }));
 }
 
-async function showExamples(own, mistakes, experiment, place, result) {
+/** `sides` are the chosen methods, each with its `mistakes`. */
+async function showExamples(own, sides, experiment) {
   if (!Data.board.hasPictures) return;
-  const [{ ids, labels, pictures }, mistaken] = await Promise.all([
+  const [{ ids, labels, pictures }, ...mistaken] = await Promise.all([
     Data.load("examples"),
-    mistakenItems(own, experiment, place, result),
+    ...sides.map(({ place, result }) => mistakenItems(own, experiment, place, result)),
   ]);
   const of = (category) =>
     pictures.flatMap((picture, i) => (labels[i] === category ? [{ picture, id: ids[i] }] : []));
-  const lookalikes = mistakes.slice(0, 6).flatMap(({ answer }) =>
-    of(answer)
-      .slice(0, 1)
-      .map((each) => ({ ...each, caption: [categoryLink(answer)] })),
-  );
-  const who = result ? `${result.method} most often mistakes` : "the methods most often mistake";
+  const lookalikes = ({ mistakes }) =>
+    mistakes.slice(0, 6).flatMap(({ answer }) =>
+      of(answer)
+        .slice(0, 1)
+        .map((each) => ({ ...each, caption: [categoryLink(answer)] })),
+    );
+  const who = ({ result }, verb) => (result ? `${result.method} ${verb}s` : `the methods ${verb}`);
   byId("examples").replaceChildren(
     thumbnails("Examples", of(own)),
-    thumbnails(`Its items that ${who}`, mistaken),
-    thumbnails("The categories that it is taken for", lookalikes),
+    ...sides.map((side, index) =>
+      thumbnails(`Its items that ${who(side, "most often mistake")}`, mistaken[index]),
+    ),
+    ...sides.map((side) => thumbnails(`What ${who(side, "take")} it for`, lookalikes(side))),
   );
 }
 
 function showPlaces(category) {
-  const place = (tree) => {
-    const groups = tree.lineages[category].slice(0, -1);
-    const siblings = (groups.at(-1) ?? tree.root).children.filter(
-      (node) => node.category !== null && node.category !== category,
-    );
-    const beside = siblings.length
-      ? [
-          " Beside ",
-          ...joined(
-            siblings.slice(0, 12).map((node) => categoryLink(node.category)),
-            ", ",
-          ),
-          siblings.length > 12 ? " and more." : ".",
-        ]
-      : [];
+  function place(tree) {
+    const node = tree.lineages[category].at(-1);
+    const groups = tree.forksAbove(node).map((each) => Trees.link(each));
+    const siblings = (node.lineage.at(-2) ?? tree.root).children
+      .map((each) => each.category)
+      .filter((each) => each !== null && each !== category);
+    const beside = [
+      " Beside ",
+      ...categoryLinks(siblings.slice(0, 12)),
+      siblings.length > 12 ? " and more." : ".",
+    ];
     return [
       element("dt", {}, tree.title),
-      element(
-        "dd",
-        {},
-        `${groups.map((node) => node.code ?? node.name).join(" › ") || "At the top"}.`,
-        beside,
-      ),
+      element("dd", {}, joined([...groups, Trees.link(node)], " › "), ".", siblings.length ? beside : null),
     ];
-  };
+  }
   byId("places")?.replaceChildren(...Trees.all.flatMap(place));
 }
 
-async function showDetail(category, experiment, results, recalls, means) {
-  const harder = means.filter((recall) => recall < means[category] - Data.board.verdicts.tie).length;
-  byId("difficulty").textContent = Number.isNaN(means[category])
-    ? "This category is not tested."
-    : `Its mean recall is ${Format.percent(means[category], 1)}. ${harder ? Format.count(harder, "category is", "categories are") : "No category is"} harder.`;
+function showRecalls(category, results, recalls, chosen) {
   const recall = (place) => recalls[place][category];
   showTable(byId("by-method"), {
     label: "Recall by method",
@@ -126,69 +120,86 @@ async function showDetail(category, experiment, results, recalls, means) {
         key: "method",
         title: "Method",
         value: (place) => results[place].method,
-        show: (place) => methodLink(results[place].method),
+        show: (place) => Methods.link(results[place]),
       },
-      {
-        key: "recall",
-        title: "Recall",
-        number: true,
-        value: recall,
-        show: (place) => tinted(recall(place), Format.percent(recall(place), 1)),
-      },
+      figureColumn("recall", "Recall", recall, (value) => tinted(value, Format.percent(value, 1))),
     ],
     rows: [...results.keys()],
     order: "-recall",
     page: 12,
+    className: "narrow",
+    isChosen: (place) => chosen.some((each) => each.place === place),
   });
-  showPlaces(category);
+}
 
-  const place = chooseMethod("m", results, { withMean: results.length > 1 });
-  const method = results[place]?.method ?? null;
-  const mistakes = (await Confusions.load(experiment, place))["multi-class"].mistakes(category);
-  const columns = [
-    { title: "Taken for", show: ({ answer }) => categoryLink(answer, View.get("m")) },
-    {
-      title: "Share",
-      number: true,
-      show: ({ answer, rate }) =>
-        itemsLink(Items.cellHref(category, answer, { m: method }), Format.percent(rate, 1), results[place]),
-    },
-    ...(Trees.all.length
-      ? [{ title: "Cost", number: true, show: ({ answer }) => Format.fixed(Trees.cost(category, answer)) }]
-      : []),
-  ];
-  showTable(byId("mistaken-for"), {
-    label: "Mistaken for",
-    columns,
+function showMistakes(id, category, side, recall) {
+  byId(`${id}-part`).hidden = !side;
+  if (!side) return;
+  const { result, name, view, mistakes } = side;
+  byId(`${id}-title`).replaceChildren(
+    `By ${name}`,
+    ...(result ? Methods.chips(result) : []),
+    element("small", {}, Number.isNaN(recall) ? "" : ` recall ${Format.percent(recall, 1)}`),
+  );
+  const share = ({ answer, rate }) =>
+    itemsLink(Items.cellHref(category, answer, view), Format.percent(rate, 1), result);
+  const cost = {
+    title: "Cost",
+    number: true,
+    show: ({ answer }) => Format.fixed(Trees.cost(category, answer)),
+  };
+  const unanswered =
+    result?.complete === false ? "It did not answer this category." : "This category is not tested.";
+  showTable(byId(id), {
+    label: `Mistakes by ${name}`,
+    columns: [
+      { title: "Taken for", show: ({ answer }) => categoryLink(answer) },
+      { title: "Share", number: true, show: share },
+      ...(Trees.all.length ? [cost] : []),
+    ],
     rows: mistakes,
     page: 10,
-    empty: "It is never mistaken.",
+    className: "narrow",
+    empty: Number.isNaN(recall) ? unanswered : "It is never mistaken.",
   });
-  const href = Items.href({ c: Data.board.ids[category], m: results[place]?.self_scored ? null : method });
+}
+
+async function showDetail(category, experiment, results, recalls, means) {
+  const harder = means.filter((recall) => recall < means[category] - Data.board.verdicts.tie).length;
+  byId("difficulty").textContent = Number.isNaN(means[category])
+    ? "No complete entry has a figure for this category."
+    : `Its mean recall is ${Format.percent(means[category], 1)}. ${harder ? Format.count(harder, "category is", "categories are") : "No category is"} harder.`;
+  const chosen = Methods.choose(results);
+  Page.entitle(Data.board.labels[category], chosen.map(({ name }) => name).join(" and "));
+  showRecalls(category, results, recalls, chosen);
+  showPlaces(category);
+  const href = Items.href({ c: Data.board.ids[category], ...(chosen[0].result?.self_scored && { m: null }) });
   byId("to-items").replaceChildren(
     Items.exist() ? element("a", { href }, "See its items, the hardest first") : "",
   );
-  await showExamples(category, mistakes, experiment, place, results[place]);
+
+  const kinds = await Promise.all(chosen.map(({ place }) => Confusions.load(experiment, place)));
+  const sides = chosen.map((each, index) => ({
+    ...each,
+    mistakes: kinds[index]["multi-class"].mistakes(category),
+  }));
+  ["mistaken-for", "mistaken-for-b"].forEach((id, index) =>
+    showMistakes(id, category, sides[index], (recalls[sides[index]?.place] ?? means)[category]),
+  );
+  await showExamples(category, sides, experiment);
 }
 
-let categoryShown = null;
-
-View.start(async () => {
+Page.start(async () => {
   const experiment = View.experiment();
   if (experiment < 0) return;
-  const [results, recalls] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
-  const means = meanRecalls(results, recalls);
   const category = categoryWithId(View.get("c"));
-  if (category < 0 && View.get("c") !== null) View.tell(`There is no category “${View.get("c")}”.`);
+  if (category < 0 && View.get("c") !== null) Page.tell(`There is no category “${View.get("c")}”.`);
   document.querySelector("h1").textContent = Data.board.labels[category] ?? "Categories";
   byId("overview").hidden = category >= 0;
   byId("detail").hidden = category < 0;
+  Page.entitle(Data.board.labels[category]);
+  const [results, recalls] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
+  const means = meanRecalls(results, recalls);
   if (category < 0) showOverview(results, recalls, means);
   else await showDetail(category, experiment, results, recalls, means);
-  // To the browser this is one page, but a visitor has opened another.
-  if (categoryShown !== null && categoryShown !== category) {
-    byId("main").focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
-  categoryShown = category;
 });

@@ -1,17 +1,23 @@
 "use strict";
 // Any two methods, side by side.
 
-function showVerdict(a, b, test) {
+/** `common` is given if either is incomplete: the difference on the categories that both answered, and their number. */
+function showVerdict(a, b, test, common) {
   const { verdicts, measures, rankBy, unit, largestLead } = Data.board;
-  const { sentences, oneRun, significance, tie } = verdicts;
-  const difference = a[rankBy] - b[rankBy];
+  const { sentences, oneRun, onCommon, significance, tie } = verdicts;
+  const [difference, categories] = common ?? [a[rankBy] - b[rankBy]];
   let outcome = "untested";
   if (a[rankBy] === null || b[rankBy] === null) outcome = "unmeasured";
+  else if (categories === 0) outcome = "apart";
   else if (Math.abs(difference) <= tie) outcome = "tie";
   else if (test?.pHolm <= significance) outcome = "real";
   else if (test) outcome = test.p <= significance ? "uncorrected" : "chance";
 
-  const lead = outcome === "unmeasured" ? 0 : measures[rankBy].better === "lower" ? -difference : difference;
+  const lead = ["unmeasured", "apart"].includes(outcome)
+    ? 0
+    : measures[rankBy].better === "lower"
+      ? -difference
+      : difference;
   const [leader, other] = lead >= -tie ? [a.method, b.method] : [b.method, a.method];
   const single = [a, b].filter((each) => each.runs === 1);
   const words = {
@@ -23,8 +29,10 @@ function showVerdict(a, b, test) {
     measure: measures[rankBy].name,
     needs: measures[rankBy].needs,
     method: single[0]?.method,
+    common: categories && Format.categories(categories),
   };
-  const sentence = sentences[outcome] + (test && single.length === 1 ? oneRun : "");
+  const sentence =
+    (categories ? onCommon : "") + sentences[outcome] + (test && single.length === 1 ? oneRun : "");
   byId("verdict").textContent = sentence.replace(/\{(\w+)\}/g, (_, key) => words[key]);
   byId("test").textContent = "";
   if (test) {
@@ -36,139 +44,56 @@ function showVerdict(a, b, test) {
       Math.min(difference + test.halfWidth, largestLead),
     ];
     byId("test").textContent =
-      `A − B is ${Format.number(rankBy, difference)}${unit}; ` +
+      `${a.method} minus ${b.method} is ${Format.number(rankBy, difference)}${unit}; ` +
       `its 95% interval, from ${source}, is ${Format.span(rankBy, interval)}.`;
   }
 }
 
 function showTally(a, b, rows) {
-  const { tie } = Data.board.verdicts;
-  const wins = [rows.filter((row) => row.lead > tie).length, rows.filter((row) => row.lead < -tie).length];
+  const { verdicts, measures, rankBy } = Data.board;
+  const wins = [1, -1].map((sign) => rows.filter((row) => sign * row.lead > verdicts.tie).length);
   const [most, fewest] = wins[0] >= wins[1] ? [0, 1] : [1, 0];
-  const [name, share] = [
-    (side) => [a, b][side].method,
-    (side) => Format.percent(wins[side] / rows.length, 0),
-  ];
-  byId("share").textContent =
-    `${name(most)} is better on ${share(most)} of categories, and ${name(fewest)} on ${share(fewest)}.`;
+  const name = (side) => [a, b][side].method;
+  const share = (side) => Format.percent(wins[side] / rows.length, 0);
+  byId("share").textContent = rows.length
+    ? `${name(most)} is better on ${share(most)} of categories, and ${name(fewest)} on ${share(fewest)}.`
+    : "";
+  const tally = (title, size) => [title, String(size), size === 1 ? "category" : "categories"];
+  const score = (result, side) =>
+    a.complete && b.complete
+      ? [measures[rankBy].title, Format.figure(rankBy, result), Methods.link(result)]
+      : [
+          "Accuracy on common categories",
+          Format.percent(mean(rows.map((row) => row["ab"[side]]))),
+          Methods.link(result),
+        ];
   showTiles(byId("tally"), [
-    ["A is better on", String(wins[0]), "categories"],
-    ["B is better on", String(wins[1]), "categories"],
-    ["They tie on", String(rows.length - wins[0] - wins[1]), "categories"],
-    ...[a, b].map((each, side) => [
-      `${Data.board.measures[Data.board.rankBy].title} of ${"AB"[side]}`,
-      Format.figure(Data.board.rankBy, each),
-      methodLink(each.method),
-    ]),
+    ...wins.map((size, side) => tally(`${name(side)} is better on`, size)),
+    tally("They tie on", rows.length - wins[0] - wins[1]),
+    ...[a, b].map(score),
   ]);
 }
 
-function drawScatter(a, b, rows) {
-  const { tie } = Data.board.verdicts;
-  const spot = (row) => `A ${Format.percent(1 - row.a, 1)}, B ${Format.percent(1 - row.b, 1)}`;
-  const crowds = Map.groupBy(rows, spot);
-  const dots = (kept, colour, symbol) => ({
-    mode: "markers",
-    x: kept.map((row) => 100 * (1 - row.b)),
-    y: kept.map((row) => 100 * (1 - row.a)),
-    customdata: kept.map((row) => row.category),
-    marker: { color: Charts.colour(colour), symbol, size: rows.length > 400 ? 5 : 8, opacity: 0.7 },
-    hovertext: kept.map((row) => {
-      const others = crowds.get(spot(row)).length - 1;
-      return `${Charts.text(row.name)}${others ? ` (and ${others} more here)` : ""}<br>Error: ${spot(row)}`;
-    }),
-  });
-  const traces = [
-    dots(
-      rows.filter((row) => row.lead > tie),
-      "accent",
-      "circle",
-    ),
-    dots(
-      rows.filter((row) => row.lead < -tie),
-      "contrast",
-      "diamond",
-    ),
-    dots(
-      rows.filter((row) => Math.abs(row.lead) <= tie),
-      "muted",
-      "square",
-    ),
-    Charts.histogram(b.error_histogram, "contrast", { yaxis: "y2" }),
-    Charts.histogram(a.error_histogram, "accent", { xaxis: "x2", sideways: true }),
-  ];
-  const side = Math.min(byId("scatter").clientWidth, 600);
-  const errors = (letter, { method }) =>
-    Charts.axis(`Error of ${letter}${side < 450 ? "" : `, ${Charts.text(method, 36)}`} (%)`, {
-      domain: [0, 0.82],
-      range: [-3, 103],
-      dtick: 20,
-    });
-  const counts = Charts.axis(side < 450 ? "Count" : "Categories", {
-    domain: [0.85, 1],
-    nticks: 3,
-    tickangle: 0,
-    showgrid: false,
-  });
-  const corner = (text, x, y, colour) => ({
-    text,
-    x,
-    y,
-    showarrow: false,
-    font: { color: Charts.colour(colour) },
-  });
-  const layout = {
-    width: side,
-    height: side,
-    xaxis: errors("B", b),
-    yaxis: errors("A", a),
-    xaxis2: counts,
-    yaxis2: structuredClone(counts),
-    shapes: [
-      {
-        type: "line",
-        x0: 0,
-        y0: 0,
-        x1: 100,
-        y1: 100,
-        layer: "below",
-        line: { color: Charts.colour("muted"), width: 1 },
-      },
-    ],
-    annotations: [corner("A is better", 85, 4, "accent"), corner("B is better", 15, 96, "contrast")],
-  };
-  return Charts.draw("scatter", traces, layout, ({ customdata }) => {
-    if (customdata !== undefined) location.href = categoryHref(customdata, a.method);
-  });
-}
-
-const FIGURES = [
-  {
-    key: "a",
-    title: "Error of A",
-    number: true,
-    value: (row) => 1 - row.a,
-    show: (row) => Format.percent(1 - row.a, 1),
-  },
-  {
-    key: "b",
-    title: "Error of B",
-    number: true,
-    value: (row) => 1 - row.b,
-    show: (row) => Format.percent(1 - row.b, 1),
-  },
-  {
-    key: "lead",
-    title: "A’s lead",
-    number: true,
-    value: (row) => row.lead,
-    show: (row) => Format.signed(row.lead),
-  },
+/** `showLead` may make a link of the lead. */
+const figureColumns = (a, b, showLead = Format.signed) => [
+  figureColumn("lead", `Lead of ${Methods.signed(a)}`, (row) => row.lead, showLead),
+  figureColumn(
+    "a",
+    `Error of ${Methods.signed(a)}`,
+    (row) => 1 - row.a,
+    (error) => Format.percent(error, 1),
+  ),
+  figureColumn(
+    "b",
+    `Error of ${Methods.signed(b)}`,
+    (row) => 1 - row.b,
+    (error) => Format.percent(error, 1),
+  ),
 ];
 
 /** The items that one method gets right and the other wrong. */
 const winsHref = (right, wrong, category) =>
-  Items.href({ right: right.method, wrong: wrong.method, c: Data.board.ids[category] ?? null });
+  Items.href({ m: null, right: right.method, wrong: wrong.method, c: Data.board.ids[category] ?? null });
 
 function showItemLinks(a, b) {
   const link = (right, wrong) =>
@@ -179,26 +104,19 @@ function showItemLinks(a, b) {
   );
 }
 
-function showCategories(rows, [a, b], confusions) {
-  const methods = [a.method, b.method];
-  const lead = {
-    ...FIGURES[2],
-    show: (row) =>
-      itemsLink(
-        winsHref(...(row.lead < 0 ? [b, a] : [a, b]), row.category),
-        Format.signed(row.lead),
-        a.self_scored ? a : b,
-      ),
-  };
-  const mistakes = (side) => ({
-    title: `${"AB"[side]} mistakes it for`,
+function showCategories(a, b, rows, confusions) {
+  const showLead = (lead, { category }) =>
+    itemsLink(
+      winsHref(...(lead < 0 ? [b, a] : [a, b]), category),
+      Format.signed(lead),
+      a.self_scored ? a : b,
+    );
+  const mistakes = (result, side) => ({
+    title: `${Methods.signed(result)} takes it for`,
     show: ({ category }) => {
       const commonest = confusions[side]["multi-class"].mistakes(category).slice(0, 2);
       return joined(
-        commonest.map(({ answer, rate }) => [
-          categoryLink(answer, methods[side]),
-          ` ${Format.percent(rate, 0)}`,
-        ]),
+        commonest.map(({ answer, rate }) => [categoryLink(answer), ` ${Format.percent(rate, 0)}`]),
         ", ",
       ).flat();
     },
@@ -207,100 +125,85 @@ function showCategories(rows, [a, b], confusions) {
     key: "name",
     title: "Category",
     value: (row) => row.name,
-    show: (row) => categoryLink(row.category, methods[0]),
+    show: (row) => categoryLink(row.category),
   };
   showTable(byId("by-category"), {
     label: "By category",
-    columns: [name, ...FIGURES.with(2, lead), mistakes(0), mistakes(1)],
+    columns: [name, ...figureColumns(a, b, showLead), ...[a, b].map(mistakes)],
     rows,
     order: "lead",
     page: 15,
     className: "unwrapped",
+    note: Methods.key([a, b]),
   });
 }
 
-function showBranches(recallsA, recallsB, matches) {
-  const rows = Trees.all.flatMap((tree) =>
-    tree
-      .branches()
-      .filter(({ path }) => matches(...path))
-      .map(({ node, path }) => {
-        const members = tree.members(node);
-        const [a, b] = [recallsA, recallsB].map((recalls) =>
-          mean(members.map((category) => recalls[category])),
-        );
-        return {
-          tree: tree.title,
-          name: path.slice(-3).join(" / "),
-          size: members.length,
-          a,
-          b,
-          lead: a - b,
-        };
-      }),
-  );
-  const plain = (key, title, number = false) => ({
-    key,
-    title,
-    number,
-    value: (row) => row[key],
-    show: (row) => String(row[key]),
+function showBranches(a, b, recalls, isMatch) {
+  const rows = Branches.chosen(recalls)
+    .filter(({ node }) => isMatch(node.lineage))
+    .map((row) => ({ ...row, a: row.recalls[0], b: row.recalls[1], lead: row.recalls[0] - row.recalls[1] }));
+  showTable(byId("by-branch"), {
+    label: "By branch",
+    columns: [
+      { ...Branches.nameColumn, key: "name" },
+      ...figureColumns(a, b),
+      { ...Branches.sizeColumn, key: "size" },
+    ],
+    rows,
+    order: "-size",
+    page: 15,
+    note: Methods.key([a, b]),
   });
-  const columns = [
-    plain("name", "Branch"),
-    plain("tree", "Tree"),
-    plain("size", "Categories", true),
-    ...FIGURES,
-  ];
-  showTable(byId("by-branch"), { label: "By branch", columns, rows, order: "-size", page: 15 });
 }
 
-let scatterShown = null;
+/** The places of the two methods. Other pages call the first `m`. */
+function choosePair(results) {
+  const asked = [View.get("a") ?? View.get("m"), View.get("b")].map((name) => Methods.find(results, name));
+  const bestBut = (place) => Number(results.length > 1 && place === 0);
+  const first = asked[0] < 0 ? bestBut(asked[1]) : asked[0];
+  const places = [first, asked[1] < 0 ? bestBut(first) : asked[1]];
+  const [a, b] = places.map((place) => results[place].method);
+  const set = (a, b) => View.set({ a, b, m: null, mean: null, spot: null });
+  ["a", "b"].forEach((key, side) => {
+    fillMenu(byId(key), Methods.choices(results), places[side]);
+    byId(key).onchange = () => set(results[byId("a").value].method, results[byId("b").value].method);
+  });
+  byId("swap").onclick = () => set(results[byId("b").value].method, results[byId("a").value].method);
+  View.keep({ m: a, b });
+  Page.entitle(`${a} against ${b}`);
+  return places;
+}
 
-View.start(async () => {
+function onCommon(results, [a, b]) {
+  const [lead, categories = null] = results[a].on_common?.[b] ?? results[b].on_common?.[a] ?? [];
+  return categories === null ? null : [results[a].on_common ? lead : -lead, categories];
+}
+
+Page.start(async () => {
   if (!byId("comparison")) return;
   const experiment = View.experiment();
-  const [results, recalls] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
-  const first = chooseMethod("a", results, {
-    fallback: Number(results.length > 1 && View.get("b") === results[0].method),
-  });
-  const places = [first, chooseMethod("b", results, { fallback: Number(results.length > 1 && first === 0) })];
+  const results = await Data.results(experiment);
+  const places = choosePair(results);
   const [a, b] = places.map((place) => results[place]);
-  for (const key of "ab")
-    byId(key).onchange = () =>
-      View.set({ a: results[byId("a").value].method, b: results[byId("b").value].method });
-  byId("swap").onclick = () => View.set({ a: b.method, b: a.method });
-
-  const [recallsA, recallsB] = places.map((place) => recalls[place]);
-  const rows = Data.board.labels
-    .map((name, category) => ({
-      name,
-      category,
-      a: recallsA[category],
-      b: recallsB[category],
-      lead: recallsA[category] - recallsB[category],
-    }))
-    .filter((row) => !Number.isNaN(row.lead));
-  const [test, ...confusions] = await Promise.all([
+  const matches = searchFilter();
+  const [all, test, ...confusions] = await Promise.all([
+    Data.recalls(experiment),
     Data.test(experiment, ...places),
     ...places.map((place) => Confusions.load(experiment, place)),
   ]);
-  showVerdict(a, b, test);
+  const recalls = places.map((place) => all[place]);
+  const rows = Data.board.labels
+    .map((name, category) => ({ name, category, a: recalls[0][category], b: recalls[1][category] }))
+    .map((row) => ({ ...row, lead: row.a - row.b }))
+    .filter((row) => !Number.isNaN(row.lead));
+  showVerdict(a, b, test, onCommon(results, places));
   showTally(a, b, rows);
   showItemLinks(a, b);
+  drawScatter(a, b, rows);
 
-  const matches = searchFilter();
-  const lineage = (category) =>
-    Trees.all.flatMap((tree) => tree.lineages[category].map((node) => node.code ?? node.name));
-  showCategories(
-    rows.filter(({ name, category }) => matches(name, Data.board.ids[category], ...lineage(category))),
-    [a, b],
-    confusions,
-  );
-  if (Trees.all.length) showBranches(recallsA, recallsB, matches);
-
-  // Searching and sorting leave thousands of dots as they are.
-  const scatter = [experiment, ...places, byId("scatter").clientWidth, Charts.colour("ink")].join();
-  if (scatter !== scatterShown) await drawScatter(a, b, rows);
-  scatterShown = scatter;
+  const isMatch = (lineage) => lineage.some((node) => matches(node.code ?? node.name));
+  const isKept = ({ name, category }) =>
+    matches(name, Data.board.ids[category]) || Trees.all.some((tree) => isMatch(tree.lineages[category]));
+  showCategories(a, b, rows.filter(isKept), confusions);
+  if (Trees.all.length) showBranches(a, b, recalls, isMatch);
 });

@@ -97,7 +97,7 @@ async function upload(event) {
       "p",
       {},
       `${allowance(receipt)} It will be on `,
-      element("a", { href: "index.html" }, "the leaderboard"),
+      element("a", { href: View.link("index") }, "the leaderboard"),
       " in a few seconds.",
     ),
     element("details", {}, element("summary", {}, "How it was read"), listOf(receipt.understood)),
@@ -124,4 +124,4 @@ if (byId("upload")) {
   };
 }
 
-View.start(() => {});
+Page.start(() => {});

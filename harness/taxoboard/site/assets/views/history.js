@@ -3,6 +3,11 @@
 
 const timeText = (time) => time?.replace("T", " ").slice(0, 16) ?? "not on record yet";
 
+/** Of an attempt that still stands. A name that several teams use is followed by the team's. */
+const resultOf = ({ method, team, status }, results) =>
+  status === "entered" &&
+  results.find((each) => each.team === team && [method, `${method} (${team})`].includes(each.method));
+
 function drawProgress(attempts) {
   const { scale, title, better } = Charts.ranking;
   const dated = attempts.filter((each) => each.time && each.score !== null && each.status !== "late");
@@ -20,17 +25,27 @@ function drawProgress(attempts) {
     mode: "markers",
     x,
     y: dated.map(({ score }) => scale * score),
-    marker: { color: Charts.colour("muted"), size: 7, opacity: 0.8 },
+    marker: {
+      color: Charts.colour("muted"),
+      size: 7,
+      opacity: 0.8,
+      symbol: dated.map(({ result }) => (result ? Charts.symbol(result) : "circle")),
+    },
     hovertext: dated.map(
       ({ team, method, score, time }) =>
         `${Charts.text([team, method].filter(Boolean).join(": "), 60)}<br>${Format.score(Data.board.rankBy, score)}, ${timeText(time)}`,
     ),
   };
-  return Charts.draw("progress", [line, dots], {
+  Charts.showKey(
+    "progress",
+    dated.flatMap(({ result }) => result || []),
+    { hollow: true },
+  );
+  Charts.draw("progress", [line, dots], {
     height: 320,
     xaxis: Charts.axis("Time (UTC)", {
       type: "date",
-      nticks: Math.floor(byId("progress").clientWidth / 110),
+      nticks: Math.max(4, Math.floor(byId("progress").clientWidth / 110)),
     }),
     yaxis: Charts.axis(title),
   });
@@ -44,13 +59,14 @@ function showAttempts(attempts) {
     number: true,
     show: (row) => Format.score(rankBy, row[key]),
   });
+  const name = ({ method, result }) => (result ? Methods.link(result) : method);
   showTable(byId("attempts"), {
     label: "Attempts",
     columns: [
-      text("method", "Method"),
-      ...(attempts.some(({ team }) => team) ? [text("team", "Team")] : []),
+      { ...text("method", "Method"), show: name },
       score("score", share ? `Public ${measures[rankBy].name}` : measures[rankBy].title),
       ...(share === "final" ? [score("final_score", `Final ${measures[rankBy].name}`)] : []),
+      ...(attempts.some(({ team }) => team) ? [text("team", "Team")] : []),
       { ...text("time", "Time (UTC)"), show: ({ time }) => timeText(time) },
       text("status", "Status"),
     ],
@@ -60,12 +76,17 @@ function showAttempts(attempts) {
   });
 }
 
-View.start(async () => {
+Page.start(async () => {
   if (View.experiment() < 0) return;
-  const all = await Data.load(`history-${View.experiment()}`);
+  const [history, results] = await Promise.all([
+    Data.load(`history-${View.experiment()}`),
+    Data.results(View.experiment()),
+  ]);
+  const all = history.map((attempt) => ({ ...attempt, result: resultOf(attempt, results) }));
   const teams = [...new Set(all.map(({ team }) => team).filter(Boolean))].sort((a, b) => compareValues(a, b));
-  const team = teams[chooseName("team", teams, -1, "all teams")];
+  const team = teams[chooseName("team", teams, { any: "all teams" })];
+  Page.entitle(team);
   const attempts = all.filter((each) => team === undefined || each.team === team);
   showAttempts(attempts);
-  await drawProgress(attempts);
+  drawProgress(attempts);
 });

@@ -19,7 +19,7 @@ function drawIntervals(results) {
     marker: { color, size: 7 },
     hovertext: shown.map(
       (result) =>
-        `${Charts.text(result.method)}<br>` +
+        `${Charts.text(Methods.inWords(result))}<br>` +
         `${Format.figure(rankBy, result)} (${Format.span(rankBy, result.ranking_interval)})`,
     ),
   };
@@ -29,23 +29,20 @@ function drawIntervals(results) {
     xaxis: Charts.axis(title),
     yaxis: Charts.methodAxis("intervals", shown, rows),
   };
-  return Charts.draw(
-    "intervals",
-    [trace],
-    layout,
-    ({ y }) => (location.href = View.methodHref(shown[y].method)),
-  );
+  Charts.showKey("intervals", shown);
+  Charts.draw("intervals", [trace], layout, ({ y }) => View.go(Methods.href(shown[y].method)));
 }
 
 async function drawCurves(leaders) {
-  const { experiments, measures } = Data.board;
+  const { experiments } = View;
+  const shown = leaders.filter((result) => result.complete).slice(0, Charts.markers.length);
   const all = (await Promise.all(experiments.map((_, index) => Data.results(index)))).flat();
-  const traces = leaders.slice(0, Charts.markers.length).map(({ method }, index) => {
+  const traces = shown.map(({ method }, index) => {
     const own = all.filter((result) => result.method === method && result.complete);
     const color = Charts.colour(`series-${index}`);
     return {
       ...Charts.series(index),
-      name: Charts.text(method, 26),
+      name: Charts.name(shown[index], 26),
       x: own.map((result) => result.n_train),
       y: own.map((result) => 100 * result.accuracy),
       error_y: { array: own.map(({ sem }) => sem && 100 * sem), color, thickness: 1, width: 5 },
@@ -54,24 +51,26 @@ async function drawCurves(leaders) {
       ),
     };
   });
-  await Charts.draw("curves", traces, {
+  Charts.showKey("curves", shown);
+  Charts.draw("curves", traces, {
     ...Charts.withLegend("curves", traces.length),
     xaxis: Charts.axis("Training items per category", { type: "log", tickvals: experiments }),
-    yaxis: Charts.axis(`${measures.accuracy.title} (%)`),
+    yaxis: Charts.axis(`${Data.board.measures.accuracy.title} (%)`),
   });
 }
 
-View.start(async () => {
-  const { experiments } = Data.board;
+Page.start(async () => {
+  const { experiments } = View;
   if (!experiments.length) return;
-  const section = View.section();
+  linkNames();
+  const section = Page.section();
   sortStandings(section.querySelector(".standings"));
   const results = await Data.results(View.experiment());
   const shown = Facts.filter(section.querySelector("[data-filters]"), results);
   showRows(section, shown, results);
   // Charts take their widths from the layout, so that is settled first.
   byId("trade-off").hidden = !Facts.hasNumbers(results);
-  if (!Data.board.overallOnly) await drawIntervals(shown);
-  await Facts.drawFront(results, shown);
+  if (!Data.board.overallOnly) drawIntervals(shown);
+  Facts.drawFront(results, shown);
   if (experiments.length > 1) await drawCurves(shown);
 });

@@ -69,20 +69,21 @@ function allAnswers(items, item, results) {
     try {
       const all = await Promise.all(places.map((place) => items.answers(place)));
       const row = (place, index) => [
-        element("dt", {}, results[place].method),
+        element("dt", {}, results[place].method, Methods.chips(results[place])),
         element("dd", {}, answerLinks(all[index].of(item))),
       ];
       list.replaceChildren(...places.flatMap(row));
     } catch (error) {
-      list.replaceChildren(`${error.message} Close this and open it again to retry.`);
+      list.replaceChildren(
+        element("dt", {}, error.message),
+        element("dd", {}, element("button", { type: "button", onclick: fill }, "Try again")),
+      );
     }
   }
-  return element(
-    "details",
-    { ontoggle: ({ target }) => target.open && fill() },
-    element("summary", {}, "Every method’s answer"),
-    list,
-  );
+  return disclosure(String(item), "Every method’s answer", () => {
+    fill();
+    return list;
+  });
 }
 
 function card(items, item, results, shown) {
@@ -122,7 +123,7 @@ async function itemFilter(items, results, chosen) {
   const isPair = Boolean(truth >= 0 && answer >= 0 && View.get("both"));
   byId("both").parentElement.hidden = truth < 0 || answer < 0 || truth === answer;
   Object.assign(byId("both"), { checked: isPair, onchange: () => View.set({ both: isPair ? null : 1 }) });
-  byId("as").placeholder = View.get("none") ? "no category" : "any";
+  byId("as").placeholder = View.get("none") ? "no answer" : "any";
   return (item) =>
     (isCell(item, truth, answer) || (isPair && isCell(item, answer, truth))) &&
     (!chosen.right || chosen.right.answers.isRight(item)) &&
@@ -133,13 +134,18 @@ async function itemFilter(items, results, chosen) {
 async function chosenMethods(items, results) {
   const places = Items.answering(results);
   const names = places.map((place) => results[place].method);
+  const texts = places.map((place) => Methods.inWords(results[place]));
   const chosen = {};
   for (const [key, any] of Object.entries({ m: "all methods", right: "any", wrong: "any" })) {
-    const index = chooseName(key, names, -1, any);
+    const index = chooseName(key, names, { any, texts });
     if (index >= 0) chosen[key] = { method: names[index], answers: await items.answers(places[index]) };
     else if (View.get(key) !== null)
-      View.tell(`“${View.get(key)}” has no answers by item here, so it filters nothing.`);
+      Page.tell(`“${View.get(key)}” has no answers by item here, so it filters nothing.`);
   }
+  const [m, b] =
+    chosen.right && chosen.wrong ? [chosen.right, chosen.wrong] : [chosen.m ?? chosen.right ?? chosen.wrong];
+  View.keep({ m: m?.method, b: b?.method, mean: m ? null : 1 });
+  Page.entitle(Data.board.labels[categoryWithId(View.get("c"))], m?.method);
   return chosen;
 }
 
@@ -163,11 +169,11 @@ function showLimits(items, list) {
 
 let settled = null;
 
-View.start(async () => {
+Page.start(async () => {
   const experiment = View.experiment();
   byId("gallery-part").hidden = !Items.exist(experiment);
   if (!Items.exist(experiment))
-    return View.tell("Every entry here is a confusion matrix, and those have no answers by item.");
+    return Page.tell("Every entry here is a confusion matrix, and those have no answers by item.");
   const [results, items] = await Promise.all([Data.results(experiment), Items.load(experiment)]);
   if (settled !== items) Marks.settle((settled = items));
   const lists = {
@@ -190,6 +196,6 @@ View.start(async () => {
   byId("clear").onclick = () => {
     if (!confirm("Take off every mark?")) return;
     Marks.clear();
-    View.redraw();
+    Page.redraw();
   };
 });

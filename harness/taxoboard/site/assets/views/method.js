@@ -5,12 +5,8 @@ function showMaker(result) {
   const { team, url, description, settings, facts } = Data.board.methods.find(
     (method) => method.name === result.method,
   );
-  document
-    .querySelector("h1")
-    .replaceChildren(
-      result.method,
-      ...result.marks.flatMap((mark) => [" ", element("span", { className: "mark" }, mark)]),
-    );
+  document.querySelector("h1").replaceChildren(result.method, ...Methods.chips(result));
+  Page.entitle(result.method);
   const credits = [team && `By ${team}`, url && element("a", { href: url, rel: "noopener" }, url)].filter(
     Boolean,
   );
@@ -22,7 +18,7 @@ function showMaker(result) {
   byId("maker").replaceChildren(
     element("p", { className: "intro" }, description),
     element("p", {}, joined([...credits, ...facts.map(([key, value]) => `${key}: ${value}`)], " · ")),
-    settings.length ? element("details", {}, element("summary", {}, "Settings of the run"), record) : "",
+    settings.length ? disclosure("settings", "Settings of the run", () => record) : "",
   );
 }
 
@@ -64,7 +60,6 @@ function worstSlice({ column, values, rows }, { method, rank_by }) {
 }
 
 function showCostliest(confusions, result) {
-  const { method } = result;
   const best = [];
   const highest = Trees.cost(0, -1);
   confusions.forEach((truth, answer, rate) => {
@@ -73,13 +68,12 @@ function showCostliest(confusions, result) {
     keepBest(best, 10, rate * cost, truth, { truth, answer, rate, cost });
   });
   const columns = [
-    { title: "True category", show: (row) => categoryLink(row.truth, method) },
-    { title: "Taken for", show: (row) => categoryLink(row.answer, method) },
+    { title: "True category", show: (row) => categoryLink(row.truth) },
+    { title: "Taken for", show: (row) => categoryLink(row.answer) },
     {
       title: "Share",
       number: true,
-      show: (row) =>
-        itemsLink(Items.cellHref(row.truth, row.answer, { m: method }), Format.percent(row.rate, 1), result),
+      show: (row) => itemsLink(Items.cellHref(row.truth, row.answer), Format.percent(row.rate, 1), result),
     },
     ...(Trees.all.length ? [{ title: "Cost", number: true, show: (row) => Format.fixed(row.cost) }] : []),
   ];
@@ -92,7 +86,7 @@ function showCostliest(confusions, result) {
 }
 
 function showLeads(result, recalls) {
-  const link = (share) => categoryLink(categoryWithId(share.category), result.method);
+  const link = (share) => categoryLink(categoryWithId(share.category));
   showTable(byId("alone"), {
     label: "Categories that it leads",
     columns: [
@@ -135,7 +129,7 @@ function drawScores(id, noun, scores, accuracy) {
     line: { color: Charts.colour("muted"), width: 1 },
   };
   const xaxis = Charts.axis(noun, { dtick: Math.ceil(scores.length / 10), showgrid: false });
-  return Charts.draw(id, [trace], {
+  Charts.draw(id, [trace], {
     height: 230,
     shapes: [line],
     xaxis,
@@ -158,7 +152,7 @@ function drawReliability(bins) {
     ),
   };
   const line = { color: Charts.colour("muted"), width: 1 };
-  return Charts.draw("reliability", [trace], {
+  Charts.draw("reliability", [trace], {
     height: 230,
     shapes: [{ type: "line", layer: "below", x0: 0, y0: 0, x1: 100, y1: 100, line }],
     xaxis: Charts.axis("Confidence (%)", { range: [-3, 103] }),
@@ -175,19 +169,18 @@ function drawSeverity(shares) {
     marker: { color: Charts.colour("contrast") },
     hovertext: values.map((share) => Format.percent(share, 1)),
   };
-  return Charts.draw("severity", [trace], {
+  Charts.draw("severity", [trace], {
     height: 230,
     xaxis: Charts.axis("Kind of mistake"),
     yaxis: Charts.axis("Share of mistakes (%)"),
   });
 }
 
-View.start(async () => {
+Page.start(async () => {
   const experiment = View.experiment();
   if (experiment < 0) return;
   const results = await Data.results(experiment);
-  const place = chooseMethod("m", results);
-  const result = results[place];
+  const [{ place, result }] = Methods.choose(results, { withMean: false });
   showMaker(result);
   showFigures(result, results.filter((each) => each.rank).length);
   if (Data.board.overallOnly) return;
@@ -205,27 +198,27 @@ View.start(async () => {
     severity: mistake_shares && (() => drawSeverity(mistake_shares)),
   };
   for (const [id, draw] of Object.entries(charts)) byId(`${id}-figure`)?.toggleAttribute("hidden", !draw);
-  for (const draw of Object.values(charts).filter(Boolean)) await draw();
+  for (const draw of Object.values(charts).filter(Boolean)) draw();
   const axes = {
     xaxis: Charts.axis("Error rate (%)", { range: [0, 100], showgrid: false }),
     yaxis: Charts.axis("Categories"),
   };
-  await Charts.draw("consistency", [Charts.histogram(result.error_histogram, "accent")], {
+  Charts.draw("consistency", [Charts.histogram(recalls[place], "accent")], {
     height: 230,
     ...axes,
   });
-  await HeatMap.draw("matrix", {
-    values: HeatMap.fromCells(
-      (visit) => confusions.forEach(visit),
-      (sum, rate, row) => sum + (100 * rate) / (row.end - row.start),
-    ),
-    format: (share) => `${Format.fixed(share, 1)}%`,
+  HeatMap.draw("matrix", {
+    source: confusions,
+    values: (rows, columns) => Blocks.shares(confusions, rows, columns),
+    number: (share) => Format.points(share, share > 0 && share < 0.0095 ? 1 : 0),
+    describe: (share) =>
+      Number.isNaN(share)
+        ? result.complete
+          ? "not tested"
+          : "not answered"
+        : `${Format.percent(share, share > 0 && share < 0.001 ? 3 : 1)} of its items`,
     scale: "Share of the row (%)",
-    href:
-      Items.exist() && !result.self_scored
-        ? (row, column) => Items.cellHref(row, column, { m: result.method })
-        : null,
-    axes: ["Predicted", "True"],
-    blocks: "A cell is the share of one group’s items that went to another.",
+    itemsHref: Items.exist() && !result.self_scored && Items.cellHref,
+    axes: ["True", "Predicted"],
   });
 });

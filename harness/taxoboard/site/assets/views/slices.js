@@ -1,11 +1,14 @@
 "use strict";
 // Methods within slices. The tables are in the page already; this draws a curve for each numeric one.
 
-function drawCurve(id, { column, values, rows }) {
+function drawCurve(id, { column, values, rows }, results) {
   const { scale, title } = Charts.ranking;
-  const traces = rows.slice(0, Charts.markers.length).map(({ method, scores }, index) => ({
+  const shown = rows
+    .slice(0, Charts.markers.length)
+    .map((row) => results.find(({ method }) => method === row.method));
+  const traces = rows.slice(0, shown.length).map(({ method, scores }, index) => ({
     ...Charts.series(index),
-    name: Charts.text(method, 30),
+    name: Charts.name(shown[index], 30),
     x: [...values.keys()],
     y: scores.map((score) => (score === null ? null : scale * score)),
     hovertext: scores.map(
@@ -15,7 +18,8 @@ function drawCurve(id, { column, values, rows }) {
   }));
   const step = Math.ceil(values.length / (byId(id).clientWidth / 50));
   const tickvals = [...values.keys()].filter((place) => place % step === 0);
-  return Charts.draw(id, traces, {
+  Charts.showKey(id, shown);
+  Charts.draw(id, traces, {
     ...Charts.withLegend(id, traces.length),
     xaxis: Charts.axis(Charts.text(column, 40), {
       tickvals,
@@ -25,9 +29,9 @@ function drawCurve(id, { column, values, rows }) {
   });
 }
 
-View.start(async () => {
+Page.start(async () => {
   const experiment = View.experiment();
   for (const [index, slice] of (Data.board.slices[experiment] ?? []).entries()) {
-    if (slice.areNumbers) await drawCurve(`curve-${experiment}-${index}`, slice);
+    if (slice.areNumbers) drawCurve(`curve-${experiment}-${index}`, slice, await Data.results(experiment));
   }
 });

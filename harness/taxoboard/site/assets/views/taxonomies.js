@@ -1,78 +1,121 @@
 "use strict";
-// The trees, opened a group at a time, and the cost matrices.
+// The trees, opened a group at a time or by a search; their best and worst branches; the cost matrices.
 
-/** Which groups a visitor has opened or closed, kept across a change of method. */
-const opened = new Map();
+const MOST_FOUND = 200;
 
-function showNodes(tree, nodes, recalls, open) {
-  const accuracy = (categories) => {
-    const value = recalls && mean(categories.map((category) => recalls[category]));
-    return recalls && tinted(value, Format.percent(value, 0));
-  };
-  const leaf = (category) =>
-    element("li", { className: "leaf" }, categoryLink(category, View.get("m")), accuracy([category]));
+/** The nodes that a search finds or a link seeks, and those on the way to them. */
+function wayIn(tree, matches) {
+  const isSearch = Boolean(View.get("q")?.trim());
+  const isSought = ({ key }) => key === View.get("at");
+  const isMatch = ({ name, code, category }) => matches(code ?? name, Data.board.ids[category] ?? "");
+  const all = tree.nodes.slice(1).filter(isSearch ? isMatch : isSought);
+  const found = new Set(all.slice(0, MOST_FOUND));
+  const above = new Set([...found].flatMap((node) => node.lineage.slice(0, -1)));
+  return { isSearch, count: all.length, found, above };
+}
 
-  function group(top) {
-    const node = Tree.fork(top);
-    const name =
-      node === top || top.code
-        ? node.name
-        : `${top.name} › ${top.children[0] === node ? "" : "… › "}${node.name}`;
-    const summary = element(
-      "summary",
-      {},
-      name,
-      " ",
-      element("small", {}, `(${node.end - node.start}${node.code ? ` in ${node.code}` : ""})`),
-      accuracy(tree.members(node)),
+function showTree(tree, recalls, matches) {
+  const { isSearch, count, found, above } = wayIn(tree, matches);
+  const figures = (node) =>
+    element(
+      "span",
+      { className: "figures" },
+      Branches.row(tree, node, recalls).recalls.map((value) => tinted(value, Format.percent(value, 0))),
     );
-    const details = element("details", { open: opened.get(top) ?? open }, summary);
-    const fill = () => {
-      if (!details.open || details.children.length > 1) return;
-      const list = showNodes(tree, node.children, recalls, false);
-      if (node.category !== null) list.prepend(leaf(node.category));
-      details.append(list);
-    };
-    details.ontoggle = () => {
-      opened.set(top, details.open);
-      fill();
-    };
-    fill();
-    return element("li", {}, details);
+  const isFound = (...nodes) => nodes.some((node) => found.has(node));
+  const classOf = (...nodes) => (isFound(...nodes) ? (isSearch ? "found" : "found sought") : "");
+
+  function leaf(node) {
+    const own = figures({ start: node.start, end: node.start + 1 });
+    return element(
+      "li",
+      { className: classOf(node) },
+      element("div", { className: "leaf" }, categoryLink(node.category), own),
+    );
   }
 
-  return element(
-    "ul",
-    {},
-    nodes.map((node) => (node.children.length ? group(node) : leaf(node.category))),
+  /** A chain of only children is one line. */
+  function group(top, depth, startsOpen) {
+    const node = Tree.fork(top);
+    const chain = node.lineage.slice(top.lineage.length - 1);
+    const named = chain.filter((each) => each === node || found.has(each) || (each === top && !top.code));
+    const size = element("small", {}, `(${node.end - node.start}${node.code ? ` in ${node.code}` : ""})`);
+    const summary = [named.map((each) => each.name).join(" › "), " ", size, figures(node)];
+    function content() {
+      const inner = list(node.children, depth + 1, isSearch && !isFound(...node.lineage));
+      if (node.category !== null) inner.prepend(leaf(node));
+      return inner;
+    }
+    const isOpen = startsOpen || above.has(node) || (!isSearch && isFound(...chain));
+    return element("li", { className: classOf(...chain) }, disclosure(node.key, summary, content, isOpen));
+  }
+
+  function list(nodes, depth, isFiltered) {
+    const shown = nodes.filter((node) => !isFiltered || found.has(node) || above.has(node));
+    const startsOpen = !depth && !isSearch && nodes.length <= 4;
+    const lines = element(
+      "ul",
+      {},
+      shown.map((node) => (node.children.length ? group(node, depth, startsOpen) : leaf(node))),
+    );
+    lines.style.setProperty("--depth", depth);
+    return lines;
+  }
+
+  const tops = tree.top.category === null ? tree.top.children : tree.root.children;
+  const told = count
+    ? `${Format.count(count, "match", "matches")}${count > MOST_FOUND ? `; the first ${MOST_FOUND} are shown` : ""}.`
+    : "Nothing matches.";
+  byId(`tree-${tree.index}`).style.setProperty("--figures", recalls.length);
+  byId(`tree-${tree.index}`).replaceChildren(
+    element("p", { className: "note" }, isSearch ? told : ""),
+    list(tops, 0, isSearch),
   );
 }
 
-async function chosenRecalls() {
-  const experiment = View.experiment();
-  if (experiment < 0 || Data.board.overallOnly) return null;
-  const [results, recalls] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
-  return (
-    recalls[chooseMethod("m", results, { withMean: results.length > 1 })] ?? meanRecalls(results, recalls)
-  );
-}
-
-View.start(async () => {
-  if (!Trees.all.length) return;
-  const recalls = await chosenRecalls();
-  Trees.all.forEach((tree, index) => {
-    const tops = Tree.fork(tree.root).category === null ? Tree.fork(tree.root).children : tree.root.children;
-    byId(`tree-${index}`).replaceChildren(showNodes(tree, tops, recalls, tops.length <= 4));
+function showBranches(chosen, recalls) {
+  const rows = Branches.chosen(recalls);
+  const accuracy = ({ result }, side) => ({
+    title: result ? Methods.signed(result) : "Mean",
+    number: true,
+    show: (row) => tinted(row.recalls[side], Format.percent(row.recalls[side], 1)),
   });
+  for (const [id, sign] of Object.entries({ best: -1, worst: 1 })) {
+    showTable(byId(id), {
+      label: `The ${id} branches`,
+      columns: [Branches.nameColumn, ...chosen.map(accuracy), Branches.sizeColumn],
+      rows: rows.toSorted((a, b) => sign * (a.recalls[0] - b.recalls[0])),
+      page: 5,
+      note: Methods.key(chosen.map(({ result }) => result)),
+      empty: "There is no group of several categories.",
+    });
+  }
+}
 
+/** The recalls of the chosen methods, if the site has any. */
+async function showMethods() {
+  const experiment = View.experiment();
+  if (experiment < 0 || Data.board.overallOnly) return [];
+  const [results, all] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
+  const chosen = Methods.choose(results);
+  const recalls = chosen.map(({ place }) => all[place] ?? meanRecalls(results, all));
+  Page.entitle(chosen.map(({ name }) => name).join(" and "));
+  showBranches(chosen, recalls);
+  return recalls;
+}
+
+Page.start(async () => {
+  if (!Trees.all.length) return;
+  const recalls = await showMethods();
+  const matches = searchFilter(byId("search"), { at: null, shut: null });
+  for (const tree of Trees.all) showTree(tree, recalls, matches);
   const costs = {
-    format: (cost) => `Cost ${Format.fixed(cost)}`,
+    number: (cost) => String(Number(Format.fixed(cost))),
+    describe: (cost, isPair) => `${isPair ? "" : "mean "}cost ${Format.fixed(cost)}`,
     scale: "Cost",
-    axes: ["Predicted", "True"],
-    blocks: "A cell is the mean cost between up to twelve categories of each of two groups.",
-    linear: true,
+    axes: ["True", "Predicted"],
     highest: Math.max(1, Trees.cost(0, -1)),
   };
-  await HeatMap.draw("ordinary", { ...costs, values: HeatMap.fromFunction((a, b) => Number(a !== b)) });
-  await HeatMap.draw("hierarchical", { ...costs, values: HeatMap.fromFunction((a, b) => Trees.cost(a, b)) });
+  HeatMap.draw("ordinary", { ...costs, values: Blocks.ordinaryCosts });
+  HeatMap.draw("hierarchical", { ...costs, values: Blocks.hierarchicalCosts });
 });

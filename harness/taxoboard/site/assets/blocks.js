@@ -1,0 +1,132 @@
+"use strict";
+// The rows and columns of a heat map, and its values. A block is a range of the first tree's order:
+// one category or, where they are too many to name, a branch or several.
+
+const Blocks = (() => {
+  const size = ({ start, end }) => end - start;
+  const members = (block) => Trees.first.members(block);
+  const text = ({ start, end }) => `${start}-${end}`;
+
+  function parse(written) {
+    const [start, end] = (written ?? "").split("-").map((part) => parseInt(part, 10));
+    return start >= 0 && start < end && end <= Data.board.ids.length ? { start, end } : null;
+  }
+
+  function ofCategory(category) {
+    const start = Trees.first.places[category];
+    return { name: Data.board.labels[category], start, end: start + 1 };
+  }
+
+  /** Cut a range into about `wanted` blocks: whole branches, with small ones joined. */
+  function ofBranches(range, wanted) {
+    const target = Math.ceil(size(range) / wanted);
+    const blocks = [];
+    function add(block, parent) {
+      const last = blocks.at(-1);
+      if (last?.parent === parent && block.end - last.start <= target)
+        Object.assign(last, {
+          end: block.end,
+          node: null,
+          name: `${last.first} … ${block.name}`.replace(/ … … .*/, " …"),
+        });
+      else blocks.push({ ...block, first: block.name, parent });
+    }
+    (function cut(node, parent) {
+      const { start, end } = node;
+      if (end <= range.start || start >= range.end) return;
+      if (start >= range.start && end <= range.end && parent && size(node) <= 2 * target) {
+        const fork = Tree.fork(node);
+        return add(
+          size(node) > 1 ? { name: fork.label, node: fork, start, end } : ofCategory(members(node)[0]),
+          parent,
+        );
+      }
+      if (node.category !== null && start >= range.start) add(ofCategory(node.category), node);
+      for (const child of node.children) cut(child, node);
+    })(Trees.first.root, null);
+
+    // A deep tree leaves many slivers between its branches.
+    while (blocks.length > 1.25 * wanted) {
+      const sizes = blocks.slice(1).map((block, index) => block.end - blocks[index].start);
+      const index = sizes.indexOf(Math.min(...sizes));
+      const [left, right] = blocks.slice(index, index + 2);
+      const { first } = size(left) >= size(right) ? left : right;
+      const name = first.endsWith("…") ? first : `${first} and others`;
+      blocks.splice(index, 2, { first, name, start: left.start, end: right.end });
+    }
+    return blocks;
+  }
+
+  /** For each category, its block, or −1 outside them all. */
+  function indexOf(blocks) {
+    const index = new Int32Array(Data.board.ids.length).fill(-1);
+    blocks.forEach((block, place) => members(block).forEach((category) => (index[category] = place)));
+    return index;
+  }
+
+  /** Values from sparse cells: `combine(soFar, value)` folds each into its block. */
+  function fold(rows, columns, forEach, combine) {
+    const [rowOf, columnOf] = [indexOf(rows), indexOf(columns)];
+    const values = rows.map(() => columns.map(() => 0));
+    forEach((a, b, value) => {
+      if (rowOf[a] >= 0 && columnOf[b] >= 0)
+        values[rowOf[a]][columnOf[b]] = combine(values[rowOf[a]][columnOf[b]], value);
+    });
+    return values;
+  }
+
+  /** The share of a row's items that went to a column, over its answered categories; NaN if it has none. */
+  function shares(confusions, rows, columns) {
+    const sums = fold(
+      rows,
+      columns,
+      (visit) => confusions.forEach(visit),
+      (sum, rate) => sum + rate,
+    );
+    return sums.map((row, index) => {
+      const answered = members(rows[index]).filter((category) => confusions.isAnswered(category)).length;
+      return row.map((sum) => sum / answered);
+    });
+  }
+
+  function highestClassSims(confusions, rows, columns) {
+    const bothWays = (visit) =>
+      confusions.forEachPair((a, b, value) => {
+        visit(a, b, value);
+        visit(b, a, value);
+      });
+    return fold(rows, columns, bothWays, Math.max);
+  }
+
+  /** Means over every pair from two blocks, where all pairs cost 1 but a category with itself. */
+  function ordinaryCosts(rows, columns) {
+    const overlap = (a, b) => Math.max(0, Math.min(a.end, b.end) - Math.max(a.start, b.start));
+    return rows.map((row) => columns.map((column) => 1 - overlap(row, column) / (size(row) * size(column))));
+  }
+
+  function hierarchicalCosts(rows, columns) {
+    const costsOf = Trees.costsWith(columns.flatMap(members));
+    const columnAt = Int32Array.from(columns.flatMap((column, index) => Array(size(column)).fill(index)));
+    return rows.map((row) => {
+      const sums = new Float64Array(columns.length);
+      for (const category of members(row)) {
+        const costs = costsOf(category);
+        for (let i = 0; i < costs.length; i++) sums[columnAt[i]] += costs[i];
+      }
+      return columns.map((column, index) => sums[index] / (size(row) * size(column)));
+    });
+  }
+
+  return {
+    size,
+    members,
+    text,
+    parse,
+    ofCategory,
+    ofBranches,
+    shares,
+    highestClassSims,
+    ordinaryCosts,
+    hierarchicalCosts,
+  };
+})();

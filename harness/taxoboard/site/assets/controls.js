@@ -1,0 +1,59 @@
+"use strict";
+// Menus and text boxes, each tied to a key of the view.
+
+/** `choices` are [value, text]. They are left alone if they are the same, since the menu may be in use. */
+function fillMenu(menu, choices, value) {
+  const signature = JSON.stringify(choices);
+  if (menu.signature !== signature)
+    menu.replaceChildren(...choices.map(([value, text]) => element("option", { value }, text)));
+  Object.assign(menu, { signature, value });
+}
+
+/** Fill a menu that the view calls `key`, and return the chosen name's place. `any` is a choice of none, −1. */
+function chooseName(key, names, { any = null, fallback = any ? -1 : 0, texts = names } = {}) {
+  const place = names.includes(View.get(key)) ? names.indexOf(View.get(key)) : fallback;
+  fillMenu(byId(key), [...(any ? [[-1, any]] : []), ...texts.entries()], place);
+  byId(key).onchange = ({ target }) => View.set({ [key]: names[target.value] });
+  return place;
+}
+
+/** Make a text box suggest categories. `choose` is given the one that is typed, or −1 if it is emptied. */
+function askCategory(box, choose) {
+  const { ids, labels } = Data.board;
+  if (!byId("category-names")) {
+    const options = labels.map((value) => element("option", { value }));
+    document.body.append(element("datalist", { id: "category-names" }, options));
+  }
+  box.setAttribute("list", "category-names");
+  box.autocomplete = "off";
+  box.oninput = () => box.setCustomValidity("");
+  box.onchange = () => {
+    const text = box.value.trim();
+    const alike = (name) => name.toLowerCase() === text.toLowerCase();
+    const found = [labels.indexOf(text), ids.indexOf(text), labels.findIndex(alike)].find(
+      (place) => place >= 0,
+    );
+    if (!text || found !== undefined) return choose(found ?? -1);
+    box.setCustomValidity("There is no such category. Choose one from the list.");
+    box.reportValidity();
+  };
+}
+
+/** Tie a text box to the category that the view calls `key`, and return that, or −1. */
+function chooseCategory(key, more = {}) {
+  const category = categoryWithId(View.get(key));
+  if (category < 0 && View.get(key) !== null) Page.tell(`There is no category “${View.get(key)}”.`);
+  byId(key).value = Data.board.labels[category] ?? "";
+  askCategory(byId(key), (chosen) => View.set({ [key]: Data.board.ids[chosen] ?? null, ...more }));
+  return category;
+}
+
+/** Tie the search box to the view, and return a test of whether any of some texts matches it. */
+function searchFilter(box = byId("search"), more = {}) {
+  const query = View.get("q") ?? "";
+  if (box.value !== query) box.value = query;
+  box.oninput = () => View.set({ q: box.value, ...more }, { replace: true });
+  const fold = (text) => text.toLowerCase().replace(/[\s_-]+/g, " ");
+  const wanted = fold(query).trim();
+  return (...texts) => !wanted || texts.some((text) => fold(text).includes(wanted));
+}
