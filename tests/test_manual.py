@@ -95,7 +95,6 @@ def test_the_entrants_examples(tmp_path, photos, monkeypatch, index, library):
     pytest.importorskip(library)
     monkeypatch.chdir(tmp_path)
     Board.init("entry", images=photos, n_train=[3], n_test=2, trials=2).kit("kit", images=photos)
-    Path("run").mkdir()
 
     def train(_):
         import torch

@@ -38,7 +38,7 @@ def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """A staging folder, which takes the place of `path` (absent or empty) once the block has filled it."""
+    """A staging folder, which becomes the absent `path` once the block has filled it."""
     staging = partial_name(path.parent)
     staging.mkdir(parents=True)
     try:

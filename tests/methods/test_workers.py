@@ -2,6 +2,7 @@
 
 import os
 import socket
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -87,6 +88,29 @@ def test_jobs_run_a_users_module_in_other_processes(images, board_of, working_fo
     board_of(images, trials=2).run("process_ids:Method", images, jobs=2, device="cpu")
 
     assert os.getpid() not in np.array(submitted)
+
+
+LOADING = """
+import torch
+
+class Method:
+    def __init__(self, setup): pass
+    def predict(self, images):
+        loader = torch.utils.data.DataLoader(torch.eye(4)[[1] * len(images)], batch_size=3, num_workers=1)
+        return torch.cat(list(loader)).bfloat16().requires_grad_()
+"""
+
+
+@pytest.mark.parametrize("where", ["jobs", "scheduler"])
+def test_a_method_may_have_workers_of_its_own_and_answer_in_bfloat16(
+    distributed, images, board_of, working_folder, submitted, where
+):
+    pytest.importorskip("torch")
+    Path("loading.py").write_text(LOADING)
+    with local_cluster(distributed, 2) if where == "scheduler" else nullcontext() as cluster:
+        place = {"scheduler": cluster.scheduler_address} if cluster else {"jobs": 2}
+        board_of(images, trials=2).run("loading:Method", images, device="cpu", **place)
+    assert (np.array(submitted).argmax(axis=-1) == 1).all()
 
 
 def test_a_dead_worker_is_explained():

@@ -1,5 +1,6 @@
 """The `taxoboard` command."""
 
+import io
 import sys
 import warnings
 from collections.abc import Callable
@@ -88,7 +89,15 @@ def _taxoboard(
     """Score classification benchmarks and publish a static leaderboard."""
 
 
+def _write_utf8() -> None:
+    """Windows would write to a file or a pipe in a code page that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def main() -> None:
+    _write_utf8()
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: warn(str(message))

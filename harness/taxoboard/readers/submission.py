@@ -69,15 +69,22 @@ def read_submission(
     for number, (each, title) in enumerate(sources, 1):
         with problems.collecting(), _parts(each, title, context, problems) as (source, parts, own):
             hashes |= {f"{number}/{file}" if len(sources) > 1 else file: sha for file, sha in own.items()}
-            by_run = parts_by_run(parts, context)
-            for run in by_run:
-                with problems.collecting():
-                    called = run[0].name if len(by_run) > 1 else source
-                    runs.append(_read_run(run, called, context, is_whole=all(own.values())))
+            runs += _read_runs(parts, source, context, problems, is_whole=all(own.values()))
     problems.raise_any()
     predictions = join_runs(runs, source if len(sources) == 1 else name, context)
     understood, warnings = (list(dict.fromkeys(each)) for each in (context.notes, context.warnings))
     return ReadSubmission(predictions, hashes, understood, warnings)
+
+
+def _read_runs(
+    parts: Sequence[Part], source: str, context: Context, problems: Problems, *, is_whole: bool
+) -> list[Predictions]:
+    runs, by_run = [], parts_by_run(parts, context)
+    for run in by_run:
+        with problems.collecting():
+            called = run[0].name if len(by_run) > 1 else source
+            runs.append(_read_run(run, called, context, is_whole=is_whole))
+    return runs
 
 
 def _read_run(parts: Sequence[Part], source: str, context: Context, *, is_whole: bool) -> Predictions:
@@ -162,6 +169,7 @@ def _parts(
                 with file.path.open("rb") as stream:
                     hashes[file.inner.as_posix()] = hashlib.file_digest(stream, "sha256").hexdigest()
         yield str(paths[0]) + (f" and {len(paths) - 1} more" if len(paths) > 1 else ""), parts, hashes
+        parts.clear()  # an array maps its file, and Windows removes no file that is mapped
 
 
 def _object_parts(given: Any, name: str) -> list[Part]:

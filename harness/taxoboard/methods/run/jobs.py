@@ -11,6 +11,7 @@ from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError, naming
 from taxoboard.methods.classifiers.base import ReferenceMethod
 from taxoboard.methods.protocol import Factory, Method, Setup
+from taxoboard.readers.formats.objects import detached
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def split_seed(seed: int, split: Split, run: int) -> int:
 
 def _checked(answer: object, images: int, categories: int) -> Array:
     """Refuse a wrong answer at the first split, and not after the last."""
-    predictions = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
+    predictions = np.asarray(detached(answer))
     if predictions.shape == (images,) and predictions.dtype.kind in "iu":
         if predictions.min() < NONE or predictions.max() >= categories:
             raise TaxoboardError(

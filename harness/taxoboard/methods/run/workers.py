@@ -1,5 +1,6 @@
 """Spreads work over this machine's cores, or over a Dask cluster."""
 
+import multiprocessing
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -36,12 +37,23 @@ class Workers:
             with warnings.catch_warnings():
                 # joblib takes a worker that grew between tasks for a leak, and replaces it. No work is lost.
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
-                yield from parallel(joblib.delayed(work)(task) for task in tasks)
+                yield from parallel(joblib.delayed(_do)(work, task) for task in tasks)
         except BrokenExecutor as error:
             raise TaxoboardError(
                 "a worker process died, perhaps for lack of memory. Run again with fewer --jobs; "
                 "finished splits are kept."
             ) from error
+
+
+def _do(work: Callable[[Task], Result], task: Task) -> Result:
+    """A method may start processes of its own, as a DataLoader does.
+
+    Dask's workers are daemons, which may not, and joblib's would start them in a way that torch cannot use.
+    """
+    if multiprocessing.parent_process():
+        multiprocessing.current_process().daemon = False
+        multiprocessing.set_start_method(None, force=True)
+    return work(task)
 
 
 @contextmanager

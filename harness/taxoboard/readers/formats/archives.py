@@ -20,7 +20,7 @@ from taxoboard.readers.formats.text import parsing
 def unpacked(paths: Sequence[Path], needed: int) -> Iterator[tuple[list[File], list[str]]]:
     """Every data file, and the names of the others. An archive's members live until the block ends."""
     common = Path(os.path.commonpath([os.path.abspath(path.parent) for path in paths]))  # noqa: PTH100
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         files, skipped = list[File](), list[str]()
         for path in paths:
             inner = PurePath(os.path.relpath(path, common))

@@ -22,9 +22,7 @@ def load_object(value: Any) -> Table | Array | Document:
             return from_frame(value)
         if is_pandas(value):
             return _from_pandas(value)
-        if hasattr(value, "detach"):
-            value = value.detach().cpu()
-            value = value.float() if "bfloat16" in str(value.dtype) else value
+        value = detached(value)
         if isinstance(value, Mapping) or (isinstance(value, list) and _holds_records(value)):
             return Document(with_pairs(value))
         if np.ma.is_masked(value):
@@ -33,6 +31,13 @@ def load_object(value: Any) -> Table | Array | Document:
             raise TaxoboardError("it is a list of batches. Join them first, as with numpy.concatenate.")
         is_lazy = isinstance(value, Iterator | KeysView | ValuesView)
         return numbers_or_table(np.asarray(list(value) if is_lazy else value))
+
+
+def detached(value: Any) -> Any:
+    """A tensor in a form that NumPy takes, which has no bfloat16. Anything else stays as it is."""
+    if not hasattr(value, "detach"):
+        return value
+    return value.detach().cpu().float() if "bfloat16" in str(value.dtype) else value.detach().cpu()
 
 
 def numbers_or_table(array: Array) -> Table | Array:
