@@ -50,6 +50,9 @@ def test_a_large_map_opens_by_branch_and_stays_in_sight(visit, large_site):
     assert 0 <= page.locator("#matrix").bounding_box()["y"] < 700
     visitor.cell("#matrix", 3, 3).click()
     assert visitor.readout("#matrix") == "c003 → c013: 100.0% of its items"
+    visitor.press("ArrowDown")
+    assert visitor.readout("#matrix").startswith("c004 → c013")
+    visitor.press("ArrowUp")
     assert visitor.click("#matrix-figure .readout >> text=c003").inner_text("h1") == "c003"
     visitor.back()
     assert visitor.readout("#matrix").startswith("c003 → c013")
@@ -60,8 +63,8 @@ def test_a_large_map_opens_by_branch_and_stays_in_sight(visit, large_site):
 def test_any_pair_can_be_looked_up(visit, large_site):
     visitor = visit()
     page = visitor.open(large_site, "classsim", m="shifted")
-    for box, name in zip(page.locator("#map-figure input").all(), ("C017", "c007"), strict=True):
+    for box, name in zip(page.locator("#map-figure input").all(), ("C017", "007"), strict=True):
         box.fill(name)
         box.press("Enter")
-    assert visitor.readout("#map") == "c017 → c007: ClassSim 0.500"
+    assert visitor.readout("#map") == "c017 and c007: ClassSim 0.500"
     assert visitor.cell("#map", 1, 0).get_attribute("aria-selected") == "true"

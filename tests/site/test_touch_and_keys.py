@@ -47,7 +47,7 @@ def test_a_tap_reads_a_cell_and_stays_on_the_page(visit, site):
     page = visitor.open(site, "classsim", m="weak")
     visitor.cell("#map", 0, 1).tap()
     assert "classsim.html" in visitor.settled().url
-    assert visitor.readout("#map").startswith("cat → dog: ClassSim 0.")
+    assert visitor.readout("#map").startswith("cat and dog: ClassSim 0.")
     page.tap("text=See the items")
     page.wait_for_url("**/items.html*")
     visitor.settled().locator(".marking button").first.tap()
@@ -104,6 +104,19 @@ def test_keys_go_from_a_group_of_a_heat_map_to_its_items(visit, large_site):
     assert visitor.settled().inner_text("#found") == "5 items."
     tab_to(visitor, ".marking button")
     assert visitor.press("Space").inner_text("#mark-count") == "1 item marked"
+
+
+def test_back_finds_the_focus_and_enter_finds_a_match(visit, large_site):
+    visitor = visit()
+    page = visitor.open(large_site, "taxonomies")
+    tab_to(visitor, "#search")
+    page.keyboard.type("c135")
+    visitor.settled()
+    visitor.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    assert visitor.settled().inner_text("h1") == "c135"
+    assert visitor.back().evaluate("document.activeElement.innerText") == "c135"
 
 
 def test_arrow_keys_go_through_the_menu_of_rows(visit, large_site):

@@ -40,7 +40,7 @@ def to_npz(predictions: Predictions) -> bytes:
             "Send fewer runs, or labels in place of probabilities."
         )
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    np.savez_compressed(buffer, **arrays)  # type: ignore[arg-type]
     return buffer.getvalue()
 
 

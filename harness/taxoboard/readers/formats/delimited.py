@@ -57,13 +57,12 @@ def _parse(text: str, file: File) -> Table:
         limits.check_count(width * text.count("\n"), limits.CELLS, "cells")
     if '"' not in text:
         # The spare column catches any row that is longer than those sampled.
+        names = separator.join(f"c{index}" for index in range(width + 1))
         cells = pl.read_csv(
-            text.encode(),
-            has_header=False,
+            f"{names}\n{text}".encode(),
             separator=separator,
             quote_char=None,
-            schema={f"c{index}": pl.String for index in range(width + 1)},
-            missing_columns="insert",
+            infer_schema=False,
             truncate_ragged_lines=True,
         )
         if cells.to_series(width).null_count() == cells.height:

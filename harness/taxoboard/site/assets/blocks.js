@@ -89,13 +89,17 @@ const Blocks = (() => {
     });
   }
 
+  /** NaN for a category with itself. */
   function highestClassSims(confusions, rows, columns) {
     const bothWays = (visit) =>
       confusions.forEachPair((a, b, value) => {
         visit(a, b, value);
         visit(b, a, value);
       });
-    return fold(rows, columns, bothWays, Math.max);
+    const isItself = (a, b) => size(a) === 1 && text(a) === text(b);
+    return fold(rows, columns, bothWays, Math.max).map((row, i) =>
+      row.map((value, j) => (isItself(rows[i], columns[j]) ? NaN : value)),
+    );
   }
 
   /** Means over every pair from two blocks, where all pairs cost 1 but a category with itself. */

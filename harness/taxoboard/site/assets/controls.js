@@ -17,6 +17,8 @@ function chooseName(key, names, { any = null, fallback = any ? -1 : 0, texts = n
   return place;
 }
 
+const folded = (text) => text.toLowerCase().replace(/[\s_-]+/g, " ");
+
 /** Make a text box suggest categories. `choose` is given the one that is typed, or −1 if it is emptied. */
 function askCategory(box, choose) {
   const { ids, labels } = Data.board;
@@ -29,12 +31,16 @@ function askCategory(box, choose) {
   box.oninput = () => box.setCustomValidity("");
   box.onchange = () => {
     const text = box.value.trim();
-    const alike = (name) => name.toLowerCase() === text.toLowerCase();
-    const found = [labels.indexOf(text), ids.indexOf(text), labels.findIndex(alike)].find(
-      (place) => place >= 0,
+    const fitting = (fits) => [...labels.keys()].filter((place) => fits(folded(labels[place]), folded(text)));
+    const exact = [labels.indexOf(text), ids.indexOf(text)].filter((place) => place >= 0).slice(0, 1);
+    const found =
+      [exact, fitting((name, typed) => name === typed), fitting((name, typed) => name.includes(typed))].find(
+        (places) => places.length,
+      ) ?? [];
+    if (!text || found.length === 1) return choose(text ? found[0] : -1);
+    box.setCustomValidity(
+      `${found.length ? "Several categories fit" : "There is no such category"}. Choose one from the list.`,
     );
-    if (!text || found !== undefined) return choose(found ?? -1);
-    box.setCustomValidity("There is no such category. Choose one from the list.");
     box.reportValidity();
   };
 }
@@ -53,7 +59,6 @@ function searchFilter(box = byId("search"), more = {}) {
   const query = View.get("q") ?? "";
   if (box.value !== query) box.value = query;
   box.oninput = () => View.set({ q: box.value, ...more }, { replace: true });
-  const fold = (text) => text.toLowerCase().replace(/[\s_-]+/g, " ");
-  const wanted = fold(query).trim();
-  return (...texts) => !wanted || texts.some((text) => fold(text).includes(wanted));
+  const wanted = folded(query).trim();
+  return (...texts) => !wanted || texts.some((text) => folded(text).includes(wanted));
 }

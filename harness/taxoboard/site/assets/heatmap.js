@@ -42,10 +42,16 @@ class HeatMap {
     const onCell = (act) => (event) =>
       event.target.matches("tbody td") && act(this.#blocksAt(event.target), event);
     Object.assign(this.host, {
-      onclick: onCell((pair) => this.#select(pair)),
+      onclick: onCell((pair) => {
+        this.#select(pair);
+        this.tabStop.focus({ preventScroll: true });
+      }),
       ondblclick: onCell(() => this.#follow()),
       onkeydown: onCell((_, event) => this.#press(event)),
-      onpointerover: onCell((pair, event) => event.pointerType === "mouse" && this.#describe(pair)),
+      onpointermove: onCell((pair, event) => {
+        if (event.pointerType === "mouse" && this.hovered !== event.target) this.#describe(pair);
+        this.hovered = event.target;
+      }),
       onpointerleave: (event) => event.pointerType === "mouse" && this.#describe(this.selected),
     });
     this.host.addEventListener(
@@ -152,10 +158,10 @@ class HeatMap {
 
   /** The menus list the same branches whichever is open, so that arrow keys go through them all. */
   #showMenus(whole, largeBlocks) {
-    const tree = Trees.first;
+    const [tree, deepest] = [Trees.first, this.host.clientWidth < 480 ? 0 : 8];
     const indented = (node) => ({
       ...node,
-      name: "\u00a0\u00a0".repeat(Math.min(8, tree.forksAbove(node).length)) + node.label,
+      name: "\u00a0\u00a0".repeat(Math.min(deepest, tree.forksAbove(node).length)) + node.label,
     });
     const branches = tree.branches().length ? tree.branches().map(indented) : largeBlocks;
     const isWhole = this.ranges.every((range) => range === whole);
@@ -255,6 +261,7 @@ class HeatMap {
   }
 
   #follow() {
+    this.#describe(this.selected);
     (this.readout.querySelector("[data-onward]") ?? this.readout.querySelector("a"))?.click();
   }
 
@@ -263,7 +270,7 @@ class HeatMap {
       return this.readout.replaceChildren(
         element("span", { className: "note" }, "Select a cell to read it. Arrow keys move, and Enter opens."),
       );
-    const { values, describe, itemsHref } = this.content;
+    const { values, describe, itemsHref, isSymmetric } = this.content;
     const [row, column] = [this.rows.indexOf(pair[0]), this.columns.indexOf(pair[1])];
     const value = this.values[row]?.[column] ?? values([pair[0]], [pair[1]])[0][0];
     const isPair = pair.every((block) => Blocks.size(block) === 1);
@@ -282,7 +289,13 @@ class HeatMap {
         value > 0 &&
         element("a", { href: itemsHref(...pair.flatMap(Blocks.members)) }, "See the items");
     if (onward) onward.dataset.onward = "";
-    const sentence = [name(pair[0]), " → ", name(pair[1]), ": ", element("b", {}, describe(value, isPair))];
+    const sentence = [
+      name(pair[0]),
+      isSymmetric ? " and " : " → ",
+      name(pair[1]),
+      ": ",
+      element("b", {}, describe(value, isPair)),
+    ];
     this.readout.replaceChildren(element("span", {}, sentence), onward || "");
   }
 }

@@ -4,12 +4,18 @@
 const Scroll = (() => {
   history.scrollRestoration = "manual";
   const boxes = () => [...document.querySelectorAll(".scroll")];
+  /** Not text boxes, whose focus would bring up a phone's keyboard. */
+  const stops = () => [...document.querySelectorAll("main :is(a, button, select, summary, [tabindex='0'])")];
   /** From arriving at a view until it is drawn: the `position` that the history has for it, if any. */
   let arrival = { position: history.state, isNewPage: true };
 
   function position() {
     if (arrival) return arrival.position;
-    return { top: scrollY, boxes: boxes().map((box) => [box.scrollLeft, box.scrollTop]) };
+    return {
+      top: scrollY,
+      focus: stops().indexOf(document.activeElement),
+      boxes: boxes().map((box) => [box.scrollLeft, box.scrollTop]),
+    };
   }
 
   /** Go back to where the visitor was, or else to what a link sought, or else to the top. */
@@ -19,6 +25,7 @@ const Scroll = (() => {
     const sought = document.querySelector(".sought");
     arrival = null;
     if (position) {
+      stops()[position.focus]?.focus({ preventScroll: true });
       scrollTo(0, position.top);
       boxes().forEach((box, index) => box.scrollTo(...(position.boxes[index] ?? [0, 0])));
     } else if (sought) {

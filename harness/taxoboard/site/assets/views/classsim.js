@@ -104,8 +104,12 @@ Page.start(async () => {
     source: confusions,
     values: (rows, columns) => Blocks.highestClassSims(confusions, rows, columns),
     number: (value) => (value ? Format.fixed(value) : "0"),
-    describe: (value, isPair) => `${isPair ? "" : "highest "}ClassSim ${Format.fixed(value, 3)}`,
+    describe: (value, isPair) =>
+      Number.isNaN(value)
+        ? "the same category"
+        : `${isPair ? "" : "highest "}ClassSim ${Format.fixed(value, 3)}`,
     itemsHref: Items.exist() && !result?.self_scored && pairHref,
+    isSymmetric: true,
     scale: "ClassSim",
     axes: ["Category", "Category"],
   });

@@ -156,7 +156,7 @@ function showLimits(items, list) {
   byId("held").textContent = [
     held < items.total
       ? `The site holds the ${held.toLocaleString("en")} hardest and most suspect of ${Format.count(items.total, "test item")}, with ${items.suspects.length.toLocaleString("en")} of the ${suspects}, so a list may lack easy items.`
-      : `The site holds all ${Format.count(held, "test item")}, with ${suspects}.`,
+      : `The site holds all ${Format.count(held, "item")} that these splits test, with ${suspects}.`,
     Data.board.hasPictures && pictures < held
       ? `The first ${pictures.toLocaleString("en")} have a picture.`
       : "",

@@ -64,7 +64,7 @@ function showTree(tree, recalls, matches) {
 
   const tops = tree.top.category === null ? tree.top.children : tree.root.children;
   const told = count
-    ? `${Format.count(count, "match", "matches")}${count > MOST_FOUND ? `; the first ${MOST_FOUND} are shown` : ""}.`
+    ? `${Format.count(count, "match", "matches")}${count > MOST_FOUND ? `; the first ${MOST_FOUND} are shown` : ""}. Enter goes to the first.`
     : "Nothing matches.";
   byId(`tree-${tree.index}`).style.setProperty("--figures", recalls.length);
   byId(`tree-${tree.index}`).replaceChildren(
@@ -108,6 +108,11 @@ Page.start(async () => {
   if (!Trees.all.length) return;
   const recalls = await showMethods();
   const matches = searchFilter(byId("search"), { at: null, shut: null });
+  byId("search").onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    document.querySelector(".found :is(summary, a)")?.focus();
+  };
   for (const tree of Trees.all) showTree(tree, recalls, matches);
   const costs = {
     number: (cost) => String(Number(Format.fixed(cost))),
