@@ -1,13 +1,21 @@
 """Benchmarks assert that all contenders agree on the scores. They report times, and never assert on them."""
 
+import compileall
 import os
 import platform
+from pathlib import Path
 
 import pytest
 
+import taxoboard
 from workloads import Workload
 
 FINDINGS = []
+
+
+def pytest_sessionstart():
+    """As pip does for every other package, and may not for an editable one."""
+    compileall.compile_dir(Path(taxoboard.__file__).parent, quiet=1)
 
 
 def pytest_addoption(parser):
@@ -23,7 +31,7 @@ def full(request):
 
 @pytest.fixture(scope="session")
 def rounds(full):
-    return 3 if full else 1
+    return 5 if full else 1
 
 
 @pytest.fixture(scope="session")

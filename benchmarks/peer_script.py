@@ -11,13 +11,16 @@ import pandas as pd
 from sklearn.metrics import confusion_matrix
 
 labels = pd.read_csv(sys.argv[1])
-categories = sorted(labels["label"].unique())
+codes = {label: code for code, label in enumerate(sorted(labels["label"].unique()))}
+truth = pd.Series(labels["label"].map(codes).to_numpy(), index=labels["id"])
 accuracies = {}
 for path in map(Path, sys.argv[2:]):
-    table = pd.read_csv(path).merge(labels, on="id")
+    table = pd.read_csv(path)
+    # scikit-learn takes twice as long over text as over numbers.
+    table = table.assign(true=table.pop("id").map(truth), predicted=table["predicted"].map(codes))
     for n_train, experiment in table.groupby("n_train"):
         scores = [
-            confusion_matrix(trial["label"], trial["predicted"], labels=categories, normalize="true")
+            confusion_matrix(trial["true"], trial["predicted"], labels=range(len(codes)), normalize="true")
             .diagonal()
             .mean()
             for _, trial in experiment.groupby("trial")

@@ -62,10 +62,8 @@ def submit_and(workload, *command):
     return measure([TAXOBOARD, "submit", *workload.files, *board], [TAXOBOARD, *command, *board])
 
 
-def peer_script(workload):
-    return measure(
-        [sys.executable, Path(__file__).with_name("peer_script.py"), workload.labels, *workload.files]
-    )
+def peer_script(workload, name="peer_script.py"):
+    return measure([sys.executable, Path(__file__).with_name(name), workload.labels, *workload.files])
 
 
 def accuracies(score_json):

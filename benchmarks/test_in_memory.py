@@ -63,8 +63,11 @@ def test_one_split(benchmark, report, full, categories):
     tensors = torch.tensor(answers), torch.tensor(true)
     peers = {
         "scikit-learn": (lambda: confusion_matrix(true, answers), 30),
-        "torchmetrics": (lambda: multiclass_confusion_matrix(*tensors, categories).numpy(), 30),
-        "PyCM": (lambda: pycm.ConfusionMatrix(true, answers).to_array(), 2),
+        "torchmetrics": (
+            lambda: multiclass_confusion_matrix(*tensors, categories, validate_args=False).numpy(),
+            30,
+        ),
+        "PyCM": (lambda: pycm.ConfusionMatrix(true, answers, metrics_off=True).to_array(), 2),
     }
     accuracy, weighed, pairs = benchmark(ours)
     everyone, ratios = np.arange(categories), []
@@ -87,12 +90,13 @@ def test_all_pairs(benchmark, report, full):
         rounds=3,
     )
 
-    def pair_by_pair():
-        return [stats.ttest_rel(right[0] * 1.0, other * 1.0).pvalue for other in right[1:]]
+    def first_against_the_rest():
+        outcomes = right.astype(np.float32)
+        return stats.ttest_rel(outcomes[:1], outcomes[1:], axis=1).pvalue
 
     # Categories are alike here, so that the stratified test and the plain one nearly agree.
-    assert tests.p_value[0, 1:] == approx(pair_by_pair(), abs=0.02)
-    ours, peer = benchmark.stats["median"], seconds(pair_by_pair, 1) * methods / 2
+    assert tests.p_value[0, 1:] == approx(first_against_the_rest(), abs=0.02)
+    ours, peer = benchmark.stats["median"], seconds(first_against_the_rest, 3) * methods / 2
     report(
         f"All pairs of {methods} methods on {len(truth.item):,} items: {ours:.2f} s; "
         f"{peer / ours:.0f} times faster than SciPy's paired t-tests"

@@ -10,22 +10,24 @@ from pytest import approx
 from oversized import SUBMISSIONS, TREES
 from processes import TAXOBOARD, accuracies, in_turns, measure, peer_script, submit_and
 from support import fixed_board, results, write
-from workloads import Workload
+from workloads import Workload, invented_answers
 
 SCORE = ("score", "--format", "json")
 
 
 def test_the_standard_workload(benchmark, report, rounds, workload):
-    script, scored, built = in_turns(
+    script, bare, scored, built = in_turns(
         benchmark,
         rounds,
         script=lambda: peer_script(workload),
+        bare=lambda: peer_script(workload, "bare_script.py"),
         scored=lambda: submit_and(workload, *SCORE),
         built=lambda: submit_and(workload, "build"),
     )
     site = (workload.folder / "board" / "reports" / "site" / "results.json").read_text()
     assert accuracies(scored.output) == accuracies(site) == approx(json.loads(script.output))
-    report(f"The standard workload, the script: {script}")
+    assert json.loads(bare.output) == approx(json.loads(script.output))
+    report(f"The standard workload, the script: {script}; a bare polars loop: {bare}")
     report(f"  submit and score: {scored}; {script.seconds / scored.seconds:.1f} times faster")
     report(f"  submit and build: {built}; {script.seconds / built.seconds:.1f} times faster")
 
@@ -57,18 +59,53 @@ def test_ten_times_the_work(benchmark, report, tmp_path, full, workload, more):
         file.unlink()
 
 
-def test_help(benchmark, report, rounds):
-    ours, bare = in_turns(
+def test_all_pairs_of_many_methods(benchmark, report, tmp_path, full, rounds):
+    methods = 200 if full else 4
+    workload = Workload(tmp_path, categories=256 if full else 12, methods=methods)
+    board = ["--board", workload.fresh_board()]
+    measure([TAXOBOARD, "submit", *workload.files, *board])
+    table, document, scored = in_turns(
         benchmark,
-        3 * rounds,
-        ours=lambda: measure([TAXOBOARD, "--help"]),
-        bare=lambda: measure([sys.executable, "-c", "import pandas"]),
+        rounds,
+        table=lambda: measure([TAXOBOARD, "score", "--pairs", *board]),
+        document=lambda: measure([TAXOBOARD, *SCORE, "--pairs", *board]),
+        scored=lambda: measure([TAXOBOARD, *SCORE, *board]),
     )
-    assert "submit" in ours.output
-    report(
-        f"taxoboard --help: {ours.seconds:.2f} s; {ours.seconds / bare.seconds:.2f} of the time to import "
-        "pandas"
+    pairs = len(json.loads(document.output)["pairs"])
+    assert pairs == table.output.count("trials-and-items") == 4 * methods * (methods - 1) / 2
+    report(f"score --pairs of {methods} methods, {pairs:,} pairs: {table}; as JSON {document}")
+    report(f"  score alone: {scored}")
+    for file in workload.files:
+        file.unlink()
+
+
+LINKAGE = """
+import numpy, polars, sys
+from scipy.cluster.hierarchy import cut_tree, linkage
+pairs, size = polars.read_csv(sys.argv[1]), int(sys.argv[2])
+a, b, value = (column.to_numpy() for column in pairs)
+distances = numpy.ones(size * (size - 1) // 2)
+distances[a * (2 * size - a - 3) // 2 + b - 1] -= value
+print(cut_tree(linkage(distances, "average"), n_clusters=round(size ** (2 / 3))).max() + 1)
+"""
+
+
+def test_a_clustered_tree(benchmark, report, tmp_path, full):
+    categories, rng = 10_000 if full else 100, np.random.default_rng(0)
+    truth = np.repeat(np.arange(categories), 25)
+    board, tree = fixed_board(tmp_path, truth), tmp_path / "tree.yaml"
+    for name in "abcdefghij":
+        board.submit(invented_answers(truth, categories, 0.6, rng), name=name)
+    classsim = [TAXOBOARD, "classsim", "--board", board.path]
+    pairs = write(tmp_path / "pairs.csv", measure([*classsim, "--format", "csv"]).output)
+    ours, peer = in_turns(
+        benchmark,
+        1,
+        ours=lambda: measure([*classsim, "--export-tree", tree]),
+        peer=lambda: measure([sys.executable, "-c", LINKAGE, pairs, categories]),
     )
+    assert tree.read_text().count("subgroup") == int(peer.output)
+    report(f"classsim --export-tree of {categories:,} categories: {ours}; SciPy, given the pairs: {peer}")
 
 
 def test_a_huge_array_of_scores(benchmark, report, tmp_path, full):

@@ -277,6 +277,7 @@ ADVICE = [
 ]
 # These need a GPU, a backbone, a cluster or a killed process, and tests/methods provokes them.
 OF_RUN = ("methods/", "--jobs and --scheduler")
+OF_TEAMS = "it is not signed"  # tests/challenge follows this one, through a pull request
 OF_TIMM = "--include-index"
 
 
@@ -370,6 +371,6 @@ def test_no_message_is_left_out(tmp_path, monkeypatch):
         if file.startswith(OF_RUN) or message.startswith(OF_RUN):
             known = flags["run"] | (flags["init"] if "taxoboard init" in message else set()) | {"--nthreads"}
             assert set(re.findall(r"--[a-z-]+", message)) <= known
-        elif message not in printed and OF_TIMM not in message:
+        elif message not in printed and not any(each in message for each in (OF_TIMM, OF_TEAMS)):
             left_out.append(message)
     assert left_out == []

@@ -88,5 +88,5 @@ def test_text_comes_back_unchanged(ending, ids, labels, name, team):
         dataset = board.visible.dataset
         assert dataset.ids.to_list() == ids
         assert [dataset.categories.ids[label] for label in dataset.labels] == truth
-        assert (result["method"], load_all(board)[0][0].team) == (name, team)
+        assert (result["method"], load_all(board)[0][0].manifest.team) == (name, team)
         assert result["item_accuracy"] == approx(1 - 1 / len(ids))

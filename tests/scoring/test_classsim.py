@@ -2,9 +2,12 @@ import numpy as np
 import polars as pl
 import pytest
 from pytest import approx
+from scipy.cluster.hierarchy import cut_tree, linkage
 
 from support import CATEGORIES, as_json, fixed_board, invent, ok, refused, truth_of, zoo
 from taxoboard import Board
+from taxoboard.scoring.classsim import Cells
+from taxoboard.scoring.clustering import cluster_levels
 
 
 def pairs(document):
@@ -93,3 +96,13 @@ def test_none_is_the_worst_mistake_and_no_confusion(board):
     )
     assert board.score().results[0].hierarchical_similarity == approx(-1)
     assert board.classsim("silent").pairs == []
+
+
+@pytest.mark.parametrize("size", [1, 2, 9, 60, 200])
+def test_clusters_are_those_of_scipys_average_linkage(size):
+    row, column = np.triu_indices(size, 1)
+    values = np.random.default_rng(size).random(len(row)) ** 4
+    levels = cluster_levels(Cells(size, row, column, values))
+    for level, power in zip(levels.T, (1 / 3, 2 / 3), strict=True):
+        expected = cut_tree(linkage(1 - values, "average"), round(size**power)) if size > 1 else [0]
+        assert level.tolist() == np.ravel(expected).tolist()

@@ -1,23 +1,19 @@
 """A board's folder, from Python."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
 from taxoboard.api.arguments import keywords, listed
 from taxoboard.api.entering import Entering
 from taxoboard.api.folder import Pathish
-from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.api.organising import Organising
-from taxoboard.api.scoring import rank_folder
-from taxoboard.board.check import describe
-from taxoboard.board.create.new_board import copy_demo, create_board
 from taxoboard.board.settings import SUITE_FILE
 from taxoboard.core.training import Split
-from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind
-from taxoboard.leaderboard.comparison import Comparison
 from taxoboard.options import (
     PUBLIC_SHARE,
     InitOptions,
@@ -25,6 +21,12 @@ from taxoboard.options import (
 )
 from taxoboard.readers.trees.placing import listed_trees
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
+
+# What scores or makes a board is imported by the methods that do so, and `submit` starts the sooner.
+if TYPE_CHECKING:
+    from taxoboard.api.leaderboard import Leaderboard
+    from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind
+    from taxoboard.leaderboard.comparison import Comparison
 
 
 class Board(Entering, Organising):
@@ -39,10 +41,12 @@ class Board(Entering, Organising):
     ('cat', 'dog')
     """
 
-    def __new__(cls, path: Pathish = ".") -> "Board":
+    def __new__(cls, path: Pathish = ".") -> Board:
+        if not Path(path, SUITE_FILE).is_file():
+            return super().__new__(cls)
         from taxoboard.api.suite import Suite
 
-        return super().__new__(Suite if Path(path, SUITE_FILE).is_file() else cls)
+        return super().__new__(Suite)
 
     @classmethod
     def init(
@@ -107,7 +111,10 @@ class Board(Entering, Organising):
         """
         exclude, taxonomies = [str(each) for each in listed(exclude)], listed_trees(taxonomies)
         n_train, slices = listed(n_train) or None, () if slices is None else slices
-        understood = create_board(Path(path), InitOptions(**keywords(locals(), "path")))
+        options = InitOptions(**keywords(locals(), "path"))
+        from taxoboard.board.create.new_board import create_board
+
+        understood = create_board(Path(path), options)
         board = cls(path)
         board._understood = understood
         return board
@@ -119,6 +126,8 @@ class Board(Entering, Organising):
         >>> len(Board.demo("cifar").categories)
         100
         """
+        from taxoboard.board.create.new_board import copy_demo
+
         copy_demo(Path(path))
         return cls(path)
 
@@ -129,6 +138,8 @@ class Board(Entering, Organising):
 
     def describe(self) -> str:
         """What it holds, in a few lines; after `init`, also how the input was read."""
+        from taxoboard.board.check import describe
+
         return describe(self._folder, self._understood)
 
     def splits(self) -> list[Split]:
@@ -148,6 +159,9 @@ class Board(Entering, Organising):
         return self._score(rank_by).where(where or {})
 
     def _score(self, rank_by: RankBy | None) -> Leaderboard:
+        from taxoboard.api.leaderboard import Leaderboard
+        from taxoboard.api.scoring import rank_folder
+
         folder = self._folder
         return Leaderboard(rank_folder(folder, rank_by), {"": folder}, self.path)
 

@@ -1,20 +1,21 @@
 """The methods of `Board` with which an organiser keeps it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from taxoboard.api.arguments import listed
 from taxoboard.api.folder import Folder, Pathish
-from taxoboard.api.relabelling import Relabelling, relabel
 from taxoboard.board.challenge import keeping
-from taxoboard.board.challenge.pull_requests import check_entry
-from taxoboard.board.challenge.workflow import write_workflow
-from taxoboard.board.check import Findings, check_board
-from taxoboard.board.kit import write_kit
+
+if TYPE_CHECKING:
+    from taxoboard.api.relabelling import Relabelling
+    from taxoboard.board.check import Findings
 
 
 class Organising(Folder):
@@ -33,6 +34,8 @@ class Organising(Folder):
         >>> board.relabel({"1": "dog"}).moves.select("method", "rank_before", "rank_after").rows()
         [('forest', 2, 1), ('network', 1, 2)]
         """
+        from taxoboard.api.relabelling import relabel
+
         return relabel(self._folder.path, corrections, [*map(str, listed(drop))], undo, dry_run=dry_run)
 
     def corrections(self) -> pl.DataFrame:
@@ -49,6 +52,9 @@ class Organising(Folder):
         >>> board.check().summary
         'The board is whole: 2 categories, 0 trees, 2 submissions.'
         """
+        from taxoboard.board.challenge.pull_requests import check_entry
+        from taxoboard.board.check import check_board
+
         return check_board(self._folder) if entry is None else check_entry(self._folder, entry)
 
     def kit(self, out: Pathish, *, images: Pathish | None = None) -> Path:
@@ -57,10 +63,14 @@ class Organising(Folder):
         >>> (board.kit("kit") / "sample-submission.csv").exists()
         True
         """
+        from taxoboard.board.kit import write_kit
+
         return write_kit(self._folder, Path(out), None if images is None else Path(images))
 
     def workflow(self) -> list[Path]:
         """Write the GitHub workflow anew, with the copy of Taxoboard that it installs. Returns both."""
+        from taxoboard.board.challenge.workflow import write_workflow
+
         return write_workflow(self._folder.path)
 
     def add_team(self, name: str) -> str:

@@ -121,7 +121,7 @@ def read_lists(
             )
         table = read_parquet(data, limits.ARCHIVE_BYTES)
         used = table["id"].unique(maintain_order=True)
-        items = positions_in(used, table["id"].drop_nulls()).to_numpy()
+        items = positions_in(used, table["id"].drop_nulls())
         is_test = (table["role"] == "test").to_numpy()
         n_trains = table["n_train"].fill_null(NO_N_TRAIN).to_numpy()
         experiments = group_rows(n_trains, table["trial"].to_numpy(), table["role"], items)
@@ -132,7 +132,7 @@ def read_lists(
         known = read_labels(folder / LABELS_FILE, LabelOptions(classes=[categories])).dataset
     ids = pl.concat([used, known.ids]).unique(maintain_order=True)
     labels = np.full(len(ids), NONE)
-    labels[positions_in(ids, known.ids).to_numpy()] = known.labels
+    labels[positions_in(ids, known.ids)] = known.labels
     if len(lacking := needed[labels[needed] == NONE]):
         raise TaxoboardError(
             f"{folder / LABELS_FILE}: no label for {count(len(lacking), 'item')} of the splits: "

@@ -37,7 +37,7 @@ Name = Annotated[str, AfterValidator(tidy_name)]
 
 
 class Schema(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -49,7 +49,7 @@ class Schema(BaseModel):
             key: value for key, value in given.items() if value is not None or key not in cls.model_fields
         }
 
-    @field_validator("*")
+    @field_validator("*", mode="before")
     @classmethod
     def _is_text(cls, value: Any) -> Any:
         if isinstance(value, str) and any(unicodedata.category(each) == "Cs" for each in value):

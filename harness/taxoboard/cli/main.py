@@ -1,5 +1,7 @@
 """The `taxoboard` command."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -96,8 +98,15 @@ def _write_utf8() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
+def _collect_seldom() -> None:
+    """Looking for garbage among all that the libraries define is a fifth of a short command's time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
     _write_utf8()
+    _collect_seldom()
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: warn(str(message))

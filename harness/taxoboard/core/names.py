@@ -3,6 +3,8 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Sequence
+from itertools import takewhile
 
 from taxoboard.errors import quote
 
@@ -40,3 +42,8 @@ def folder_name(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     plain = re.sub(r"[^a-z0-9]+", "-", letters)[:40].strip("-") or "method"
     return f"{plain}--{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:10]}"
+
+
+def shared_start(sequences: Sequence[Sequence[str]]) -> int:
+    """How many letters some texts, or how many steps some paths, start with alike."""
+    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False)))

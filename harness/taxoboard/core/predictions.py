@@ -39,7 +39,7 @@ class Answers:
             votes = np.unique(votes[votes[:, 0] >= 0], axis=0).astype(np.int32)
         extras = (self.confidence, self.probabilities)
         confidence, probabilities = (None if each is None else each[rows] for each in extras)
-        return Answers(self.ranked[rows], votes, confidence, probabilities)
+        return Answers(self.ranked.take(rows, axis=0), votes, confidence, probabilities)
 
     @staticmethod
     def joined(parts: Sequence["Answers"]) -> "Answers":
@@ -71,6 +71,13 @@ class Confusions:
     true: Ints
     predicted: Ints
     rate: Floats
+    known_row: Ints | None = None
+    """`row`, where all methods share it."""
+
+    @property
+    def row(self) -> Ints:
+        """Of each cell, counted through the matrices of all trials."""
+        return self.trial * np.intp(self.categories) + self.true if self.known_row is None else self.known_row
 
 
 Predictions = dict[NTrain, Answers | Confusions]

@@ -13,6 +13,7 @@ from taxoboard.leaderboard.measures import measure_named
 from taxoboard.leaderboard.results import Result
 
 Records = Iterable[Mapping[str, Any]] | pl.DataFrame
+MOST_INDENTED = 10_000
 _PAIRED = ("interval", "ranking_interval", "hierarchical_interval", "rank_range")
 _MARKS = ("marks_a", "marks_b")
 _NESTED = (
@@ -28,7 +29,9 @@ _NESTED = (
 
 
 def to_json(document: Mapping[str, Any]) -> str:
-    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+    """Indenting takes five times as long, and nobody reads a document of so many rows."""
+    is_long = any(isinstance(part, list) and len(part) > MOST_INDENTED for part in document.values())
+    return json.dumps(document, indent=None if is_long else 2, allow_nan=False) + "\n"
 
 
 def result_records(results: Sequence[Result], measures: Sequence[str] | None = None) -> list[dict[str, Any]]:

@@ -7,6 +7,9 @@ from typing import TextIO
 
 from taxoboard.export.tables.text_table import Cell, TextTable
 
+MOST_ROWS_FITTED = 1000
+"""rich fits a table to the terminal, at half a millisecond a row. A longer one is only padded."""
+
 
 def print_tables(
     tables: Iterable[TextTable], summary: Iterable[str] = (), file: TextIO | None = None
@@ -23,15 +26,29 @@ def print_tables(
         console.print(line)
     for index, table in enumerate(tables):
         console.print(Text("\n" * bool(index or summary) + table.caption, "bold"))
-        grid = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for title, align in zip(table.titles, table.aligns, strict=True):
-            grid.add_column(Text(title), justify=align, overflow="fold")
-        for row in table.rows:
-            grid.add_row(*(Text(cell.text, "bold" if cell.best else "") for cell in row))
-        if table.rows:
+        if len(table.rows) > MOST_ROWS_FITTED:
+            console.file.write(_padded(table))
+        elif table.rows:
+            grid = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+            for title, align in zip(table.titles, table.aligns, strict=True):
+                grid.add_column(Text(title), justify=align, overflow="fold")
+            for row in table.rows:
+                grid.add_row(*(Text(cell.text, "bold" if cell.best else "") for cell in row))
             console.print(grid)
         if table.note:
             console.print(Text(table.note, "dim"))
+
+
+def _padded(table: TextTable) -> str:
+    from rich.cells import cell_len
+
+    columns = []
+    for title, align, cells in zip(table.titles, table.aligns, zip(*table.rows, strict=True), strict=True):
+        lengths = {text: cell_len(text) for text in {title, *(cell.text for cell in cells)}}
+        width, pad = max(lengths.values()), str.ljust if align == "left" else str.rjust
+        padded = {text: pad(text, width + len(text) - length) for text, length in lengths.items()}
+        columns.append([padded[title], "─" * width, *(padded[cell.text] for cell in cells)])
+    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 
 def to_markdown(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:

@@ -65,11 +65,8 @@ class ClassSim:
     @cached_property
     def most_similar(self) -> Neighbours:
         ids = self.categories.ids
-        similar = classsim.neighbours(self.cells)
-        return {
-            ids[own]: [(ids[other], value) for other, value in each[: classsim.NEAREST]]
-            for own, each in enumerate(similar)
-        }
+        similar = classsim.neighbours(self.cells, most=classsim.NEAREST)
+        return {ids[own]: [(ids[other], value) for other, value in each] for own, each in enumerate(similar)}
 
     @cached_property
     def similar_sets(self) -> dict[str, list[str]]:

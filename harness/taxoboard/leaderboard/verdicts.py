@@ -1,8 +1,8 @@
 """One plain sentence on whether a lead is real."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import p_text
@@ -108,9 +108,6 @@ class Verdict:
         return sentence
 
 
-Tested = TypeVar("Tested", bound=Verdict)
-
-
 def unit_of(rank_by: str) -> str:
     """What follows the number of a lead."""
     measure = MEASURES[rank_by]
@@ -130,12 +127,14 @@ def largest_lead(rank_by: str) -> float:
 
 def judge(standings: Standings, a: int, b: int) -> Verdict:
     first, second, scores = standings.entries[a], standings.entries[b], standings.scores
-    have_scores = first.name in scores and second.name in scores
-    difference = scores[first.name] - scores[second.name] if have_scores else None
-    common = None
-    if have_scores and not (first.complete and second.complete):
-        difference, common = _on_common_categories(first, second, standings.rank_by)
-    untested = Verdict(
+    difference, common, figures = None, None, {}
+    if first.name in scores and second.name in scores:
+        difference = scores[first.name] - scores[second.name]
+        if not (first.complete and second.complete):
+            difference, common = _on_common_categories(first, second, standings.rank_by)
+        elif max(a, b) < len(standings.ranks):
+            figures = tested_figures(standings.tests, a, b, standings.rank_by, _test_of(first, second))
+    return Verdict(
         first.name,
         second.name,
         standings.n_train,
@@ -146,15 +145,16 @@ def judge(standings: Standings, a: int, b: int) -> Verdict:
         marks_a=first.marks,
         marks_b=second.marks,
         common_categories=common,
+        **figures,
     )
-    if difference is None or max(a, b) >= len(standings.ranks) or not standings.tests.is_tested(a, b):
-        return untested
-    tests = standings.tests
-    test: IntervalMethod = "nadeau-bengio"
-    if first.answers and second.answers:
-        test = "trials-and-items" if standings.key.experiment.trials > 1 else "items"
-        test = "runs-and-items" if max(first.runs, second.runs) > 1 else test
-    return with_test(untested, tests, a, b, test)
+
+
+def _test_of(a: Entry, b: Entry) -> IntervalMethod:
+    if not (a.answers and b.answers):
+        return "nadeau-bengio"
+    if a.runs > 1 or b.runs > 1:
+        return "runs-and-items"
+    return "trials-and-items" if a.key.experiment.trials > 1 else "items"
 
 
 def _on_common_categories(a: Entry, b: Entry, rank_by: str) -> tuple[float | None, int]:
@@ -166,13 +166,16 @@ def _on_common_categories(a: Entry, b: Entry, rank_by: str) -> tuple[float | Non
     return differences.on_common_categories(first, second)
 
 
-def with_test(verdict: Tested, tests: PairTests, a: int, b: int, test: IntervalMethod) -> Tested:
-    half_width, largest = float(tests.half_width[a, b]), largest_lead(verdict.rank_by)
-    return replace(
-        verdict,
-        standard_error=float(tests.standard_error[a, b]),
-        interval=lead_interval(verdict.difference or 0.0, half_width, largest),
-        p_value=float(tests.p_value[a, b]),
-        p_holm=float(tests.p_holm[a, b]),
-        test=test,
-    )
+def tested_figures(tests: PairTests, a: int, b: int, rank_by: str, test: IntervalMethod) -> dict[str, Any]:
+    """The fields of a verdict that come from a pair's test, if it has one."""
+    if not tests.is_tested(a, b):
+        return {}
+    return {
+        "standard_error": tests.standard_error.item(a, b),
+        "interval": lead_interval(
+            tests.difference.item(a, b), tests.half_width.item(a, b), largest_lead(rank_by)
+        ),
+        "p_value": tests.p_value.item(a, b),
+        "p_holm": tests.p_holm.item(a, b),
+        "test": test,
+    }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints
+from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints, code_type
 from taxoboard.core.predictions import Confusions
 
 SIMILAR_ABOVE = 0.1
@@ -79,17 +79,21 @@ def descending(values: Floats) -> Ints:
     return np.argsort(-values.round(12), kind="stable")
 
 
-def neighbours(pairs: Cells, above: float = 0.0) -> list[list[tuple[int, float]]]:
+def neighbours(pairs: Cells, above: float = 0.0, most: int | None = None) -> list[list[tuple[int, float]]]:
     """For each category, the others with a ClassSim above a threshold, most similar first."""
     kept = np.flatnonzero(pairs.value > above + TIE)
     kept = kept[descending(pairs.value[kept])]
-    similar: list[list[tuple[int, float]]] = [[] for _ in range(pairs.categories)]
-    for a, b, value in zip(
-        *(part[kept].tolist() for part in (pairs.row, pairs.column, pairs.value)), strict=True
-    ):
-        similar[a].append((b, value))
-        similar[b].append((a, value))
-    return similar
+    ends = np.column_stack(
+        [each.astype(code_type(pairs.categories))[kept] for each in (pairs.row, pairs.column)]
+    ).ravel()
+    # The two ends of a pair lie side by side, so that the other is at the place with its last bit flipped.
+    places = np.split(
+        np.argsort(ends, kind="stable"), np.bincount(ends, minlength=pairs.categories).cumsum()[:-1]
+    )
+    return [
+        list(zip(ends[own[:most] ^ 1].tolist(), pairs.value[kept[own[:most] // 2]].tolist(), strict=True))
+        for own in places
+    ]
 
 
 def similar_sets(pairs: Cells, above: float = SIMILAR_ABOVE) -> list[list[int]]:

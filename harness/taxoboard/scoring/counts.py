@@ -27,10 +27,10 @@ class Counts:
     @classmethod
     def of(cls, confusions: Confusions, true: Array, recalls: Floats) -> Self:
         width = confusions.categories + 1
-        cells = confusions.trial * np.intp(width) + confusions.predicted % np.intp(width)
-        items = confusions.rate * true[confusions.trial, confusions.true]
-        predicted = sum_by(cells, items, confusions.trials * width).reshape(-1, width)
-        return cls(true, (recalls * true).round(6), predicted.round(6))
+        cells = confusions.trial * np.intp(width) + confusions.predicted + 1
+        items = confusions.rate * true.take(confusions.row)
+        none_first = sum_by(cells, items, confusions.trials * width).reshape(-1, width)
+        return cls(true, (recalls * true).round(6), np.roll(none_first, -1, axis=1).round(6))
 
     @property
     def precision(self) -> Means:

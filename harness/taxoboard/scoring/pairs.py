@@ -1,5 +1,6 @@
 """Paired tests between all methods of an experiment."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,7 +28,7 @@ class PairTests:
     """The units of evidence on which a pair differs."""
 
     def is_tested(self, a: int, b: int) -> bool:
-        return not np.isnan(self.p_value[a, b])
+        return not math.isnan(self.p_value.item(a, b))
 
     def rank_range(self, method: int) -> tuple[int, int]:
         """The methods are in order of rank, so that a real lead is over a later one."""
@@ -116,9 +117,14 @@ def _differing_bits(truth: Truth, outcomes: Sequence[Bools]) -> Ints:
     """The same for right and wrong, many times faster."""
     words = -(-len(truth.distinct_category) // 64)
     plane = np.zeros((truth.trials, 64 * words), dtype=bool)
+    places = truth.trial * plane.shape[1] + truth.distinct
     packed = np.empty((len(outcomes), truth.trials, words), dtype=np.uint64)
     for bits, right in zip(packed, outcomes, strict=True):
-        plane[truth.trial, truth.distinct] = right
+        plane.ravel()[places] = right
         bits[:] = np.packbits(plane, axis=1).view(np.uint64)
-    counts = [np.bitwise_count(np.bitwise_or.reduce(bits ^ packed, axis=1)).sum(axis=1) for bits in packed]
-    return np.array(counts, dtype=np.int64)
+    counts = np.zeros((len(packed),) * 2, dtype=np.int64)
+    for method, bits in enumerate(packed):
+        counts[method, :method] = np.bitwise_count(np.bitwise_or.reduce(bits ^ packed[:method], axis=1)).sum(
+            axis=1
+        )
+    return counts + counts.T

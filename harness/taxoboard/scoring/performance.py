@@ -44,8 +44,7 @@ class Means:
 def row_sums(confusions: Confusions, weights: Floats) -> Floats:
     """(J, K): the sum of `weights` along each row of each matrix."""
     trials, categories = confusions.trials, confusions.categories
-    rows = confusions.true if trials == 1 else confusions.trial * np.intp(categories) + confusions.true
-    return sum_by(rows, weights, trials * categories).reshape(trials, categories)
+    return sum_by(confusions.row, weights, trials * categories).reshape(trials, categories)
 
 
 def tested_rows(confusions: Confusions) -> Bools:

@@ -32,8 +32,10 @@ def mistake_shares(
     confusions: Confusions, costs: Floats, tested: Bools, highest: float
 ) -> MistakeShares | None:
     wrong = confusions.true != confusions.predicted
-    mass = wrong * confusions.rate / tested.sum(axis=1)[confusions.trial]
     if not wrong.any():
         return None
-    grade = np.where(costs >= highest, 2, costs >= 1)
-    return MistakeShares(*(np.bincount(grade, mass, minlength=3) / mass.sum()).tolist())
+    mass = confusions.rate * (1 / tested.sum(axis=1)).take(confusions.trial)
+    bad = wrong & (costs >= highest)
+    plain = wrong & ~bad & (costs >= 1)
+    sums = np.array([np.einsum("i,i", mass, grade) for grade in (wrong & ~bad & ~plain, plain, bad)])
+    return MistakeShares(*(sums / sums.sum()).tolist())

@@ -20,15 +20,19 @@ class Truth:
     category: Ints
 
     @cached_property
+    def row(self) -> Ints:
+        """(R,): the row of the confusion matrices, counted through all trials."""
+        return self.trial * self.categories + self.category if self.trials > 1 else self.category
+
+    @cached_property
     def counts(self) -> Ints:
         """(J, K): test items per trial and category."""
-        cells = self.trial * self.categories + self.category
-        return np.bincount(cells, minlength=self.trials * self.categories).reshape(self.trials, -1)
+        return np.bincount(self.row, minlength=self.trials * self.categories).reshape(self.trials, -1)
 
     @cached_property
     def rate(self) -> Floats:
         """(R,): each row's share of its row of the confusion matrix."""
-        return 1.0 / self.counts[self.trial, self.category]
+        return 1.0 / self.counts.take(self.row)
 
     @cached_property
     def weight(self) -> Floats:
@@ -68,7 +72,9 @@ class Truth:
 
     def confusions(self, predicted: Ints) -> Confusions:
         """The confusion matrices of an answer for each row."""
-        return Confusions(self.trials, self.categories, self.trial, self.category, predicted, self.rate)
+        return Confusions(
+            self.trials, self.categories, self.trial, self.category, predicted, self.rate, self.row
+        )
 
     def vote_confusions(self, votes: Ints) -> Confusions:
         """The same for (row, category) votes, where an item can count for several categories."""

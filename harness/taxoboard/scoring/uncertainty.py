@@ -7,7 +7,7 @@ import math
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-import scipy  # it loads `special` when first used, which init and submit never do
+from scipy import special
 
 from taxoboard.core.arrays import TIE, Array, Floats, Ints, sum_by
 from taxoboard.scoring.truth import Truth
@@ -36,9 +36,11 @@ def item_residuals(
         sums / np.maximum(truth.counts.sum(axis=0), 1),
         outcome.mean() if overall is None else overall,
     )
-    shares = (outcome - centres[truth.category]) * (truth.weight if weight is None else weight)
+    shares = (-centres).take(truth.category)
+    shares += outcome
+    shares *= truth.weight if weight is None else weight
     factors: Floats = np.sqrt(sizes / np.maximum(sizes - 1, 1))
-    return sum_by(truth.distinct, shares) * factors[truth.distinct_category]
+    return sum_by(truth.distinct, shares) * factors.take(truth.distinct_category)
 
 
 def with_item_term(
@@ -91,20 +93,20 @@ def nadeau_bengio(trial_variance: Floats, trials: int | Ints, test_to_train: flo
 
 
 def half_width(error: Floats, freedom: Floats) -> Floats:
-    width: Floats = error * scipy.special.stdtrit(freedom, (1 + CONFIDENCE) / 2)
+    width: Floats = error * special.stdtrit(freedom, (1 + CONFIDENCE) / 2)
     return width
 
 
 def p_values(difference: Floats, error: Floats, freedom: Floats, differing: Array) -> Floats:
     """Two-sided, and never below that of a sign test on the `differing` units of evidence."""
-    tail = 2 * scipy.special.stdtr(freedom, -np.abs(difference) / np.where(error > 0, error, 1.0))
+    tail = 2 * special.stdtr(freedom, -np.abs(difference) / np.where(error > 0, error, 1.0))
     floor = np.exp2(1.0 - differing)
     return np.where(np.abs(difference) <= TIE, 1.0, np.clip(np.where(error > 0, tail, 0.0), floor, 1.0))
 
 
 def wilson_interval(share: float, items: int) -> tuple[float, float]:
     share = min(max(share, 0.0), 1.0)
-    spread = float(scipy.special.ndtri((1 + CONFIDENCE) / 2)) ** 2 / items
+    spread = float(special.ndtri((1 + CONFIDENCE) / 2)) ** 2 / items
     centre = (share + spread / 2) / (1 + spread)
     half = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
     return max(min(centre - half, share), 0.0), min(max(centre + half, share), 1.0)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os.path import commonprefix
 from typing import Any, Self
 
 import numpy as np
 from anytree import Node
 
 from taxoboard.core.arrays import Ints
+from taxoboard.core.names import shared_start
 
 NodePath = tuple[str, ...]
 
@@ -67,7 +67,7 @@ class Tree:
     @cached_property
     def trunk(self) -> int:
         """How many groups lie above the first fork."""
-        return len(commonprefix(list(self.paths)))  # noqa: RUF071
+        return shared_start(self.paths)
 
     def branches(self, depth: int) -> dict[NodePath, list[int]]:
         """The categories under each group `depth` levels below the first fork."""

@@ -39,8 +39,11 @@ def to_npz(predictions: Predictions) -> bytes:
             f"it would take {size // limits.MB:,} MB, over the limit of {limits.TABLE_BYTES // limits.MB}. "
             "Send fewer runs, or labels in place of probabilities."
         )
-    buffer = io.BytesIO()
-    np.savez_compressed(buffer, **arrays)  # type: ignore[arg-type]
+    # numpy.savez_compressed takes three times as long, for a file that is a twelfth smaller.
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
     return buffer.getvalue()
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,12 +81,17 @@ def load_predictions(folder: Path, sha256: str, board: BoardFolder) -> Predictio
 def load_all(board: BoardFolder, chosen: list[Path] | None = None) -> tuple[list[Stored], list[Invalid]]:
     """Entries, and apart from them those that are damaged."""
     _ = board.fingerprint  # a fault of the board's own is not a submission's
-    valid, invalid = [], []
-    for folder in folders(board) if chosen is None else chosen:
+
+    def load(folder: Path) -> Stored | Invalid:
         try:
-            valid.append(load_submission(folder, board))
+            return load_submission(folder, board)
         except (TaxoboardError, OSError) as error:
-            invalid.append(as_invalid(folder, str(error)))
+            return as_invalid(folder, str(error))
+
+    with ThreadPoolExecutor(2) as pool:  # hashing and unpacking release the interpreter's lock
+        loaded = [*pool.map(load, folders(board) if chosen is None else chosen)]
+    valid = [each for each in loaded if isinstance(each, Stored)]
+    invalid = [each for each in loaded if isinstance(each, Invalid)]
     if chosen is None and not valid and len(invalid) > 1 and all(OTHER_SPLITS in x.problem for x in invalid):
         _check_protocol(board)
     return valid, invalid

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from functools import cache
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import ABSENT
@@ -22,8 +23,7 @@ class Column(Generic[Shown]):
     """Whether it is shown even if it is empty, since it was asked for."""
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     best: bool = False
 
@@ -42,13 +42,19 @@ class TextTable:
     ) -> "TextTable":
         """Columns with nothing to show are left out."""
         made = [(column, _cells(column, rows)) for column in columns]
-        filled = [(x, cells) for x, cells in made if x.always or {cell.text for cell in cells} - {"", ABSENT}]
+        filled = [
+            (x, cells)
+            for x, cells in made
+            if x.always or any(cell.text not in ("", ABSENT) for cell in cells)
+        ]
         titles, aligns = [column.title for column, _ in filled], [column.align for column, _ in filled]
         return cls(caption, titles, aligns, list(zip(*(cells for _, cells in filled), strict=True)), note)
 
 
 def _cells(column: Column[Row], rows: Sequence[Row]) -> list[Cell]:
-    merits = [column.merit(row) if column.merit and len(rows) > 1 else None for row in rows]
+    if column.merit is None or len(rows) < 2:
+        return [*map(cache(Cell), map(column.text, rows))]  # a long table repeats most of its texts
+    merits = [*map(column.merit, rows)]
     best = max((merit for merit in merits if merit is not None), default=0.0)
     return [
         Cell(column.text(row), merit is not None and merit >= best - TIE)

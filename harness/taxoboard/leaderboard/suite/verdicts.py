@@ -1,6 +1,6 @@
 """Two questions about a lead on a suite: would it hold on new items, and on another board?"""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from taxoboard.core.formatting import p_text
 from taxoboard.errors import count
 from taxoboard.leaderboard.comparison import Comparison
 from taxoboard.leaderboard.suite.standings import SuiteStandings
-from taxoboard.leaderboard.verdicts import Verdict, judge, with_test
+from taxoboard.leaderboard.verdicts import Verdict, judge, tested_figures
 from taxoboard.scoring import differences, suites
 from taxoboard.scoring.corrections import SIGNIFICANCE
 
@@ -75,9 +75,12 @@ def judge_suite(standings: SuiteStandings, a: int, b: int) -> SuiteVerdict:
         shared_boards=len(leads),
         p_across_boards=suites.signed_rank_p(leads) if is_whole else None,
     )
-    if max(a, b) >= len(standings.ranks) or not standings.tests.is_tested(a, b):
+    if max(a, b) >= len(standings.ranks):
         return untested
-    return with_test(untested, standings.tests, a, b, "related-boards" if standings.related else "boards")
+    figures = tested_figures(
+        standings.tests, a, b, rank_by, "related-boards" if standings.related else "boards"
+    )
+    return replace(untested, **figures)
 
 
 def compare_on_suite(standings: SuiteStandings, a: int, b: int) -> SuiteComparison:

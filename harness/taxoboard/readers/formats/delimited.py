@@ -16,6 +16,8 @@ from taxoboard.readers.formats.separators import SPACE, choose_separator, split
 from taxoboard.readers.formats.table import SAMPLE_ROWS, Table
 from taxoboard.readers.formats.text import decode, parsing
 
+_PRINTED = re.compile(r"(?m)^ *(?:\w+\()?\[(\s*\[[-+.,e\d\s\[\]]+\])\s*\].*")
+
 
 def load(file: File) -> list[Part]:
     text = decode(file.read())
@@ -29,10 +31,9 @@ def load(file: File) -> list[Part]:
 
 def _without_brackets(text: str) -> str:
     """A matrix as NumPy, torch or Python prints it, whose long rows may wrap."""
-    printed = (
-        re.search(r"(?m)^ *(?:\w+\()?\[(\s*\[[-+.,e\d\s\[\]]+\])\s*\].*", text) if "[[" in text else None
-    )
-    if printed is None:
+    # One letter is found twenty times sooner than two.
+    printed = "[" in text and "[[" in text and _PRINTED.search(text)
+    if not printed:
         return text
     if "..." in printed[1]:
         raise TaxoboardError("it is a printed array with `...` for most cells. Save it with numpy.savetxt.")
@@ -53,22 +54,34 @@ def _parse(text: str, file: File) -> Table:
         )
     width = max(len(row) for row in split(head, separator))
     limits.check_count(width, limits.COLUMNS, "columns")
-    if width * len(text) > limits.CELLS:  # else there cannot be too many lines
-        limits.check_count(width * text.count("\n"), limits.CELLS, "cells")
-    if '"' not in text:
-        # The spare column catches any row that is longer than those sampled.
-        names = separator.join(f"c{index}" for index in range(width + 1))
-        cells = pl.read_csv(
-            f"{names}\n{text}".encode(),
-            separator=separator,
-            quote_char=None,
-            infer_schema=False,
-            truncate_ragged_lines=True,
-        )
-        if cells.to_series(width).null_count() == cells.height:
-            return replace(Table.tidy(cells.drop(f"c{width}"), unit="line"), spaced=spaced)
+    data = text.encode()
+    limits.check_count(
+        width * int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))), limits.CELLS, "cells"
+    )
+    if '"' not in text and (cells := _unquoted_cells(data, separator, width)) is not None:
+        is_trimmed = text.isascii() and not any(blank in text for blank in set(" \t\v\f") - {separator})
+        return replace(Table.tidy(cells, unit="line", is_trimmed=is_trimmed), spaced=spaced)
     # Slower than polars, but it takes quotes as spreadsheets do and counts the lines inside them.
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     numbered = [(row, reader.line_num) for row in reader]
     table = Table.from_rows([row for row, _ in numbered], np.array([line for _, line in numbered]))
     return replace(table, unit="line", spaced=spaced)
+
+
+def _unquoted_cells(data: bytes, separator: str, width: int) -> pl.DataFrame | None:
+    """None if a row is longer than those that were sampled."""
+    first = data[: data.find(b"\n")]
+    # polars takes the width from the first line, which may be a title.
+    lead = (
+        b""
+        if first and first.count(separator.encode()) + 1 == width
+        else (separator.join("-" * width) + "\n").encode()
+    )
+    try:
+        cells = pl.read_csv(
+            lead + data, has_header=False, separator=separator, quote_char=None, infer_schema=False
+        )
+    except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
+        return None
+    cells.columns = [f"c{index}" for index in range(cells.width)]
+    return cells.slice(bool(lead))

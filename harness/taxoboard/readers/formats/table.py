@@ -41,8 +41,10 @@ class Table:
         lines: Ints | None = None,
         header: Sequence[str] | None = None,
         unit: str = "row",
+        *,
+        is_trimmed: bool = False,
     ) -> Self:
-        cells = pl.DataFrame([_tidy(column) for column in cells])
+        cells = cells if is_trimmed else pl.DataFrame([_tidy(column) for column in cells])
         if all(column.null_count() == len(column) for column in cells):
             raise TaxoboardError("it is empty.")
         lines = np.arange(1, cells.height + 1) if lines is None else lines
@@ -158,7 +160,7 @@ class Table:
                         f"{self.first(column == cell)}: the {what} {quote(cell)} is not a whole number."
                     )
             numbers = column.replace_strict(spelled, return_dtype=pl.Int32)
-        return numbers.to_numpy().astype(np.int64)
+        return numbers.to_numpy()
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         """(rows, columns), NaN where a cell is empty. Decimal commas and percent signs are understood."""

@@ -17,11 +17,29 @@ IMAGE_ENDINGS = frozenset(
 )
 
 
-def positions_in(ids: pl.Series, given: pl.Series) -> pl.Series:
-    """Where each given text stands among distinct ids, or null. A join beats a cast to Enum here."""
-    numbered = ids.to_frame("id").lazy().with_row_index()
-    joined = given.to_frame("id").lazy().join(numbered, on="id", how="left", maintain_order="left")
-    return joined.select("index").collect(engine="in-memory").to_series()
+def positions_in(ids: pl.Series, given: pl.Series) -> Ints:
+    """Where each given text stands among distinct ids, or UNKNOWN.
+
+    Nearly all are found by their 64-bit hash, three times sooner than by a join. That finds the rest.
+    """
+    if ids.is_empty():
+        return np.full(len(given), UNKNOWN)
+    own, wanted = (each.hash().to_numpy().view(np.int64) for each in (ids, given))
+    mask = 2 ** min(len(ids).bit_length() + 4, 22) - 1
+    table = np.zeros(mask + 1, dtype=np.int32)
+    table[own & mask] = np.arange(len(ids))
+    positions: Ints = table.take(wanted & mask).astype(np.intp)
+    if len(rest := np.flatnonzero(own.take(positions) != wanted)):
+        numbered = ids.to_frame("id").lazy().with_row_index()
+        joined = (
+            given.gather(rest)
+            .to_frame("id")
+            .lazy()
+            .join(numbered, on="id", how="left", maintain_order="left")
+        )
+        found = joined.select(pl.col("index").cast(pl.Int64).fill_null(UNKNOWN)).collect(engine="in-memory")
+        positions[rest] = found.to_series().to_numpy()
+    return positions
 
 
 class IdMatcher:
@@ -35,14 +53,12 @@ class IdMatcher:
 
     def code(self, given: pl.Series) -> Ints:
         """The item of each id, UNKNOWN or AMBIGUOUS."""
-        items = positions_in(self.ids, given).cast(pl.Int64)
-        if items.has_nulls():
-            loose = given.filter(items.is_null()).drop_nulls().unique()
-            matches = pl.Series([self._match(each) for each in loose], dtype=pl.Int64)
-            items = items.fill_null(
-                given.replace_strict(loose, matches, default=UNKNOWN, return_dtype=pl.Int64)
-            )
-        return items.fill_null(UNKNOWN).to_numpy().astype(np.intp, copy=False)
+        items = positions_in(self.ids, given)
+        if len(rest := np.flatnonzero(items == UNKNOWN)):
+            loose = given.gather(rest).drop_nulls().unique()
+            matches = np.array([*map(self._match, loose), UNKNOWN])
+            items[rest] = matches[positions_in(loose, given.gather(rest))]
+        return items
 
     @cached_property
     def _by_stem(self) -> dict[str, list[int]]:

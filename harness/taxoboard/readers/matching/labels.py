@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from os.path import commonprefix
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -13,18 +12,34 @@ import polars as pl
 
 from taxoboard.core.arrays import NONE, Array, Ints
 from taxoboard.core.categories import Categories
+from taxoboard.core.names import shared_start
 from taxoboard.errors import TaxoboardError, count, did_you_mean, few, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
+from taxoboard.readers.matching.ids import positions_in
 
 Key = TypeVar("Key", bound=Hashable)
 Where = Callable[[str], str]
 """Says where a label first stands, for a message."""
+Lookup = tuple[Callable[[str], Hashable], dict[Hashable, list[int]]]
+"""A way to spell a label, and the categories by that spelling."""
 
 SHOWN = 5
 UNNAMED = "LABEL_"
 """Before a position from 0, where a Hugging Face model has no names for its classes."""
 NO_ANSWER = ("none", "na", "n/a", "nan", "null")
+
+
+@lru_cache(maxsize=1)
+def _lookups(categories: Categories) -> list[Lookup]:
+    """The strictest first. They are kept for the next file."""
+    ids, names = categories.ids, categories.names
+    ways: list[tuple[Callable[[str], Hashable], Sequence[str]]] = [(str, ids), (str, names)]
+    ways += [(folded, ids), (folded, names), (whole_number, ids)]
+    # A class list's whole line, which was read as an id and a name.
+    ways += [(str, list(map(form.format, ids, names))) for form in ("{0} {1}", "{1} {0}")]
+    ways.append((lambda label: re.sub(r"^\d+:", "", label), ids))  # Weka writes 2:elm
+    return [(spell, _grouped(map(spell, spellings))) for spell, spellings in ways]
 
 
 class LabelMatcher:
@@ -60,8 +75,7 @@ class LabelMatcher:
         """The category of each label. An empty cell is NONE."""
         distinct = labels.drop_nulls().unique(maintain_order=True)
         categories: Ints = np.array([*self.resolve(distinct.to_list(), where), NONE])
-        codes = labels.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1)
-        return categories.take(codes.to_numpy())
+        return categories.take(positions_in(distinct, labels))
 
     def code_numbers(self, numbers: Array) -> Ints:
         """The same for an array of whole numbers, of any shape."""
@@ -100,7 +114,8 @@ class LabelMatcher:
 
         # Other columns stand at either end, so two in the middle show what the titles share.
         pair = list(titles.values())[max(len(titles) // 2 - 1, 0) :][:2]
-        start, end = commonprefix(pair), commonprefix([title[::-1] for title in pair])[::-1]  # noqa: RUF071
+        first, backwards = "".join(pair[:1]), [title[::-1] for title in pair]
+        start, end = first[: shared_start(pair)], first[len(first) - shared_start(backwards) :]
         frames = [(start[:i], end[j:]) for i in range(len(start) + 1) for j in range(len(end), -1, -1)]
         best: dict[int, str] = {}
         for frame in frames[:400]:
@@ -136,15 +151,8 @@ class LabelMatcher:
         return found
 
     @cached_property
-    def _lookups(self) -> list[tuple[Callable[[str], Hashable], dict[Hashable, list[int]]]]:
-        """Ways to spell a label, the strictest first, each with the categories by that spelling."""
-        ids, names = self.categories.ids, self.categories.names
-        ways: list[tuple[Callable[[str], Hashable], Sequence[str]]] = [(str, ids), (str, names)]
-        ways += [(folded, ids), (folded, names), (whole_number, ids)]
-        # A class list's whole line, which was read as an id and a name.
-        ways += [(str, list(map(form.format, ids, names))) for form in ("{0} {1}", "{1} {0}")]
-        ways.append((lambda label: re.sub(r"^\d+:", "", label), ids))  # Weka writes 2:elm
-        return [(spell, _grouped(map(spell, spellings))) for spell, spellings in ways]
+    def _lookups(self) -> list[Lookup]:
+        return _lookups(self.categories)
 
     def _named(self, label: str) -> list[int]:
         if (position := self.categories.positions.get(label)) is not None:

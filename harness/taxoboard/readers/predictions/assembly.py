@@ -37,8 +37,8 @@ def assemble(
         return {}
     kind = code_type(len(target.categories))
     answers = [replace(each, ranked=each.ranked.astype(kind)) for each in answers]
-    repeats = np.flatnonzero((row_of_slot[slots] != np.arange(len(slots))) & (slots >= 0))
-    if len(repeats):
+    if np.count_nonzero(row_of_slot[:-1] >= 0) < np.count_nonzero(slots >= 0):
+        repeats = np.flatnonzero((row_of_slot[slots] != np.arange(len(slots))) & (slots >= 0))
         shared = Answers.joined([Answers(each.ranked) for each in answers]).ranked
         conflicts = repeats[(shared[repeats] != shared[row_of_slot[slots[repeats]]]).any(axis=1)]
         problems.found += [
@@ -53,6 +53,8 @@ def assemble(
 
 def _gather(parts: Sequence[Answers], rows: Ints) -> Answers:
     """`rows` count through all parts. An experiment keeps whatever its own parts have."""
+    if len(parts) == 1:
+        return parts[0].take(rows)
     sizes = np.array([len(part.ranked) for part in parts])
     owner = np.repeat(np.arange(len(parts)), sizes)
     is_used = np.bincount(owner[rows], minlength=len(parts)) > 0

@@ -18,13 +18,16 @@ def misreadings(answers: Answers, key: AnswerKey, target: Target, parts: Sequenc
     """Only the rows that are scored are looked at, so that no other label leaks."""
     if key.truth is None:
         return []
-    known, truth, chance = np.flatnonzero(key.rows), key.truth.category, 1 / len(target.categories)
+    known = slice(None) if key.rows.all() else np.flatnonzero(key.rows)
+    truth, chance = key.truth.category, 1 / len(target.categories)
     sizes = np.bincount(truth)
-    weights = 1 / (sizes[truth] * np.count_nonzero(sizes))  # each category counts the same, as in the score
-    items = 1 / np.square(weights).sum()
+    weights = 1 / (
+        np.maximum(sizes, 1) * np.count_nonzero(sizes)
+    )  # each category counts the same, as in the score
+    items = 1 / (sizes * weights**2).sum()
 
     def share_right(predicted: Ints) -> float:
-        return float(weights.sum(where=predicted[known] == truth))
+        return float(weights.take(truth.compress(predicted[known] == truth)).sum())
 
     def beats(other: float, given: float) -> bool:
         # Beyond noise; or, on a handful of items, by a mile.
@@ -79,7 +82,8 @@ def _other_readings(
     if len(categories) == 2:
         orders.append(([1, 0], f"if its categories are swapped: the second is {quote(categories.ids[1])}"))
     for order, cause in orders:
-        yield np.append(order, NONE)[given], cause
+        if not np.array_equal(order, positions):
+            yield np.append(order, NONE).take(given), cause
     if not has_ids:
         moved = np.empty_like(given)
         for start, items in zip(experiment.starts, experiment.test, strict=False):

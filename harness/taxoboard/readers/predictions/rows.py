@@ -50,7 +50,8 @@ def slots_by_id(
 ) -> tuple[Ints, list[str]]:
     """Each row's slot, and complaints about the rows that have none."""
     items = target.ids.code(ids)
-    slots = np.where(items >= 0, target.slots[splits, np.maximum(items, 0)], -1)
+    slots = target.slots.take(splits * np.intp(len(target.item_ids)) + items)
+    slots[items < 0] = -1
     if slots.min() >= 0:
         return slots, []
 

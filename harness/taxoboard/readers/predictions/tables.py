@@ -103,6 +103,12 @@ def _splits(table: Table, roles: Roles, place: Place, context: Context, *, has_i
 
     n_trains = given(roles.n_train, options.n_train, "N_train")
     trials = given(roles.trial, options.trial, "trial")
+    if (
+        n_trains is not None
+        and trials is not None
+        and (found := target.splits_of(n_trains, trials)) is not None
+    ):
+        return found
     splits = np.empty(table.height, dtype=np.intp)
     for n_train in [place.n_train] if n_trains is None else pl.Series(n_trains).unique().sort().to_list():
         rows = np.arange(table.height) if n_trains is None else np.flatnonzero(n_trains == n_train)
