@@ -78,7 +78,7 @@ def test_one_split(benchmark, report, full, categories):
             1 - (rates * hierarchy.costs(everyone[:, None], everyone[None, :])).sum(axis=1).mean()
         )
         assert np.allclose(pairs.value, ((rates + rates.T) / 2)[np.triu(rates + rates.T, 1) > 0])
-        ratios.append(f"{seconds(peer, rounds) / seconds(ours, 200):,.1f} times faster than {name}")
+        ratios.append(f"{name} takes {seconds(peer, rounds) / seconds(ours, 200):,.2f} times as long")
     report(f"One split of {categories:,} categories: {1000 * seconds(ours, 200):.2f} ms; {', '.join(ratios)}")
 
 

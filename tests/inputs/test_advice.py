@@ -277,7 +277,7 @@ ADVICE = [
 ]
 # These need a GPU, a backbone, a cluster or a killed process, and tests/methods provokes them.
 OF_RUN = ("methods/", "--jobs and --scheduler")
-OF_TEAMS = "it is not signed"  # tests/challenge follows this one, through a pull request
+OF_TEAMS = "it is not signed"  # it needs teams, and tests/challenge provokes it
 OF_TIMM = "--include-index"
 
 

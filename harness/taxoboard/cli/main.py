@@ -6,6 +6,7 @@ import io
 import sys
 import warnings
 from collections.abc import Callable
+from copy import copy
 from typing import Annotated
 
 from typer import Exit, Option, Typer
@@ -63,7 +64,7 @@ app = Typer(
     context_settings={"max_content_width": 110},
 )
 for command, examples in EXAMPLES.items():
-    app.command(epilog=example(*examples))(command)
+    app.command(command.__name__, epilog=example(*examples))(command)
 
 team = Typer(no_args_is_help=True, rich_markup_mode=None)
 for name, command, arguments in (
@@ -104,13 +105,21 @@ def _collect_seldom() -> None:
     atexit.register(gc.freeze)
 
 
+def _narrowed(arguments: list[str]) -> Typer:
+    """With only the command that is asked for, since making all their flags takes a tenth of a start."""
+    narrow = copy(app)
+    asked = [each for each in app.registered_commands if [each.name] == arguments[:1]]
+    narrow.registered_commands = asked or app.registered_commands
+    return narrow
+
+
 def main() -> None:
     _write_utf8()
     _collect_seldom()
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
-            app(prog_name="taxoboard")
+            _narrowed(sys.argv[1:])(prog_name="taxoboard")
     except TaxoboardError as error:
         report(error)
         sys.exit(2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints, code_type
+from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints, code_type, sum_by
 from taxoboard.core.predictions import Confusions
 
 SIMILAR_ABOVE = 0.1
@@ -29,13 +29,16 @@ class Cells:
         """Add up repeated cells. A column may be NONE."""
         width = categories + 1
         keys = row * np.int64(width) + column + 1
-        # Sorting keys with their index in the low bits is several times quicker than argsort.
-        bits = len(keys).bit_length()
-        packed = np.sort(keys << bits | np.arange(len(keys)))
-        keys = packed >> bits
-        firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-        sums = np.add.reduceat(value[packed & ((1 << bits) - 1)], firsts)
-        keys = keys[firsts]
+        if categories * width <= 4 * len(keys):  # the dense matrix is then small, and quicker
+            dense = sum_by(keys, value)
+            sums = dense[keys := np.flatnonzero(dense > 0)]
+        else:
+            # Sorting keys with their index in the low bits is several times quicker than argsort.
+            bits = len(keys).bit_length()
+            packed = np.sort(keys << bits | np.arange(len(keys)))
+            firsts = np.flatnonzero(np.diff(packed >> bits, prepend=-1))
+            sums = np.add.reduceat(value[packed & ((1 << bits) - 1)], firsts)
+            keys = packed[firsts] >> bits
         rows = keys // width
         return cls(categories, rows, keys - rows * width - 1, sums)
 
