@@ -22,6 +22,7 @@ RankBy = Literal[
     "brier",
     "auroc",
 ]
+ClassSimKind = Literal["multi-class", "one-vs-rest"]
 ErrorBar = Literal["sd", "sem", "interval"]
 
 NEED_ALL_PROBABILITIES = ("log_loss", "brier", "auroc")

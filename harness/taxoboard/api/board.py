@@ -1,13 +1,14 @@
-"""A board's folder, from Python."""
+"""A board's folder, from Python. Methods import what they alone need, so that `submit` starts sooner."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import polars as pl
 
+import taxoboard
 from taxoboard.api.arguments import keywords, listed
 from taxoboard.api.entering import Entering
 from taxoboard.api.folder import Pathish
@@ -16,17 +17,12 @@ from taxoboard.board.settings import SUITE_FILE
 from taxoboard.core.training import Split
 from taxoboard.options import (
     PUBLIC_SHARE,
+    ClassSimKind,
     InitOptions,
     RankBy,
 )
 from taxoboard.readers.trees.placing import listed_trees
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
-
-# What scores or makes a board is imported by the methods that do so, and `submit` starts the sooner.
-if TYPE_CHECKING:
-    from taxoboard.api.leaderboard import Leaderboard
-    from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind
-    from taxoboard.leaderboard.comparison import Comparison
 
 
 class Board(Entering, Organising):
@@ -146,7 +142,9 @@ class Board(Entering, Organising):
         """Every trial at every N_train, for a training loop."""
         return self._folder.visible.training_splits()
 
-    def score(self, *, rank_by: RankBy | None = None, where: Mapping[str, Any] | None = None) -> Leaderboard:
+    def score(
+        self, *, rank_by: RankBy | None = None, where: Mapping[str, Any] | None = None
+    ) -> taxoboard.Leaderboard:
         """Score every submission as the board is now.
 
         Args:
@@ -158,7 +156,7 @@ class Board(Entering, Organising):
         """
         return self._score(rank_by).where(where or {})
 
-    def _score(self, rank_by: RankBy | None) -> Leaderboard:
+    def _score(self, rank_by: RankBy | None) -> taxoboard.Leaderboard:
         from taxoboard.api.leaderboard import Leaderboard
         from taxoboard.api.scoring import rank_folder
 
@@ -174,7 +172,7 @@ class Board(Entering, Organising):
         depth: int = 1,
         rank_by: RankBy | None = None,
         where: Mapping[str, Any] | None = None,
-    ) -> Comparison:
+    ) -> taxoboard.Comparison:
         """Short for `score(rank_by=rank_by, where=where).compare(a, b, n_train=n_train, depth=depth)`."""
         return self.score(rank_by=rank_by, where=where).compare(a, b, n_train=n_train, depth=depth)
 
@@ -185,7 +183,7 @@ class Board(Entering, Organising):
         n_train: int | None = None,
         kind: ClassSimKind | None = None,
         threshold: float = SIMILAR_ABOVE,
-    ) -> ClassSim:
+    ) -> taxoboard.ClassSim:
         """Short for `score().classsim(method, n_train=n_train, kind=kind, threshold=threshold)`."""
         return self.score().classsim(**keywords(locals()))
 

@@ -17,7 +17,7 @@ from taxoboard.export import data, styles
 from taxoboard.export.tables.scores import ScoreTable, board_table
 from taxoboard.export.tables.text_table import TextTable
 from taxoboard.leaderboard.categories import by_category
-from taxoboard.leaderboard.classsim import ClassSim, ClassSimKind, classsim_of, matrices
+from taxoboard.leaderboard.classsim import ClassSim, classsim_of, matrices
 from taxoboard.leaderboard.comparison import Comparison, compare
 from taxoboard.leaderboard.history import chosen_n_train, history, team_standings
 from taxoboard.leaderboard.measures import Measure
@@ -28,7 +28,7 @@ from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.standings import SuiteStandings
 from taxoboard.leaderboard.suite.verdicts import compare_on_suite, judge_suite
 from taxoboard.leaderboard.verdicts import Verdict, judge
-from taxoboard.options import ErrorBar, ItemOptions
+from taxoboard.options import ClassSimKind, ErrorBar, ItemOptions
 from taxoboard.scoring.classsim import SIMILAR_ABOVE
 
 if TYPE_CHECKING:

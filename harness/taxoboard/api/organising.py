@@ -5,23 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
+import taxoboard
 from taxoboard.api.arguments import listed
 from taxoboard.api.folder import Folder, Pathish
 from taxoboard.board.challenge import keeping
-
-if TYPE_CHECKING:
-    from taxoboard.api.relabelling import Relabelling
-    from taxoboard.board.check import Findings
 
 
 class Organising(Folder):
     def relabel(
         self, corrections: Any = None, *, drop: Any = (), undo: int | None = None, dry_run: bool = False
-    ) -> Relabelling:
+    ) -> taxoboard.Relabelling:
         """Correct labels, or drop items from scoring. Every entry stays, and is scored anew.
 
         Args:
@@ -46,7 +43,7 @@ class Organising(Folder):
         """A challenge's hidden items, with their old ids and labels. It needs the key."""
         return self._folder.secrets.clone()
 
-    def check(self, *, entry: str | None = None) -> Findings:
+    def check(self, *, entry: str | None = None) -> taxoboard.Findings:
         """Raise unless all that is stored is valid. With `entry`, check that git revision as a pull request.
 
         >>> board.check().summary

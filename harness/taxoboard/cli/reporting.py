@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -26,7 +26,7 @@ from taxoboard.core.formatting import JSON_FORMAT, at_n_train
 from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.files import write_atomically
-from taxoboard.options import ReadOptions
+from taxoboard.options import ClassSimKind, ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
@@ -131,7 +131,7 @@ def categories(
 def classsim(
     method: Annotated[str | None, Argument(metavar="[METHOD]", help="By default, the mean of all.")] = None,
     n_train: NTrainOption = None,
-    kind: Annotated[Literal["multi-class", "one-vs-rest"] | None, Option(help="Else as submitted.")] = None,
+    kind: Annotated[ClassSimKind | None, Option(help="Else as submitted.")] = None,
     threshold: Annotated[float, Option(metavar="X", help="Categories above it are similar.")] = 0.1,
     images: Annotated[Path | None, Option(metavar="FOLDER", help="Add parametric distance.")] = None,
     export_tree: Annotated[

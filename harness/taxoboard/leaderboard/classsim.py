@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +11,12 @@ from taxoboard.core.categories import Categories
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.standings import Standings
+from taxoboard.options import ClassSimKind
 from taxoboard.scoring import classsim
 from taxoboard.scoring.classsim import SIMILAR_ABOVE, Cells
 from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import Tree
 
-ClassSimKind = Literal["multi-class", "one-vs-rest"]
 Neighbours = dict[str, list[tuple[str, float]]]
 """For each category, the nearest others with a figure for each."""
 

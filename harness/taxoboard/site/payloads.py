@@ -9,7 +9,7 @@ from anytree import Node
 
 from taxoboard.core.predictions import Submission
 from taxoboard.core.splits import NTrain
-from taxoboard.leaderboard.classsim import ClassSimKind, matrices
+from taxoboard.leaderboard.classsim import matrices
 from taxoboard.leaderboard.entries import SIGNS, Entry
 from taxoboard.leaderboard.history import history
 from taxoboard.leaderboard.measures import Measure
@@ -20,6 +20,7 @@ from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.standings import SuiteResult, SuiteStandings
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, judge, largest_lead, unit_of
+from taxoboard.options import ClassSimKind
 from taxoboard.publishing import Content
 from taxoboard.site.pages import board_folder
 from taxoboard.site.scripts import data_file, packed, packed_categories, script
