@@ -70,6 +70,16 @@ def test_a_late_file_neither_holds_up_a_newer_view_nor_draws_over_it(visit, site
     assert visitor.rows("#costliest") == best
 
 
+def test_a_sought_group_gets_the_focus_after_a_slow_load(visit, site):
+    visitor = visit()
+    line, page = Line(visitor, "**/data/*"), visitor.page
+    line.turn("slow")
+    page.goto((site / "taxonomies.html").as_uri() + "#at=0-2", wait_until="domcontentloaded")
+    page.wait_for_selector(LOADING)
+    line.turn("open")
+    assert visitor.settled().evaluate("document.activeElement.innerText").startswith("land")
+
+
 def test_tables_and_controls_do_not_wait_for_the_chart_library(visit, site):
     visitor = visit()
     line, page = Line(visitor, "**/plotly.min.js*"), visitor.page

@@ -1,6 +1,7 @@
 """Gathers the site's files and writes them."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -30,7 +31,7 @@ def build_site(ranking: Ranking | SuiteRanking, out: Path, scopes: Mapping[str, 
 
     `scopes` are by the name of a suite's board; that of a single board is under "".
     """
-    files: dict[str, Content] = {"assets/plotly.min.js": _plotly().read_bytes}
+    files: dict[str, Content] = {"assets/plotly.min.js": _plotly}
     files |= {f"assets/{x.relative_to(ASSETS).as_posix()}": x.read_bytes for x in sorted(ASSETS.rglob("*.*"))}
     if isinstance(ranking, Ranking):
         files |= _board_files(ranking, scopes[""], None)
@@ -69,8 +70,10 @@ def _results(
     return {"data/board.js": description, "results.json": results, "results.csv": table}, build
 
 
-def _plotly() -> Path:
+def _plotly() -> bytes:
     """Found without importing plotly, which is slow."""
     package = find_spec("plotly")
     assert package is not None
-    return Path(str(package.origin)).parent / "package_data" / "plotly.min.js"
+    script = (Path(str(package.origin)).parent / "package_data" / "plotly.min.js").read_bytes()
+    # Plotly 5 fetches a style sheet for its maps as it loads, and the site makes no network request.
+    return re.sub(rb'https://unpkg\.com/maplibre-gl[^"]*\.css', b"data:text/css,", script)

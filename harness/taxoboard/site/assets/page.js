@@ -52,7 +52,6 @@ const Page = (() => {
   async function drawTables() {
     await Data.loadBoard();
     await draw();
-    Scroll.settle();
   }
 
   async function run(own) {
@@ -61,8 +60,10 @@ const Page = (() => {
     View.keep(null);
     Charts.forget();
     showExperiment();
-    if (await patiently(drawTables, "Loading…", true))
+    if (await patiently(drawTables, "Loading…", true)) {
+      Scroll.settle();
       await patiently(Charts.flush, "Loading the charts…", false);
+    }
     main.ariaBusy = own !== turn;
   }
 
