@@ -51,8 +51,12 @@ def test_it_learns_from_real_photographs(method, photographs, board_of):
 
     (entry,), invalid = load_all(BoardFolder(board.path))
     assert receipt.accuracy[10] > (0.6 if METHODS[method].pretrained else 0.4)  # chance is 1 in 6
-    assert (entry.name, entry.extra_data, invalid) == (method, METHODS[method].pretrained, [])
-    assert (entry.predictions[10].votes is not None) == (method == "one-vs-rest")
+    assert (entry.submission.name, entry.submission.extra_data, invalid) == (
+        method,
+        METHODS[method].pretrained,
+        [],
+    )
+    assert (entry.submission.predictions[10].votes is not None) == (method == "one-vs-rest")
 
 
 def test_nothing_is_fitted_to_test_images(method, images, board_of, submitted, monkeypatch):
@@ -121,7 +125,7 @@ def test_a_category_with_no_training_image_is_never_the_answer(method, images, b
     receipt = run_here(board, method, images)
 
     (entry,), _ = load_all(BoardFolder(board.path))
-    assert board.categories.index("east") not in entry.predictions[3].first
+    assert board.categories.index("east") not in entry.submission.predictions[3].first
     assert receipt.accuracy[3] > 0.5
 
 
@@ -132,12 +136,14 @@ def test_learned_kernel_weights_are_recorded(images, board_of):
     run_here(board, "multiple-kernels", images, seed=7)
 
     (entry,), _ = load_all(BoardFolder(board.path))
-    weights = dict(part.split(" weight ") for part in entry.settings["learned at N_train 5"].split(", "))
+    weights = dict(
+        part.split(" weight ") for part in entry.submission.settings["learned at N_train 5"].split(", ")
+    )
     assert list(weights) == ["pyramid", "shape-180", "shape-360", "texture", "colour"]
     assert sum(map(float, weights.values())) == pytest.approx(1, abs=0.005)
     assert len(set(weights.values())) > 1
-    assert entry.settings["seed"] == "7"
-    assert str(images.parent) not in str(entry.settings)
+    assert entry.submission.settings["seed"] == "7"
+    assert str(images.parent) not in str(entry.submission.settings)
 
 
 def test_the_seed_decides_the_result_and_the_cache_and_processes_do_not(images, board_of, submitted):

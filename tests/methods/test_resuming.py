@@ -85,7 +85,7 @@ def test_a_killed_run_changes_nothing_and_resumes_to_the_same_entry(board, comma
     assert "Resuming with 2 of 4 splits done" in messages
     assert "Splits: 4 of 4" in messages
     assert stored(board) == resumed
-    assert [entry.name for entry in load_all(BoardFolder(board.path))[0]] == ["Mortal"]
+    assert [entry.submission.name for entry in load_all(BoardFolder(board.path))[0]] == ["Mortal"]
 
 
 def test_a_killed_replacement_leaves_the_old_entry(board, command):
