@@ -100,13 +100,13 @@ def _write_utf8() -> None:
 
 
 def _collect_seldom() -> None:
-    """Looking for garbage among all that the libraries define is a fifth of a short command's time."""
+    """Looking for garbage among all that the libraries define slows every start."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
 
 
 def _narrowed(arguments: list[str]) -> Typer:
-    """With only the command that is asked for, since making all their flags takes a tenth of a start."""
+    """With only the command that is asked for, since making all their flags slows the start."""
     narrow = copy(app)
     asked = [each for each in app.registered_commands if [each.name] == arguments[:1]]
     narrow.registered_commands = asked or app.registered_commands

@@ -29,7 +29,7 @@ _NESTED = (
 
 
 def to_json(document: Mapping[str, Any]) -> str:
-    """Indenting takes five times as long, and nobody reads a document of so many rows."""
+    """A long document is not indented, since json does that in pure Python."""
     is_long = any(isinstance(part, list) and len(part) > MOST_INDENTED for part in document.values())
     return json.dumps(document, indent=None if is_long else 2, allow_nan=False) + "\n"
 

@@ -8,7 +8,7 @@ from typing import TextIO
 from taxoboard.export.tables.text_table import Cell, TextTable
 
 MOST_ROWS_FITTED = 1000
-"""rich fits a table to the terminal, at half a millisecond a row. A longer one is only padded."""
+"""rich fits a table to the terminal, which is slow. A longer one is only padded."""
 
 
 def print_tables(

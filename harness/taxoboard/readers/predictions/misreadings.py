@@ -21,9 +21,8 @@ def misreadings(answers: Answers, key: AnswerKey, target: Target, parts: Sequenc
     known = slice(None) if key.rows.all() else np.flatnonzero(key.rows)
     truth, chance = key.truth.category, 1 / len(target.categories)
     sizes = np.bincount(truth)
-    weights = 1 / (
-        np.maximum(sizes, 1) * np.count_nonzero(sizes)
-    )  # each category counts the same, as in the score
+    # Each category counts the same, as in the score.
+    weights = 1 / (np.maximum(sizes, 1) * np.count_nonzero(sizes))
     items = 1 / (sizes * weights**2).sum()
 
     def share_right(predicted: Ints) -> float:

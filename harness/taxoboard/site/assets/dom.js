@@ -11,14 +11,13 @@ function element(tag, properties = {}, ...children) {
 
 const joined = (nodes, separator) => nodes.flatMap((node, index) => (index ? [separator, node] : [node]));
 
-const categoryHref = (category, view = {}) =>
-  View.link("categories", { c: Data.board.ids[category], ...view });
+const categoryHref = (category) => View.link("categories", { c: Data.board.ids[category] });
 
 /** A negative category stands for no answer. */
-function categoryLink(category, view = {}) {
+function categoryLink(category) {
   if (category < 0) return element("i", {}, "no answer");
   const label = Data.board.labels[category];
-  return Data.board.overallOnly ? label : element("a", { href: categoryHref(category, view) }, label);
+  return Data.board.overallOnly ? label : element("a", { href: categoryHref(category) }, label);
 }
 
 const categoryLinks = (categories) =>
