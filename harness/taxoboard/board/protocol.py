@@ -22,7 +22,7 @@ from taxoboard.readers.benchmark.slices import slice_columns, slices_in
 from taxoboard.readers.benchmark.splits import NO_N_TRAIN, group_rows
 from taxoboard.readers.formats.parquet import read_parquet
 from taxoboard.readers.formats.text import decode, parsing, read_bytes
-from taxoboard.readers.matching.ids import positions_in
+from taxoboard.readers.matching.hashing import factorize
 
 CATEGORIES_FILE = "protocol/categories.csv"
 LABELS_FILE = "protocol/labels.csv"
@@ -120,19 +120,19 @@ def read_lists(
                 "it is damaged: it has changed since `init`. Restore it from git or a backup."
             )
         table = read_parquet(data, limits.ARCHIVE_BYTES)
-        used = table["id"].unique(maintain_order=True)
-        items = positions_in(used, table["id"].drop_nulls())
+        used, items = factorize(table["id"])
         is_test = (table["role"] == "test").to_numpy()
-        n_trains = table["n_train"].fill_null(NO_N_TRAIN).to_numpy()
-        experiments = group_rows(n_trains, table["trial"].to_numpy(), table["role"], items)
+        experiments = group_rows(
+            table.select(pl.col("n_train").fill_null(NO_N_TRAIN), "trial", "role"), items
+        )
 
     needed = np.flatnonzero(np.bincount(items[~is_test] if hidden else items))
     known = Dataset.without_items(categories)
     if len(needed):
         known = read_labels(folder / LABELS_FILE, LabelOptions(classes=[categories])).dataset
-    ids = pl.concat([used, known.ids]).unique(maintain_order=True)
+    ids, places = factorize(pl.concat([used, known.ids]))
     labels = np.full(len(ids), NONE)
-    labels[positions_in(ids, known.ids)] = known.labels
+    labels[places[len(used) :]] = known.labels
     if len(lacking := needed[labels[needed] == NONE]):
         raise TaxoboardError(
             f"{folder / LABELS_FILE}: no label for {count(len(lacking), 'item')} of the splits: "

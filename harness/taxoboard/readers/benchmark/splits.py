@@ -1,5 +1,6 @@
 """Reads lists of training and test items: columns n_train,trial,role,id."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
@@ -17,6 +18,7 @@ from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.ids import IdMatcher
 
 NO_N_TRAIN = 0
+_PLACE = ("n_train", "trial", "role")
 
 
 def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ()) -> list[Experiment]:
@@ -47,22 +49,23 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
                 raise TaxoboardError(
                     f"{table.where(int(numbers[-1].argmin()))}: the {what} must be 1 or more."
                 )
-        kept = items < len(item_ids)
-        roles = roles.replace(column_names.ROLES).filter(kept)
-        experiments = group_rows(numbers[0][kept], numbers[1][kept], roles, items[kept], tidy=True)
+        rows = pl.DataFrame(
+            [*numbers, roles.replace(column_names.ROLES), items], [*_PLACE, "item"], orient="col"
+        )
+        rows = rows.filter(items < len(item_ids)).unique(keep="first", maintain_order=True)
+        rows = rows.sort(_PLACE, maintain_order=True)
+        experiments = group_rows(rows.select(_PLACE), rows["item"].to_numpy().astype(np.intp))
         _check_disjoint(experiments, item_ids)
         return experiments
 
 
-def group_rows(
-    n_trains: Ints, trials: Ints, roles: pl.Series, items: Ints, *, tidy: bool = False
-) -> list[Experiment]:
-    """Experiments from one row for each item of each list. To `tidy` is to count a repeated row once."""
-    rows = pl.DataFrame({"n_train": n_trains, "trial": trials, "role": roles, "item": items})
-    grouped = (rows.unique(keep="first", maintain_order=True) if tidy else rows).partition_by(
-        "n_train", "trial", "role", as_dict=True
-    )
-    lists = {key: frame["item"].to_numpy().astype(np.intp) for key, frame in grouped.items()}
+def group_rows(places: pl.DataFrame, items: Ints) -> list[Experiment]:
+    """From the n_train, trial and role of each item. It is quick where each list's rows stand together."""
+    runs = places.to_struct().rle().struct.unnest()
+    pieces, ends = defaultdict(list), runs["len"].cum_sum().to_numpy()
+    for place, piece in zip(runs["value"].struct.unnest().rows(), np.split(items, ends), strict=False):
+        pieces[place].append(piece)
+    lists = {place: np.concatenate(each) for place, each in pieces.items()}
     if not lists:
         raise TaxoboardError("it lists no items.")
     experiments = []

@@ -55,9 +55,8 @@ def _parse(text: str, file: File) -> Table:
     width = max(len(row) for row in split(head, separator))
     limits.check_count(width, limits.COLUMNS, "columns")
     data = text.encode()
-    limits.check_count(
-        width * int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))), limits.CELLS, "cells"
-    )
+    if width * len(data) > limits.CELLS:  # or else its lines need no counting
+        limits.check_count(width * data.count(b"\n"), limits.CELLS, "cells")
     if '"' not in text and (cells := _unquoted_cells(data, separator, width)) is not None:
         is_trimmed = text.isascii() and not any(blank in text for blank in set(" \t\v\f") - {separator})
         return replace(Table.tidy(cells, unit="line", is_trimmed=is_trimmed), spaced=spaced)

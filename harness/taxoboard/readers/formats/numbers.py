@@ -3,6 +3,7 @@
 import re
 
 _NUMBER = re.compile(r"[+-]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?%?|nan|inf)", re.IGNORECASE)
+_PRINTED = re.compile(r"(?:tensor|np\.\w+)\((.*)\)")
 
 
 def is_number(text: str) -> bool:
@@ -11,7 +12,7 @@ def is_number(text: str) -> bool:
 
 def whole_number(text: str) -> int | None:
     """3 for `3`, `3.0`, `3,0`, `3.000e+00`, `np.int64(3)` and `tensor(3)`."""
-    text = re.sub(r"^(?:tensor|np\.\w+)\((.*)\)$", r"\1", text)
+    text = printed[1] if (printed := _PRINTED.fullmatch(text)) else text
     if not is_number(text) or text.endswith("%"):
         return None
     value = float(text.replace(",", "."))

@@ -1,6 +1,7 @@
 """Matches the ids in a file with a board's items."""
 
 import unicodedata
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +9,8 @@ import polars as pl
 
 from taxoboard.core.arrays import Ints
 from taxoboard.readers.formats.numbers import whole_number
+from taxoboard.readers.matching.hashing import UNKNOWN, factorize, positions_in
 
-UNKNOWN = -1
 AMBIGUOUS = -2
 
 IMAGE_ENDINGS = frozenset(
@@ -17,29 +18,19 @@ IMAGE_ENDINGS = frozenset(
 )
 
 
-def positions_in(ids: pl.Series, given: pl.Series) -> Ints:
-    """Where each given text stands among distinct ids, or UNKNOWN.
+class _Tails:
+    """Finds items by the last steps of their paths, without an image's ending."""
 
-    Nearly all are found by their 64-bit hash, three times sooner than by a join. That finds the rest.
-    """
-    if ids.is_empty():
-        return np.full(len(given), UNKNOWN)
-    own, wanted = (each.hash().to_numpy().view(np.int64) for each in (ids, given))
-    mask = 2 ** min(len(ids).bit_length() + 4, 22) - 1
-    table = np.zeros(mask + 1, dtype=np.int32)
-    table[own & mask] = np.arange(len(ids))
-    positions: Ints = table.take(wanted & mask).astype(np.intp)
-    if len(rest := np.flatnonzero(own.take(positions) != wanted)):
-        numbered = ids.to_frame("id").lazy().with_row_index()
-        joined = (
-            given.gather(rest)
-            .to_frame("id")
-            .lazy()
-            .join(numbered, on="id", how="left", maintain_order="left")
-        )
-        found = joined.select(pl.col("index").cast(pl.Int64).fill_null(UNKNOWN)).collect(engine="in-memory")
-        positions[rest] = found.to_series().to_numpy()
-    return positions
+    def __init__(self, tails: pl.Series) -> None:
+        stems = tails.str.normalize("NFC").str.replace(rf"(?i)\.({'|'.join(IMAGE_ENDINGS)})$", "")
+        ordered = stems.to_frame("stem").with_row_index("item").sort("stem", maintain_order=True)
+        self._stems, self._items = ordered["stem"].to_list(), ordered["item"].to_numpy()
+
+    def items(self, stem: str) -> list[int]:
+        found: list[int] = self._items[
+            bisect_left(self._stems, stem) : bisect_right(self._stems, stem)
+        ].tolist()
+        return found
 
 
 class IdMatcher:
@@ -55,38 +46,27 @@ class IdMatcher:
         """The item of each id, UNKNOWN or AMBIGUOUS."""
         items = positions_in(self.ids, given)
         if len(rest := np.flatnonzero(items == UNKNOWN)):
-            loose = given.gather(rest).drop_nulls().unique()
-            matches = np.array([*map(self._match, loose), UNKNOWN])
-            items[rest] = matches[positions_in(loose, given.gather(rest))]
+            loose, places = factorize(given.gather(rest))
+            items[rest] = np.take([UNKNOWN if each is None else self._match(each) for each in loose], places)
         return items
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[int]]:
-        return self._index(self.ids.str.extract(r"([^/\\]*)$"))
+    def _by_stem(self) -> _Tails:
+        return _Tails(self.ids.str.replace(r"(?s)^.*[/\\]", ""))
 
     @cached_property
-    def _by_folder_and_stem(self) -> dict[str, list[int]]:
-        return self._index(self.ids.str.replace_all("\\", "/", literal=True).str.extract(r"([^/]*/?[^/]*)$"))
-
-    def _index(self, tails: pl.Series) -> dict[str, list[int]]:
-        stems = tails.str.normalize("NFC").str.replace(rf"(?i)\.({'|'.join(IMAGE_ENDINGS)})$", "")
-        index: dict[str, list[int]] = {}
-        for item, stem in enumerate(stems.to_list()):
-            index.setdefault(stem, []).append(item)
-        return index
+    def _by_folder_and_stem(self) -> _Tails:
+        return _Tails(self.ids.str.replace_all("\\", "/", literal=True).str.extract(r"([^/]*/?[^/]*)$"))
 
     def _match(self, given: str) -> int:
         path, ending = _parts(given)
-        if (
-            path[-1] not in self._by_stem
-            and not given.isdigit()
-            and (number := whole_number(given)) is not None
-        ):
+        candidates = self._by_stem.items(path[-1])
+        if not candidates and not given.isdigit() and (number := whole_number(given)) is not None:
             path = [str(number)]  # 7.0, from an array of floats
-        candidates = self._by_stem.get(path[-1], [])
+            candidates = self._by_stem.items(path[-1])
         if len(candidates) > 1 and len(path) > 1:  # as where every folder has an image_0001.jpg
             tails = "/".join(path[-2:]), path[-1]
-            candidates = [item for tail in tails for item in self._by_folder_and_stem.get(tail, [])]
+            candidates = [item for tail in tails for item in self._by_folder_and_stem.items(tail)]
         fits = []
         for item in candidates:
             own, own_ending = _parts(self.ids[item])

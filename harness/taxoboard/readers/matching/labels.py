@@ -16,7 +16,7 @@ from taxoboard.core.names import shared_start
 from taxoboard.errors import TaxoboardError, count, did_you_mean, few, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
-from taxoboard.readers.matching.ids import positions_in
+from taxoboard.readers.matching.hashing import factorize
 
 Key = TypeVar("Key", bound=Hashable)
 Where = Callable[[str], str]
@@ -73,9 +73,10 @@ class LabelMatcher:
 
     def code(self, labels: pl.Series, where: Where) -> Ints:
         """The category of each label. An empty cell is NONE."""
-        distinct = labels.drop_nulls().unique(maintain_order=True)
-        categories: Ints = np.array([*self.resolve(distinct.to_list(), where), NONE])
-        return categories.take(positions_in(distinct, labels))
+        distinct, places = factorize(labels)
+        categories = np.full(len(distinct), NONE)
+        categories[distinct.is_not_null().to_numpy()] = self.resolve(distinct.drop_nulls().to_list(), where)
+        return categories.take(places)
 
     def code_numbers(self, numbers: Array) -> Ints:
         """The same for an array of whole numbers, of any shape."""
@@ -131,9 +132,10 @@ class LabelMatcher:
             counter = LabelMatcher(self.categories, replace(options, labels_are="positions"))
             return counter.resolve([each.removeprefix(UNNAMED) for each in labels], where, 0)
         as_ids = [self._as_id(label) for label in labels]
-        as_positions = [self._as_position(label, base) for label in labels]
+        may_count = options.labels_are != "ids" and any(whole_number(label) is not None for label in labels)
+        as_positions = [self._as_position(label, base) for label in labels] if may_count else []
         counted = options.labels_are == "positions" or base == 1 or options.class_order != "board"
-        if options.labels_are == "ids" or all(whole_number(label) is None for label in labels):
+        if not may_count:
             reading = as_ids
         elif counted and all(whole_number(label) is not None or self._is_none(label) for label in labels):
             reading = as_positions

@@ -98,15 +98,6 @@ class Target:
             raise TaxoboardError(f"it is for trial {trial}, but trials run from 1 to {experiment.trials}.")
         return self.first_split(experiment) + trial - 1
 
-    def splits_of(self, n_trains: Ints, trials: Ints) -> Ints | None:
-        """The split of each row, if every row has one."""
-        splits = np.zeros(len(trials), dtype=np.int32)
-        for each in self.experiments:
-            splits += ((n_trains == each.n_train) & (trials <= each.trials)) * np.int32(
-                self.first_split(each) + 1
-            )
-        return splits + trials - 2 if splits.all() and trials.min() >= 1 else None
-
     def in_id_order(self, items: Ints) -> Ints:
         """Positions in `items`, sorted by id: as numbers if all are, else as text."""
         ids = self.item_ids.gather(items)

@@ -9,7 +9,8 @@ from taxoboard.core.arrays import Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import TaxoboardError, count, few, quote
 from taxoboard.readers.matching.file_names import Place
-from taxoboard.readers.matching.ids import AMBIGUOUS, UNKNOWN
+from taxoboard.readers.matching.hashing import UNKNOWN
+from taxoboard.readers.matching.ids import AMBIGUOUS
 from taxoboard.readers.matching.target import Context, Target
 
 

@@ -103,23 +103,17 @@ def _splits(table: Table, roles: Roles, place: Place, context: Context, *, has_i
 
     n_trains = given(roles.n_train, options.n_train, "N_train")
     trials = given(roles.trial, options.trial, "trial")
-    if (
-        n_trains is not None
-        and trials is not None
-        and (found := target.splits_of(n_trains, trials)) is not None
-    ):
-        return found
-    splits = np.empty(table.height, dtype=np.intp)
+    splits = np.zeros(table.height, dtype=np.int32)
     for n_train in [place.n_train] if n_trains is None else pl.Series(n_trains).unique().sort().to_list():
-        rows = np.arange(table.height) if n_trains is None else np.flatnonzero(n_trains == n_train)
+        own = np.full(table.height, True) if n_trains is None else n_trains == n_train
         if trials is None:
-            splits[rows] = splits_of_rows(len(rows), Place(n_train, place.trial), target, has_ids=has_ids)
+            splits[own] = splits_of_rows(int(own.sum()), Place(n_train, place.trial), target, has_ids=has_ids)
             continue
-        experiment, own = target.experiment(n_train), trials[rows]
-        for extreme in (own.argmin(), own.argmax()):
-            with naming(table.where(rows[extreme])):
-                target.split(experiment, int(own[extreme]))
-        splits[rows] = target.first_split(experiment) + own - 1
+        experiment = target.experiment(n_train)
+        for row in np.flatnonzero(own & ((trials < 1) | (trials > experiment.trials)))[:1]:
+            with naming(table.where(row)):
+                target.split(experiment, int(trials[row]))  # refuses
+        splits += own * (trials + (target.first_split(experiment) - 1))
     return splits
 
 
