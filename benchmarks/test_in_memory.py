@@ -13,13 +13,14 @@ from sklearn import metrics
 from sklearn.metrics import confusion_matrix
 
 from taxoboard import evaluate
+from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.leaderboard.measures import MEASURES
 from taxoboard.scoring import performance, similarity
 from taxoboard.scoring.classsim import classsim
 from taxoboard.scoring.estimate import Estimate
 from taxoboard.scoring.pairs import compare_all
 from taxoboard.scoring.truth import Truth
-from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
+from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import Tree
 from workloads import invented_answers, invented_paths
 

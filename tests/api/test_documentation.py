@@ -7,6 +7,7 @@ import typing
 from dataclasses import fields
 from pathlib import Path
 
+import polars as pl
 import pytest
 from PIL import Image
 
@@ -65,7 +66,7 @@ def own_types(annotation):
 
 
 def test_every_type_that_comes_back_is_exported():
-    known = {"Factory": Factory}
+    known = {"Factory": Factory, "pl": pl}
     returned = [typing.get_type_hints(each, localns=known)["return"] for each in FUNCTIONS.values()]
     for result in (taxoboard.Result, taxoboard.Comparison, taxoboard.Receipt, taxoboard.Split):
         returned += typing.get_type_hints(result).values()

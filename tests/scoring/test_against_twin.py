@@ -17,13 +17,14 @@ import naive
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
+from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.core.predictions import Answers, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.leaderboard.comparison import compare
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.scoring.classsim import classsim
 from taxoboard.taxonomy import costs
-from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
+from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import Tree
 
 

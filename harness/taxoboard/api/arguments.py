@@ -1,6 +1,6 @@
 """Arguments as people pass them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 
@@ -9,6 +9,13 @@ def listed(values: Any) -> list[Any]:
     if values is None:
         return []
     return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+
+
+def listed_trees(sources: Any) -> list[Any]:
+    """A mapping or a frame is one tree."""
+    if sources is None:
+        return []
+    return list(sources) if isinstance(sources, list | tuple | Iterator) else [sources]
 
 
 def keywords(given: Mapping[str, Any], *others: str) -> dict[str, Any]:

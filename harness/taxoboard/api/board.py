@@ -1,28 +1,22 @@
-"""A board's folder, from Python. Methods import what they alone need, so that `submit` starts sooner."""
+"""A board's folder, from Python. Methods import what they alone need, so that commands start sooner."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
-
-import polars as pl
+from typing import TYPE_CHECKING, Any, Self
 
 import taxoboard
-from taxoboard.api.arguments import keywords, listed
+from taxoboard.api.arguments import keywords, listed, listed_trees
 from taxoboard.api.entering import Entering
 from taxoboard.api.folder import Pathish
 from taxoboard.api.organising import Organising
 from taxoboard.board.settings import SUITE_FILE
-from taxoboard.core.training import Split
-from taxoboard.options import (
-    PUBLIC_SHARE,
-    ClassSimKind,
-    InitOptions,
-    RankBy,
-)
-from taxoboard.readers.trees.placing import listed_trees
-from taxoboard.scoring.classsim import SIMILAR_ABOVE
+from taxoboard.core.defaults import SIMILAR_ABOVE
+from taxoboard.options import PUBLIC_SHARE, ClassSimKind, InitOptions, RankBy
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class Board(Entering, Organising):
@@ -138,7 +132,7 @@ class Board(Entering, Organising):
 
         return describe(self._folder, self._understood)
 
-    def splits(self) -> list[Split]:
+    def splits(self) -> list[taxoboard.Split]:
         """Every trial at every N_train, for a training loop."""
         return self._folder.visible.training_splits()
 

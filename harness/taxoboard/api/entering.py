@@ -1,26 +1,19 @@
 """The methods of `Board` that add and remove entries."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import taxoboard
 from taxoboard.api.arguments import keywords
 from taxoboard.api.folder import Folder, Pathish
-from taxoboard.board.challenge.admission import Sender
-from taxoboard.board.entries import method_names, withdraw
-from taxoboard.board.facts import add_facts
+from taxoboard.board.opening import open_settings
 from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submissions.submit import Receipt, submit
-from taxoboard.options import (
-    ClassOrder,
-    Kind,
-    LabelsAre,
-    ReadOptions,
-    RowOrder,
-    RunOptions,
-)
-from taxoboard.readers.facts import read_facts, warn_of_strays
+from taxoboard.board.withdrawal import withdraw
+from taxoboard.options import ClassOrder, Kind, LabelsAre, ReadOptions, RowOrder, RunOptions
 
 if TYPE_CHECKING:
     from taxoboard.methods.protocol import Factory
@@ -54,7 +47,7 @@ class Entering(Folder):
         unknown_as_none: bool = False,
         logits: bool = False,
         runs: bool = False,
-    ) -> Receipt:
+    ) -> taxoboard.Receipt:
         """Enter a method. The keywords from `kind` on settle what the predictions leave open.
 
         Args:
@@ -86,14 +79,24 @@ class Entering(Folder):
         given = locals()
         options = ReadOptions(**{each.name: given[each.name] for each in fields(ReadOptions)})
         said = {key: given[key] for key in ("name", "team", "url", "description", "facts", "extra_data")}
-        return self._submit(
-            predictions, About.of(**said), options, Sender(token), replace=replace, dry_run=dry_run
-        )
+        return self._submit(predictions, About.of(**said), options, token, replace=replace, dry_run=dry_run)
 
     def _submit(
-        self, given: Any, about: About, options: ReadOptions, sender: Sender, *, replace: bool, dry_run: bool
-    ) -> Receipt:
-        return submit(self._folder, given, about, options, sender=sender, replace=replace, dry_run=dry_run)
+        self,
+        given: Any,
+        about: About,
+        options: ReadOptions,
+        token: str | None,
+        *,
+        replace: bool,
+        dry_run: bool,
+    ) -> taxoboard.Receipt:
+        from taxoboard.board.challenge.admission import Sender
+        from taxoboard.board.submissions.submit import submit
+
+        return submit(
+            self._folder, given, about, options, sender=Sender(token), replace=replace, dry_run=dry_run
+        )
 
     def facts(self, table: Any) -> int:
         """Add facts from a `table` with a row for each method, and say for how many. They go in facts.csv.
@@ -101,17 +104,22 @@ class Entering(Folder):
         >>> board.facts({"forest": {"year": 2001}, "network": {"year": 2015, "parameters": "25.6M"}})
         2
         """
+        from taxoboard.board.facts import add_facts
+        from taxoboard.readers.facts import read_facts, warn_of_strays
+
         facts = read_facts(table)
         warn_of_strays(facts, self._methods())
         add_facts(self.path, facts)
         return len(facts)
 
     def _methods(self) -> list[str]:
+        from taxoboard.board.entries import method_names
+
         return method_names(self._folder)
 
     def run(
         self,
-        method: "str | Factory",
+        method: str | Factory,
         images: Pathish,
         *,
         name: str | None = None,
@@ -128,7 +136,7 @@ class Entering(Folder):
         scheduler: str | None = None,
         restart: bool = False,
         quiet: bool = False,
-    ) -> Receipt:
+    ) -> taxoboard.Receipt:
         """Train and test a method on every split, and enter it. After an interruption, the same call resumes.
 
         Args:
@@ -157,4 +165,5 @@ class Entering(Folder):
 
         >>> board.withdraw("forest")
         """
-        withdraw(self._folder, name, team)
+        open_settings(self.path)  # completes a change that was cut short
+        withdraw([self.path], name, team)

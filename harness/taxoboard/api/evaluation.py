@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from taxoboard.api.arguments import listed
+from taxoboard.api.arguments import listed, listed_trees
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
+from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.core.names import tidy_name
 from taxoboard.core.predictions import Runs, Submission
 from taxoboard.core.splits import Experiment
@@ -32,7 +33,7 @@ from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.target import Target
 from taxoboard.readers.submission import read_submission
 from taxoboard.readers.trees.placing import read_trees, warn_if_flat
-from taxoboard.taxonomy.costs import COSTS_OF_2007, Hierarchy
+from taxoboard.taxonomy.costs import Hierarchy
 
 NOT_LISTED = (
     "The categories are the distinct labels. If there are more, list them all with categories= (--classes). "
@@ -94,7 +95,7 @@ def evaluate(
     dataset = read_labels(labels, given).dataset
     if len(dataset.categories) < 2:
         raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)
-    warn_if_flat(trees := read_trees(taxonomies, dataset.categories))
+    warn_if_flat(trees := read_trees(listed_trees(taxonomies), dataset.categories))
     hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
     target = Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy))
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from taxoboard.api.arguments import keywords, listed
+from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.predictions import Invalid
 from taxoboard.errors import TaxoboardError, few, warn
 from taxoboard.export import data, styles
@@ -29,7 +30,6 @@ from taxoboard.leaderboard.suite.standings import SuiteStandings
 from taxoboard.leaderboard.suite.verdicts import compare_on_suite, judge_suite
 from taxoboard.leaderboard.verdicts import Verdict, judge
 from taxoboard.options import ClassSimKind, ErrorBar, ItemOptions
-from taxoboard.scoring.classsim import SIMILAR_ABOVE
 
 if TYPE_CHECKING:
     from taxoboard.board.folder import BoardFolder
@@ -287,21 +287,7 @@ class Leaderboard:
         'index.html'
         """
         folder = Path(out or self._home / ("private" if private else "reports") / "site")
-        return self._build(folder, "organiser" if private else "public", images, items)
-
-    def _build(self, out: Path, audience: Audience, images: str | Path | None, items: bool | None) -> Path:
-        from taxoboard.site.build import build_site
-
-        ranking, scopes = self._ranking, {}
-        boards = ranking.boards if isinstance(ranking, SuiteRanking) else {"": ranking}
-        boards = {name: x if audience == "organiser" else as_published(x) for name, x in boards.items()}
-        for name, board in boards.items():
-            has_images = images and (not name or Path(images, name).is_dir())
-            find = partial(self._images, name, Path(images or "", name)) if has_images else None
-            scopes[name] = Scope.of(board, audience, find, items)
-        return build_site(
-            replace(ranking, boards=boards) if isinstance(ranking, SuiteRanking) else boards[""], out, scopes
-        )
+        return build_for(self, folder, "organiser" if private else "public", images, items)
 
     def figures(
         self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
@@ -332,6 +318,27 @@ class Leaderboard:
 
     def _images(self, board: str, folder: Path, ids: list[str]) -> list[Path]:
         return self._folders[board].image_paths(folder, ids) if self._folders else [folder / x for x in ids]
+
+
+def build_for(
+    leaderboard: Leaderboard,
+    out: Path,
+    audience: Audience,
+    images: str | Path | None = None,
+    items: bool | None = None,
+) -> Path:
+    from taxoboard.site.build import build_site
+
+    ranking, scopes = leaderboard._ranking, {}
+    boards = ranking.boards if isinstance(ranking, SuiteRanking) else {"": ranking}
+    boards = {name: x if audience == "organiser" else as_published(x) for name, x in boards.items()}
+    for name, board in boards.items():
+        has_images = images and (not name or Path(images, name).is_dir())
+        find = partial(leaderboard._images, name, Path(images or "", name)) if has_images else None
+        scopes[name] = Scope.of(board, audience, find, items)
+    return build_site(
+        replace(ranking, boards=boards) if isinstance(ranking, SuiteRanking) else boards[""], out, scopes
+    )
 
 
 def score_tables(

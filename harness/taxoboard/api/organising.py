@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 import taxoboard
 from taxoboard.api.arguments import listed
 from taxoboard.api.folder import Folder, Pathish
-from taxoboard.board.challenge import keeping
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class Organising(Folder):
@@ -76,6 +76,8 @@ class Organising(Folder):
         >>> len(board.add_team("Owls"))
         40
         """
+        from taxoboard.board.challenge import keeping
+
         return keeping.add_team(self._folder, name)
 
     def replace_token(self, team: str) -> str:
@@ -84,6 +86,8 @@ class Organising(Folder):
         >>> board.add_team("Owls") == board.replace_token("Owls")
         False
         """
+        from taxoboard.board.challenge import keeping
+
         return keeping.replace_token(self._folder, team)
 
     def pick(self, team: str, methods: str | Sequence[str]) -> None:
@@ -92,6 +96,8 @@ class Organising(Folder):
         >>> receipt = board.submit(["cat", "cat", "dog", "cat"], name="tree", token=board.add_team("Owls"))
         >>> board.pick("Owls", "tree")
         """
+        from taxoboard.board.challenge import keeping
+
         keeping.pick(self._folder, team, listed(methods))
 
     def accept(self, *, time: datetime | str | None = None) -> dict[str, str | None]:
@@ -103,4 +109,6 @@ class Organising(Folder):
         >>> board.accept()
         {}
         """
+        from taxoboard.board.challenge import keeping
+
         return {each.folder: each.breach for each in keeping.accept(self._folder, time)}

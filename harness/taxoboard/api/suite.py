@@ -9,15 +9,15 @@ from taxoboard.api.board import Board
 from taxoboard.api.folder import Pathish
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.api.scoring import rank_folder
-from taxoboard.board.challenge.admission import Sender
 from taxoboard.board.check import Findings, check_board
-from taxoboard.board.entries import find_folder, method_names, withdraw
+from taxoboard.board.entries import method_names
 from taxoboard.board.facts import load_facts
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About
 from taxoboard.board.submissions.submit import Receipt, submit_to_suite
 from taxoboard.board.suite import SuiteSettings, create_suite, read_suite
-from taxoboard.errors import Problems, TaxoboardError, count, did_you_mean, naming, quote, warn
+from taxoboard.board.withdrawal import withdraw
+from taxoboard.errors import Problems, TaxoboardError, count, naming, quote, warn
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.options import RankBy, ReadOptions, check_one_measure
 
@@ -70,10 +70,7 @@ class Suite(Board):
         return f"{count(len(boards), kind)}: {', '.join(boards)}."
 
     def withdraw(self, name: str, *, team: str = "") -> None:
-        if not (entered := [each for each in self._read()[1].values() if find_folder(each, name, team)]):
-            raise TaxoboardError(f"no method is called {quote(name)}.{did_you_mean(name, self._methods())}")
-        for folder in entered:
-            withdraw(folder, name, team)
+        withdraw([each.path for each in self._read()[1].values()], name, team)
 
     def check(self, *, entry: str | None = None) -> Findings:
         if entry is not None:
@@ -91,9 +88,16 @@ class Suite(Board):
         return Findings(summary, tuple(notes))
 
     def _submit(
-        self, given: Any, about: About, options: ReadOptions, sender: Sender, *, replace: bool, dry_run: bool
+        self,
+        given: Any,
+        about: About,
+        options: ReadOptions,
+        token: str | None,
+        *,
+        replace: bool,
+        dry_run: bool,
     ) -> Receipt:
-        if sender.token is not None:
+        if token is not None:
             raise TaxoboardError("a token is for one board. Submit to each of the suite's.")
         boards = self._read()[1]
         return submit_to_suite(self.path, boards, given, about, options, replace=replace, dry_run=dry_run)

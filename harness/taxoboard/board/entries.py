@@ -1,4 +1,4 @@
-"""A board's entries as they are to be ranked, and withdrawing one."""
+"""A board's entries as they are to be ranked."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -9,13 +9,10 @@ from taxoboard.board.challenge.rules import explain
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.settings import ATTEMPTS, SUBMISSIONS
 from taxoboard.board.submissions import store
-from taxoboard.board.submissions.store import as_invalid, owned_folder
-from taxoboard.board.writing import exclusively
+from taxoboard.board.submissions.folders import entry_folders
+from taxoboard.board.submissions.store import as_invalid
 from taxoboard.core.attempts import Attempt
-from taxoboard.core.names import folder_name, normal_form
 from taxoboard.core.predictions import Invalid, Predictions, Submission
-from taxoboard.errors import TaxoboardError, did_you_mean, quote
-from taxoboard.files import remove_folder
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +43,7 @@ def load_entries(referee: Referee) -> Entries:
                 as_invalid(entry.folder, f"{entry.folder}: {explain(attempt.breach, referee.rules)}")
             )
     # Whatever was merged over an entry on record, that entry stands.
-    for folder in store.folders(board):
+    for folder in entry_folders(board.path):
         if folder not in found and (attempt := good.get(folder.name)):
             found[folder] = Submission(attempt.method, predictions_of(board, attempt), attempt.team)
     picks = {(team.name, method) for team in referee.teams.values() for method in team.picks}
@@ -75,25 +72,10 @@ def _named_apart(found: dict[Path, Submission]) -> dict[Path, Submission]:
     }
 
 
-def find_folder(board: BoardFolder, name: str, team: str = "") -> Path | None:
-    """By an entry's name as the standings show it, or else its folder's, for one that cannot be read."""
-    name, team = normal_form(name), normal_form(team)
-    by_name = {each.name: each for each in store.folders(board)}
-    if team:
-        return by_name.get(owned_folder(team, name))
-    if direct := by_name.get(folder_name(name)) or by_name.get(name):
-        return direct
+def folders_by_name(board: BoardFolder) -> dict[str, Path]:
+    """By each entry's name as the standings show it, or else its folder's, for one that cannot be read."""
     shown = {each.name: folder for folder, each in load_entries(Referee(board)).submissions.items()}
-    return shown.get(name) or {as_invalid(each, "").folder: each for each in by_name.values()}.get(name)
-
-
-def withdraw(board: BoardFolder, name: str, team: str = "") -> None:
-    if (folder := find_folder(board, name, team)) is None:
-        known = [*(each.name for each in store.folders(board)), *method_names(board)]
-        whose = f" of the team {quote(team)}" * bool(team)
-        raise TaxoboardError(f"no method{whose} is called {quote(name)}.{did_you_mean(name, known)}")
-    with exclusively(board.path):
-        remove_folder(folder)
+    return {as_invalid(each, "").folder: each for each in entry_folders(board.path)} | shown
 
 
 def method_names(board: BoardFolder) -> list[str]:

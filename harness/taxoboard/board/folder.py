@@ -12,8 +12,8 @@ import polars as pl
 from taxoboard.benchmark import Benchmark, Share
 from taxoboard.board import corrections, protocol
 from taxoboard.board.challenge import encryption
-from taxoboard.board.settings import SCRATCH, SETTINGS_FILE, SUITE_FILE, Settings
-from taxoboard.board.writing import settle
+from taxoboard.board.opening import open_settings
+from taxoboard.board.settings import SCRATCH, SETTINGS_FILE
 from taxoboard.core.arrays import Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -34,17 +34,7 @@ class Labelling(NamedTuple):
 
 class BoardFolder:
     def __init__(self, path: Path) -> None:
-        if (path / SUITE_FILE).is_file():
-            raise TaxoboardError(f"{path} is a suite, and this is for one board. Name one of its boards.")
-        if not (path / SETTINGS_FILE).is_file():
-            raise TaxoboardError(
-                f"{path.absolute()} is not a board: it has no {SETTINGS_FILE}. "
-                "Name one with --board, or make one with `taxoboard init`."
-            )
-        self.path = path
-        self.scratch = path / SCRATCH
-        settle(path)
-        self.settings = Settings.read(path / SETTINGS_FILE)
+        self.path, self.scratch, self.settings = path, path / SCRATCH, open_settings(path)
         self.has_items = self.settings.protocol.splits != "none"
         self.hidden = (path / encryption.HIDDEN_FILE).exists()
         if self.hidden != (self.settings.challenge is not None):

@@ -19,8 +19,7 @@ from pydantic_core import ErrorDetails
 from taxoboard.core.names import tidy_name
 from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
 from taxoboard.readers import limits
-from taxoboard.readers.formats.text import decode, read_bytes
-from taxoboard.readers.formats.yaml import YamlText
+from taxoboard.readers.formats.yaml import read_yaml
 
 FORMAT = 2
 
@@ -68,7 +67,7 @@ class Schema(BaseModel):
     @classmethod
     def read(cls, path: Path, limit: int = limits.TREE_BYTES) -> Self:
         with naming(path):
-            document = YamlText(decode(read_bytes(path, limit)))
+            document = read_yaml(path, limit)
             version = str(document.data.get("format")) if isinstance(document.data, dict) else ""
             if version.isdecimal() and float(version) > FORMAT:
                 raise TaxoboardError(

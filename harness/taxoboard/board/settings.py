@@ -13,9 +13,9 @@ from pydantic import (
 )
 
 from taxoboard.board.schema import FORMAT, Schema, WebLink
+from taxoboard.core.defaults import COSTS_OF_2007, HalfSteps
 from taxoboard.options import NEED_ALL_PROBABILITIES, RankBy
 from taxoboard.readers.formats.yaml import dump
-from taxoboard.taxonomy.costs import COSTS_OF_2007, HalfSteps
 
 SETTINGS_FILE = "board.yaml"
 SUITE_FILE = "suite.yaml"

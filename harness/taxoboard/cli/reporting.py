@@ -22,6 +22,7 @@ from taxoboard.cli.options import (
     named_after_themselves,
 )
 from taxoboard.cli.printing import scored, show, show_leaderboard, warn
+from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.formatting import JSON_FORMAT, at_n_train
 from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, count
@@ -132,7 +133,7 @@ def classsim(
     method: Annotated[str | None, Argument(metavar="[METHOD]", help="By default, the mean of all.")] = None,
     n_train: NTrainOption = None,
     kind: Annotated[ClassSimKind | None, Option(help="Else as submitted.")] = None,
-    threshold: Annotated[float, Option(metavar="X", help="Categories above it are similar.")] = 0.1,
+    threshold: Annotated[float, Option(metavar="X", help="Categories above it are similar.")] = SIMILAR_ABOVE,
     images: Annotated[Path | None, Option(metavar="FOLDER", help="Add parametric distance.")] = None,
     export_tree: Annotated[
         Path | None, Option(metavar="FILE", help="Write a clustered tree, as YAML.")

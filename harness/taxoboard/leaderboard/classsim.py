@@ -8,12 +8,13 @@ import numpy as np
 
 from taxoboard.core.arrays import Bools
 from taxoboard.core.categories import Categories
+from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.options import ClassSimKind
 from taxoboard.scoring import classsim
-from taxoboard.scoring.classsim import SIMILAR_ABOVE, Cells
+from taxoboard.scoring.classsim import Cells
 from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import Tree
 

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints, code_type, sum_by
+from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.predictions import Confusions
-
-SIMILAR_ABOVE = 0.1
-"""The paper's threshold for a similar set."""
 
 NEAREST = 3
 """How many neighbours the paper's tables give a category."""

@@ -4,11 +4,12 @@ import json
 import sys
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from taxoboard.api.folder import Folder
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.rules import RuleError
+from taxoboard.board.opening import FolderCache
 from taxoboard.errors import TaxoboardError, TaxoboardWarning
 from taxoboard.readers import limits
 from taxoboard.server import jobs
@@ -16,11 +17,13 @@ from taxoboard.server import jobs
 JOBS: dict[str, Callable[..., jobs.Reply]] = {"enter": jobs.enter, "status": jobs.status, "pick": jobs.pick}
 MOST_MEMORY = 4096 * limits.MB
 
+_cache = FolderCache()
 
-def answer(board: Folder, job: str, arguments: dict[str, Any]) -> tuple[int, jobs.Reply]:
+
+def answer(board: Path, job: str, arguments: dict[str, Any]) -> tuple[int, jobs.Reply]:
     """An HTTP status, and its reply."""
     try:
-        folder = board._folder
+        folder = _cache.open(board)
         _ = folder.fingerprint, folder.target, jobs.public_benchmark(folder), Referee(folder)
     except TaxoboardError as error:
         # What is wrong with the board is the organiser's to hear, and may quote its labels.
@@ -42,7 +45,7 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     warnings.simplefilter("ignore", TaxoboardWarning)
-    board = Folder(sys.argv[1])
+    board = Path(sys.argv[1])
     answer(board, "", {})  # reads the board while nobody is waiting
     for line in sys.stdin:
         print(json.dumps(answer(board, *json.loads(line))), flush=True)

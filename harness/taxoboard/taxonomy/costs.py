@@ -4,15 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations, islice
-from typing import Literal
 
 import numpy as np
 
 from taxoboard.core.arrays import NONE, Floats, Ints
+from taxoboard.core.defaults import HalfSteps
 from taxoboard.taxonomy.tree import NodePath, Tree
-
-HalfSteps = Literal["interpolate", "down", "up"]
-COSTS_OF_2007 = {1.0: 0.5, 2.0: 1.0, 3.0: 2.0}
 
 # Up to here, one K × K table of edge counts (8 MB) is quicker than climbing the trees for each answer.
 MOST_CATEGORIES_TABULATED = 2048
@@ -27,7 +24,6 @@ class Hierarchy:
     table: Mapping[float, float]
     """Cost by distance. The last holds from there on."""
     half_steps: HalfSteps = "interpolate"
-    """How to price a distance between two of the table's."""
 
     @property
     def highest_cost(self) -> float:

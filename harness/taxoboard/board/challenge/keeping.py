@@ -10,7 +10,7 @@ from taxoboard.board.challenge.rules import RuleError, breach_of
 from taxoboard.board.challenge.teams import Team, hash_of, new_token, team_named, write_team
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import Schema
-from taxoboard.board.submissions import store
+from taxoboard.board.submissions.folders import entry_folders
 from taxoboard.board.writing import exclusively
 from taxoboard.core.attempts import Attempt, now
 from taxoboard.core.formatting import moment
@@ -58,7 +58,7 @@ def pick(board: BoardFolder, name: str, methods: Sequence[str], sent: datetime |
 
 def entries_of(referee: Referee, team: str) -> dict[str, Attempt]:
     """By method, those that stand."""
-    stored = {folder.name for folder in store.folders(referee.board)}
+    stored = {folder.name for folder in entry_folders(referee.board.path)}
     return {x.method: x for x in referee.attempts if x.team == team and not x.breach and x.folder in stored}
 
 

@@ -10,8 +10,9 @@ from taxoboard.board.challenge.rules import breach_of, explain
 from taxoboard.board.check import Findings
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.settings import SUBMISSIONS
+from taxoboard.board.submissions.folders import entry_folders
 from taxoboard.board.submissions.manifest import MANIFEST_FILE
-from taxoboard.board.submissions.store import Stored, folders, load_submission
+from taxoboard.board.submissions.store import Stored, load_submission
 from taxoboard.errors import TaxoboardError, few, naming, quote
 from taxoboard.readers import limits
 
@@ -26,7 +27,7 @@ def check_entry(board: BoardFolder, revision: str) -> Findings:
     commit = found.decode().strip()
     folder, referee = _changed_folder(board, commit), Referee(board)
     name = folder.rpartition("/")[2]
-    exists = name in {each.name for each in folders(board)}
+    exists = name in {each.name for each in entry_folders(board.path)}
     listing = git_list(board.path, "ls-tree", "-r", "-l", "-z", "--full-tree", commit, "--", f"{folder}/")
     if not listing:
         return _check_withdrawal(referee, folder)

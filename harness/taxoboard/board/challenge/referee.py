@@ -11,8 +11,9 @@ from taxoboard.board.challenge.teams import read_teams
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.settings import SUBMISSIONS, Rules
 from taxoboard.board.submissions import store
+from taxoboard.board.submissions.folders import entry_folders, owned_folder
 from taxoboard.board.submissions.manifest import About, Manifest, data_file
-from taxoboard.board.submissions.store import Stored, owned_folder
+from taxoboard.board.submissions.store import Stored
 from taxoboard.board.writing import write_together
 from taxoboard.core.attempts import Attempt, now
 from taxoboard.core.names import folder_name
@@ -44,7 +45,7 @@ class Referee:
                 folder / data_file(last[folder.name].predictions_sha256)
             ]
 
-        unrecorded = [folder for folder in store.folders(self.board) if not is_recorded(folder)]
+        unrecorded = [folder for folder in entry_folders(self.board.path) if not is_recorded(folder)]
         for entry in store.load_all(self.board, unrecorded)[0]:
             manifest, name = entry.manifest, entry.folder.name
             if name not in last or last[name].predictions_sha256 != manifest.predictions_sha256:

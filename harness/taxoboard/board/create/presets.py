@@ -6,7 +6,7 @@ from typing import Any
 
 from taxoboard.errors import TaxoboardError, few, quote
 from taxoboard.options import InitOptions
-from taxoboard.readers.formats.yaml import YamlText
+from taxoboard.readers.formats.yaml import read_yaml
 
 PACKAGE = Path(__file__).parents[2]
 PRESETS = PACKAGE / "presets"
@@ -27,7 +27,7 @@ def with_preset(options: InitOptions) -> tuple[InitOptions, dict[str, Any]]:
     if options.classes is not None:
         raise TaxoboardError("--preset and --classes each give the categories. Give one.")
     folder = PRESETS / options.preset
-    preset = YamlText((folder / "preset.yaml").read_text(encoding="utf-8")).data
+    preset = read_yaml(folder / "preset.yaml").data
     states_its_counts = not options.has_items and not options.fixed and options.n_test is None
     filled = replace(
         options,

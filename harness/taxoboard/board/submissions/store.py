@@ -1,4 +1,4 @@
-"""The submissions/ folder: a folder for each entry, and no shared index."""
+"""Loads an entry from its folder, and writes one."""
 
 import hashlib
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import FORMAT
 from taxoboard.board.settings import SUBMISSIONS
+from taxoboard.board.submissions.folders import entry_folders, owned_folder
 from taxoboard.board.submissions.manifest import MANIFEST_FILE, About, Manifest, data_file
 from taxoboard.board.submissions.npz import from_npz, most_runs, to_npz
 from taxoboard.board.writing import write_together
@@ -29,18 +30,6 @@ class Stored:
     folder: Path
     manifest: Manifest
     submission: Submission
-
-
-def owned_folder(team: str, name: str) -> str:
-    """Where a team keeps an entry, so that two may use one name. No name holds a line break."""
-    return folder_name(f"{team}\n{name}")
-
-
-def folders(board: BoardFolder) -> list[Path]:
-    """Links too, to be listed as invalid."""
-    return sorted(
-        each for each in (board.path / SUBMISSIONS).glob("[!.]*") if each.is_symlink() or each.is_dir()
-    )
 
 
 def load_submission(folder: Path, board: BoardFolder) -> Stored:
@@ -89,7 +78,7 @@ def load_all(board: BoardFolder, chosen: list[Path] | None = None) -> tuple[list
             return as_invalid(folder, str(error))
 
     with ThreadPoolExecutor(2) as pool:  # hashing and unpacking release the interpreter's lock
-        loaded = [*pool.map(load, folders(board) if chosen is None else chosen)]
+        loaded = [*pool.map(load, entry_folders(board.path) if chosen is None else chosen)]
     valid = [each for each in loaded if isinstance(each, Stored)]
     invalid = [each for each in loaded if isinstance(each, Invalid)]
     if chosen is None and not valid and len(invalid) > 1 and all(OTHER_SPLITS in x.problem for x in invalid):
@@ -99,7 +88,10 @@ def load_all(board: BoardFolder, chosen: list[Path] | None = None) -> tuple[list
 
 def _check_protocol(board: BoardFolder) -> None:
     """Where all entries agree with each other and not with the board, it is the board that has changed."""
-    if len({Manifest.read(each / MANIFEST_FILE).splits_fingerprint for each in folders(board)}) == 1:
+    if (
+        len({Manifest.read(each / MANIFEST_FILE).splits_fingerprint for each in entry_folders(board.path)})
+        == 1
+    ):
         raise TaxoboardError(
             f"{board.path / 'protocol'}: its splits or its order of categories are not those that all "
             "entries were made for. Restore splits.parquet and categories.csv from git or a backup."

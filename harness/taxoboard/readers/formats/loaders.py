@@ -8,13 +8,19 @@ from typing import Any
 
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError
-from taxoboard.readers.formats import arrays, delimited, json, matlab, newick, parquet, workbook, yaml
-from taxoboard.readers.formats.documents import Document, document_table
+from taxoboard.readers.formats import arrays, delimited, json, matlab, newick, parquet, workbook
+from taxoboard.readers.formats.documents import Document, document_table, with_pairs
 from taxoboard.readers.formats.file import File, Knows, Part
 from taxoboard.readers.formats.objects import load_object
 from taxoboard.readers.formats.table import Table
+from taxoboard.readers.formats.yaml import read_yaml
 
 Loader = Callable[[File], list[Part]]
+
+
+def _load_yaml(file: File) -> list[Part]:
+    return [Part(Document(with_pairs(read_yaml(file.path).data)))]
+
 
 DATA_LOADERS: dict[str, Loader] = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".dat"), delimited.load),
@@ -29,7 +35,7 @@ DATA_LOADERS: dict[str, Loader] = {
 """In a folder or an archive, files with these endings are the predictions."""
 
 LOADERS = DATA_LOADERS | {
-    **dict.fromkeys((".yaml", ".yml"), yaml.load),
+    **dict.fromkeys((".yaml", ".yml"), _load_yaml),
     **dict.fromkeys((".nwk", ".newick", ".tre", ".tree", ".nw"), newick.load),
 }
 

@@ -1,13 +1,12 @@
 """YAML as people edit it: every scalar is text, and every mistake has its line."""
 
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from taxoboard.errors import TaxoboardError, quote
 from taxoboard.readers import limits
-from taxoboard.readers.formats.documents import Document, with_pairs
-from taxoboard.readers.formats.file import File, Part
 from taxoboard.readers.formats.text import decode, read_bytes
 
 # BaseLoader keeps `no`, `on` and `007` as they are written.
@@ -46,8 +45,8 @@ class YamlText:
         return int(marked.start_mark.line) + 1
 
 
-def load(file: File) -> list[Part]:
-    return [Part(Document(with_pairs(YamlText(decode(read_bytes(file.path, limits.TREE_BYTES))).data)))]
+def read_yaml(path: Path, limit: int = limits.TREE_BYTES) -> YamlText:
+    return YamlText(decode(read_bytes(path, limit)))
 
 
 def dump(data: Any) -> str:

@@ -1,7 +1,7 @@
 """Reads taxonomies, and finds each category among their nodes."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -21,10 +21,10 @@ from taxoboard.readers.trees.tables import FORMS, from_table
 from taxoboard.taxonomy.tree import NodePath, Tree
 
 
-def read_trees(sources: Any, categories: Categories) -> list[Tree]:
-    """`sources` is one tree or several, each a file or an object."""
+def read_trees(sources: Sequence[Any], categories: Categories) -> list[Tree]:
+    """Each source is a file or an object."""
     problems, trees, labels = Problems(), [], LabelMatcher(categories)
-    for number, source in enumerate(listed_trees(sources), 1):
+    for number, source in enumerate(sources, 1):
         with problems.collecting(), naming(name_of(source, f"tree {number}")):
             paths, about = _node_paths(source, labels)
             placed, title = _place_categories(paths, labels), Path(name_of(source, f"tree-{number}")).stem
@@ -33,12 +33,6 @@ def read_trees(sources: Any, categories: Categories) -> list[Tree]:
             trees.append(Tree(title, origin, by_category, _walk_order(placed)))
     problems.raise_any()
     return trees
-
-
-def listed_trees(sources: Any) -> list[Any]:
-    if sources is None:
-        return []
-    return list(sources) if isinstance(sources, list | tuple | Iterator) else [sources]
 
 
 def warn_if_flat(trees: Iterable[Tree]) -> None:
