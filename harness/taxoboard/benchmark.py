@@ -44,7 +44,8 @@ class Benchmark:
 
     @cached_property
     def keys(self) -> dict[NTrain, "AnswerKey"]:
-        return {experiment.n_train: AnswerKey(self, experiment) for experiment in self.experiments}
+        # A copy, since a cycle would keep all their arrays until the next garbage collection.
+        return {each.n_train: AnswerKey(replace(self), each) for each in self.experiments}
 
     def select(self, items: Bools) -> Self:
         """The same benchmark, scored on the marked items alone."""

@@ -114,19 +114,11 @@ def read_lists(
 ) -> tuple[Dataset, list[Experiment]]:
     """Items are numbered as the splits first mention them; those in no split come last."""
     with naming(folder / SPLITS_FILE), parsing("a board's splits", "Restore it from git or a backup."):
-        data = read_bytes(folder / SPLITS_FILE)
-        if sha256 not in (None, hashlib.sha256(data).hexdigest()):
-            raise TaxoboardError(
-                "it is damaged: it has changed since `init`. Restore it from git or a backup."
-            )
-        table = read_parquet(data, limits.ARCHIVE_BYTES)
-        used, items = factorize(table["id"])
-        is_test = (table["role"] == "test").to_numpy()
-        experiments = group_rows(
-            table.select(pl.col("n_train").fill_null(NO_N_TRAIN), "trial", "role"), items
-        )
-
-    needed = np.flatnonzero(np.bincount(items[~is_test] if hidden else items))
+        used, experiments = _read_splits(read_bytes(folder / SPLITS_FILE), sha256)
+    is_needed = np.full(len(used), not hidden)
+    for each in experiments if hidden else ():
+        is_needed[np.concatenate([*each.train, *each.val])] = True
+    needed = np.flatnonzero(is_needed)
     known = Dataset.without_items(categories)
     if len(needed):
         known = read_labels(folder / LABELS_FILE, LabelOptions(classes=[categories])).dataset
@@ -144,6 +136,14 @@ def read_lists(
             unlabelled = dict(pl.read_csv(path.read_bytes(), schema=_UNLABELLED).drop_nulls().iter_rows())
     slices = slices_by_id(read_table(folder / SLICES_FILE), ids)
     return Dataset(categories, ids, labels, unlabelled=unlabelled, slices=slices), experiments
+
+
+def _read_splits(data: bytes, sha256: str | None) -> tuple[pl.Series, list[Experiment]]:
+    if sha256 not in (None, hashlib.sha256(data).hexdigest()):
+        raise TaxoboardError("it is damaged: it has changed since `init`. Restore it from git or a backup.")
+    table = read_parquet(data, limits.ARCHIVE_BYTES)
+    ids, items = factorize(table["id"])
+    return ids, group_rows(table.select(pl.col("n_train").fill_null(NO_N_TRAIN), "trial", "role"), items)
 
 
 def fingerprint(dataset: Dataset, experiments: Sequence[Experiment]) -> str:

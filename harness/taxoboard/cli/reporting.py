@@ -106,7 +106,8 @@ def compare(
     for note in leaderboard.notes:
         warn(note)
     records = [{"category": each.category, "name": each.name} | vars(each) for each in result.categories]
-    records += [{"board": name} | vars(each) for name, each in getattr(result, "boards", {}).items()]
+    if isinstance(result, taxoboard.SuiteComparison):
+        records = [{"board": name} | vars(each) for name, each in result.boards.items()]
     tables = partial(comparison_tables, result, top or None)
     show(style, result.to_dict, records, tables, comparison_summary(result))
 

@@ -44,10 +44,11 @@ def _padded(table: TextTable) -> str:
 
     columns = []
     for title, align, cells in zip(table.titles, table.aligns, zip(*table.rows, strict=True), strict=True):
-        lengths = {text: cell_len(text) for text in {title, *(cell.text for cell in cells)}}
+        texts = [cell.text for cell in cells]
+        lengths = {text: len(text) if text.isascii() else cell_len(text) for text in {title, *texts}}
         width, pad = max(lengths.values()), str.ljust if align == "left" else str.rjust
         padded = {text: pad(text, width + len(text) - length) for text, length in lengths.items()}
-        columns.append([padded[title], "─" * width, *(padded[cell.text] for cell in cells)])
+        columns.append([padded[title], "─" * width, *map(padded.__getitem__, texts)])
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 

@@ -57,6 +57,7 @@ class Entry:
         self.key = key.repeated(self.runs)
         """Its runs are this key's trials."""
         self.predictions = self.key.select(given) if isinstance(given, Answers) else given
+        self.answers = self.predictions if isinstance(self.predictions, Answers) else None
         self.contribution: Contribution | None = None
         """Set by its standings, if it is ranked among rivals."""
 
@@ -69,10 +70,6 @@ class Entry:
     @cached_property
     def tested(self) -> Bools:
         return performance.tested_rows(self.confusions) if self.answers is None else self.key.tested
-
-    @property
-    def answers(self) -> Answers | None:
-        return self.predictions if isinstance(self.predictions, Answers) else None
 
     @cached_property
     def complete(self) -> bool:

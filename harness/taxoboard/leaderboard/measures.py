@@ -49,7 +49,7 @@ class Measure:
         return shown + "%" * (self.percent and value is not None)
 
     def span(self, interval: tuple[float, float] | None) -> str:
-        return ABSENT if interval is None else " to ".join(map(self.number, interval))
+        return ABSENT if interval is None else f"{self.number(interval[0])} to {self.number(interval[1])}"
 
     def estimate(self, entry: Entry) -> Estimate | None:
         found = self.function(entry)

@@ -126,14 +126,10 @@ def largest_lead(rank_by: str) -> float:
 
 
 def judge(standings: Standings, a: int, b: int) -> Verdict:
-    first, second, scores = standings.entries[a], standings.entries[b], standings.scores
-    difference, common, figures = None, None, {}
-    if first.name in scores and second.name in scores:
-        difference = scores[first.name] - scores[second.name]
-        if not (first.complete and second.complete):
-            difference, common = _on_common_categories(first, second, standings.rank_by)
-        elif max(a, b) < len(standings.ranks):
-            figures = tested_figures(standings.tests, a, b, standings.rank_by, _test_of(first, second))
+    first, second, figures = standings.entries[a], standings.entries[b], {}
+    difference, common = difference_of(standings, a, b)
+    if max(a, b) < len(standings.ranks):
+        figures = tested_figures(standings.tests, a, b, standings.rank_by, _test_of(first, second))
     return Verdict(
         first.name,
         second.name,
@@ -157,13 +153,19 @@ def _test_of(a: Entry, b: Entry) -> IntervalMethod:
     return "trials-and-items" if a.key.experiment.trials > 1 else "items"
 
 
-def _on_common_categories(a: Entry, b: Entry, rank_by: str) -> tuple[float | None, int]:
-    """An incomplete entry has only these two of the measures that can rank."""
-    first, second = (
-        x.hierarchical.similarities if x.hierarchical and rank_by == "hierarchical_similarity" else x.recalls
-        for x in (a, b)
+def difference_of(standings: Standings, a: int, b: int) -> tuple[float | None, int | None]:
+    """A minus B. If either is incomplete, it is on the categories that both answered, and says how many."""
+    first, second, scores = standings.entries[a], standings.entries[b], standings.scores
+    if first.name not in scores or second.name not in scores:
+        return None, None
+    if first.complete and second.complete:
+        return scores[first.name] - scores[second.name], None
+    # An incomplete entry has only these two of the measures that can rank.
+    by_tree = standings.rank_by == "hierarchical_similarity"
+    means = (
+        x.hierarchical.similarities if x.hierarchical and by_tree else x.recalls for x in (first, second)
     )
-    return differences.on_common_categories(first, second)
+    return differences.on_common_categories(*means)
 
 
 def tested_figures(tests: PairTests, a: int, b: int, rank_by: str, test: IntervalMethod) -> dict[str, Any]:

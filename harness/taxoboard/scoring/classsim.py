@@ -25,20 +25,20 @@ class Cells:
     @classmethod
     def summing(cls, categories: int, row: Ints, column: Ints, value: Floats) -> "Cells":
         """Add up repeated cells. A column may be NONE."""
-        width = categories + 1
+        width, kind = categories + 1, code_type(categories)
         keys = row * np.int64(width) + column + 1
         if categories * width <= 4 * len(keys):  # the dense matrix is then small, and quicker
             dense = sum_by(keys, value)
             sums = dense[keys := np.flatnonzero(dense > 0)]
         else:
-            # Sorting keys with their index in the low bits is several times quicker than argsort.
-            bits = len(keys).bit_length()
-            packed = np.sort(keys << bits | np.arange(len(keys)))
-            firsts = np.flatnonzero(np.diff(packed >> bits, prepend=-1))
-            sums = np.add.reduceat(value[packed & ((1 << bits) - 1)], firsts)
-            keys = packed[firsts] >> bits
-        rows = keys // width
-        return cls(categories, rows, keys - rows * width - 1, sums)
+            value = value[_sort_in_place(keys)]
+            is_first = np.ones(len(keys), dtype=bool)
+            np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+            keys = keys[is_first]
+            sums = np.add.reduceat(value, np.flatnonzero(is_first))
+        rows = (keys // width).astype(kind)
+        keys -= rows * np.int64(width) + 1
+        return cls(categories, rows, keys.astype(kind), sums)
 
     def at(self, row: Ints, column: Ints) -> Floats:
         """The values of any cells, zero or not."""
@@ -47,6 +47,17 @@ class Cells:
         )
         place = np.searchsorted(keys, wanted)
         return np.where(np.append(keys, -2)[place] == wanted, np.append(self.value, 0.0)[place], 0.0)
+
+
+def _sort_in_place(keys: Ints) -> Ints:
+    """Returns where each came from. With that in their low bits, it is several times quicker than argsort."""
+    bits = len(keys).bit_length()
+    keys <<= bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    order = keys & ((1 << bits) - 1)
+    keys >>= bits
+    return order
 
 
 def mean_matrix(confusions: Confusions, tested: Bools) -> Cells:
@@ -59,7 +70,7 @@ def mean_matrix(confusions: Confusions, tested: Bools) -> Cells:
 
 def mean_of(matrices: Iterable[Cells], categories: int) -> Cells:
     """The mean of several matrices, taken one at a time to spare memory."""
-    empty = np.empty(0, dtype=np.int64)
+    empty = np.empty(0, dtype=code_type(categories))
     total, seen = Cells(categories, empty, empty, np.empty(0)), 0
     for matrix in matrices:
         seen += 1
@@ -70,9 +81,9 @@ def mean_of(matrices: Iterable[Cells], categories: int) -> Cells:
 
 def classsim(categories: int, true: Ints, predicted: Ints, rate: Floats) -> Cells:
     """(P + Pᵀ) / 2 above the diagonal, from the cells of P, which may repeat."""
-    confused = np.flatnonzero((true != predicted) & (predicted != NONE))
-    a, b = true[confused], predicted[confused]
-    return Cells.summing(categories, np.minimum(a, b), np.maximum(a, b), rate[confused] / 2)
+    confused = (true != predicted) & (predicted != NONE)
+    a, b = true.compress(confused), predicted.compress(confused)
+    return Cells.summing(categories, np.minimum(a, b), np.maximum(a, b), rate.compress(confused) / 2)
 
 
 def descending(values: Floats) -> Ints:
@@ -84,9 +95,7 @@ def neighbours(pairs: Cells, above: float = 0.0, most: int | None = None) -> lis
     """For each category, the others with a ClassSim above a threshold, most similar first."""
     kept = np.flatnonzero(pairs.value > above + TIE)
     kept = kept[descending(pairs.value[kept])]
-    ends = np.column_stack(
-        [each.astype(code_type(pairs.categories))[kept] for each in (pairs.row, pairs.column)]
-    ).ravel()
+    ends = np.column_stack([pairs.row[kept], pairs.column[kept]]).ravel()
     # The two ends of a pair lie side by side, so that the other is at the place with its last bit flipped.
     places = np.split(
         np.argsort(ends, kind="stable"), np.bincount(ends, minlength=pairs.categories).cumsum()[:-1]

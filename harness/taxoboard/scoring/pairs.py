@@ -13,6 +13,9 @@ from taxoboard.scoring.estimate import Estimate
 from taxoboard.scoring.truth import Truth
 from taxoboard.scoring.uncertainty import RunTerm
 
+PLENTY = 1100
+"""A sign test on so many items has a p of 0 in floating point, so more need not be counted."""
+
 
 @dataclass(frozen=True, eq=False)
 class PairTests:
@@ -25,7 +28,7 @@ class PairTests:
     p_holm: Floats
     freedom: Floats
     differing: Floats
-    """The units of evidence on which a pair differs."""
+    """The units of evidence on which a pair differs, counted at least up to PLENTY."""
 
     def is_tested(self, a: int, b: int) -> bool:
         return not math.isnan(self.p_value.item(a, b))
@@ -124,7 +127,8 @@ def _differing_bits(truth: Truth, outcomes: Sequence[Bools]) -> Ints:
         bits[:] = np.packbits(plane, axis=1).view(np.uint64)
     counts = np.zeros((len(packed),) * 2, dtype=np.int64)
     for method, bits in enumerate(packed):
-        counts[method, :method] = np.bitwise_count(np.bitwise_or.reduce(bits ^ packed[:method], axis=1)).sum(
-            axis=1
-        )
+        row = counts[method, :method]
+        row[:] = np.bitwise_count(bits[0] ^ packed[:method, 0]).sum(axis=1)
+        close = np.flatnonzero(row < PLENTY)  # for the others, the first trial is enough
+        row[close] = np.bitwise_count(np.bitwise_or.reduce(bits ^ packed[close], axis=1)).sum(axis=1)
     return counts + counts.T

@@ -1,5 +1,6 @@
 """Two questions about a lead on a suite: would it hold on new items, and on another board?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,8 +10,9 @@ from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import p_text
 from taxoboard.errors import count
 from taxoboard.leaderboard.comparison import Comparison
+from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.suite.standings import SuiteStandings
-from taxoboard.leaderboard.verdicts import Verdict, judge, tested_figures
+from taxoboard.leaderboard.verdicts import Verdict, difference_of, judge, tested_figures
 from taxoboard.scoring import differences, suites
 from taxoboard.scoring.corrections import SIGNIFICANCE
 
@@ -47,18 +49,18 @@ class SuiteComparison(SuiteVerdict, Comparison):
     boards: dict[str, Verdict] = field(repr=False, hash=False)
 
 
-def _on_boards(standings: SuiteStandings, names: tuple[str, str]) -> dict[str, Verdict]:
-    """On each board that both entered."""
-    entered = {
-        name: each for name, each in standings.boards.items() if each and set(names) <= set(each.names)
-    }
-    return {name: judge(each, *map(each.names.index, names)) for name, each in entered.items()}
+def _places(standings: SuiteStandings, a: int, b: int) -> Iterator[tuple[str, Standings, int, int]]:
+    """Each board that both entered, with their places on it."""
+    first, second = standings.names[a], standings.names[b]
+    for name, board in standings.boards.items():
+        if board and first in board.names and second in board.names:
+            yield name, board, board.names.index(first), board.names.index(second)
 
 
 def judge_suite(standings: SuiteStandings, a: int, b: int) -> SuiteVerdict:
     names, rank_by = (standings.names[a], standings.names[b]), standings.rank_by
-    boards = _on_boards(standings, names).values()
-    known = np.array([each.difference for each in boards if each.difference is not None])
+    found = (difference_of(board, *pair)[0] for _, board, *pair in _places(standings, a, b))
+    known = np.array([each for each in found if each is not None])
     leads = standings.measure.sign * known
     is_whole = len(leads) == len(standings.boards)
     untested = SuiteVerdict(
@@ -84,10 +86,10 @@ def judge_suite(standings: SuiteStandings, a: int, b: int) -> SuiteVerdict:
 
 
 def compare_on_suite(standings: SuiteStandings, a: int, b: int) -> SuiteComparison:
-    names, tally = (standings.names[a], standings.names[b]), np.zeros(3, dtype=int)
-    boards = _on_boards(standings, names)
-    for each in filter(None, map(standings.boards.get, boards)):
-        tally += differences.tally(*each.recalls[[each.names.index(name) for name in names]])
+    boards, tally = {}, np.zeros(3, dtype=int)
+    for name, board, first, second in _places(standings, a, b):
+        boards[name] = judge(board, first, second)
+        tally += differences.tally(board.recalls[first], board.recalls[second])
     counts = dict(zip(("a_better", "b_better", "tied"), tally.tolist(), strict=True))
     overall: dict[str, Any] = {**vars(judge_suite(standings, a, b)), **counts}
     return SuiteComparison(**overall, kappa=None, categories=(), branches=(), boards=boards)
