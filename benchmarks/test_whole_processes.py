@@ -10,6 +10,7 @@ from pytest import approx
 from oversized import SUBMISSIONS, TREES
 from processes import TAXOBOARD, accuracies, in_turns, measure, peer_script, submit_and
 from support import fixed_board, results, write
+from taxoboard import Board
 from workloads import Workload, invented_answers
 
 SCORE = ("score", "--format", "json")
@@ -90,12 +91,14 @@ print(cut_tree(linkage(distances, "average"), n_clusters=round(size ** (2 / 3)))
 """
 
 
-def test_a_clustered_tree(benchmark, report, tmp_path, full):
+@pytest.mark.parametrize("trials", [1, 10])
+def test_a_clustered_tree(benchmark, report, tmp_path, full, trials):
     categories, rng = 10_000 if full else 100, np.random.default_rng(0)
-    truth = np.repeat(np.arange(categories), 25)
-    board, tree = fixed_board(tmp_path, truth), tmp_path / "tree.yaml"
+    truth, tree = np.repeat(np.arange(categories), 50), tmp_path / "tree.yaml"
+    board = Board.init(tmp_path / "board", labels=truth, n_train=[20], trials=trials)
+    tested = {split: truth[np.array(split.test_ids, dtype=int)] for split in board.splits()}
     for name in "abcdefghij":
-        board.submit(invented_answers(truth, categories, 0.6, rng), name=name)
+        board.submit({x: invented_answers(y, categories, 0.6, rng) for x, y in tested.items()}, name=name)
     classsim = [TAXOBOARD, "classsim", "--board", board.path]
     pairs = write(tmp_path / "pairs.csv", measure([*classsim, "--format", "csv"]).output)
     ours, peer = in_turns(
@@ -105,7 +108,8 @@ def test_a_clustered_tree(benchmark, report, tmp_path, full):
         peer=lambda: measure([sys.executable, "-c", LINKAGE, pairs, categories]),
     )
     assert tree.read_text().count("subgroup") == int(peer.output)
-    report(f"classsim --export-tree of {categories:,} categories: {ours}; SciPy, given the pairs: {peer}")
+    report(f"classsim --export-tree of {categories:,} categories, {trials} trials: {ours}")
+    report(f"  SciPy, given the pairs: {peer}")
 
 
 def test_a_huge_array_of_scores(benchmark, report, tmp_path, full):

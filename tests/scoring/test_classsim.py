@@ -6,6 +6,7 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 
 from support import CATEGORIES, as_json, fixed_board, invent, ok, refused, truth_of, zoo
 from taxoboard import Board
+from taxoboard.scoring import classsim
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.clustering import cluster_levels
 
@@ -106,3 +107,29 @@ def test_clusters_are_those_of_scipys_average_linkage(size):
     for level, power in zip(levels.T, (1 / 3, 2 / 3), strict=True):
         expected = cut_tree(linkage(1 - values, "average"), round(size**power)) if size > 1 else [0]
         assert level.tolist() == np.ravel(expected).tolist()
+
+
+def test_categories_that_are_never_confused_are_clustered_too():
+    """Two triangles and two loners: only the triangles have anything to go by."""
+    row, column = np.array([[0, 0, 1, 1, 2, 3], [2, 4, 3, 5, 4, 5]])
+    levels = cluster_levels(Cells(8, row, column, np.array([0.3, 0.1, 0.2, 0.2, 0.1, 0.2])))
+    assert levels[:, 1].tolist() == [0, 1, 0, 1, 0, 1, 2, 3]
+    assert len(set(levels[:, 0])) == 2
+
+
+@pytest.mark.parametrize("categories", [3, 128, 400])
+def test_cells_add_up_alike_in_bands(monkeypatch, categories):
+    rng = np.random.default_rng(categories)
+    row, column = rng.integers(categories, size=5000), rng.integers(-1, categories, size=5000)
+    value, dense = rng.random(5000), np.zeros((categories, categories + 1))
+    np.add.at(dense, (row, column + 1), value)
+    monkeypatch.setattr(classsim, "MOST_AT_ONCE", 700)
+    cells = Cells.summing(categories, row, column, value)
+    assert np.array_equal((cells.row, cells.column.astype(int) + 1), np.nonzero(dense))
+    assert cells.value == approx(dense[dense > 0])
+
+
+def test_the_nearest_are_the_first_of_all_neighbours():
+    rng = np.random.default_rng(0)
+    pairs = classsim.classsim(40, *rng.integers(40, size=(2, 600)), rng.integers(1, 4, size=600) / 10)
+    assert classsim.neighbours(pairs, most=3) == [each[:3] for each in classsim.neighbours(pairs)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from taxoboard.core.arrays import Floats, Ints
+from taxoboard.core.arrays import TIE, Floats, Ints
 from taxoboard.scoring.classsim import Cells
 
 
@@ -15,7 +15,7 @@ def cluster_levels(pairs: Cells) -> Ints:
     that the 2007 cost table tells apart.
     """
     size = pairs.categories
-    merges, group, levels = sorted(_merges(pairs), key=lambda merge: merge[0]), np.arange(size), list[Ints]()
+    merges, group, levels = sorted(_merges(pairs), key=lambda merge: -merge[0]), np.arange(size), list[Ints]()
     done = 0
     for groups in (round(size ** (2 / 3)), round(size ** (1 / 3))):
         for _, a, b in merges[done : size - groups]:
@@ -26,32 +26,55 @@ def cluster_levels(pairs: Cells) -> Ints:
 
 
 def _merges(pairs: Cells) -> Iterator[tuple[float, int, int]]:
-    """The distance of each merge, and a member of each side, by Müllner's (2011) nearest-neighbour chain.
+    """The similarity of each merge, and a member of each side, by Müllner's (2011) nearest-neighbour chain.
 
-    SciPy's `linkage` does the same on a second copy of the distances, each 400 MB at 10,000 categories.
+    SciPy's `linkage` does the same on two copies of all distances, each 400 MB at 10,000 categories.
     """
-    size, everyone = pairs.categories, np.arange(pairs.categories)
-    # The distance of a and b, where a < b, is at offsets[a] + b.
-    offsets = everyone * (2 * size - everyone - 3) // 2 - 1
-    distances = np.ones(size * (size - 1) // 2)
-    distances[offsets[pairs.row] + pairs.column] = np.maximum(1 - pairs.value, 0)
-    members, active, chain = np.ones(size), everyone, list[int]()
+    groups, chain = _Groups(pairs), list[int]()
+    while len(groups.active) > 1:
+        chain = chain or [int(groups.active[0])]
+        others, row = groups.similarities(chain[-1])
+        if len(chain) < 2 or row.max() > row[np.searchsorted(others, chain[-2])]:
+            chain.append(int(others[row.argmax()]))
+        else:
+            a, b = sorted((chain.pop(), chain.pop()))
+            yield float(row.max()), a, b
+            groups.merge(a, into=b)
 
-    def places(group: int, others: Ints) -> Ints:
-        return np.asarray(offsets.take(np.minimum(others, group)) + np.maximum(others, group))
 
-    while len(active) > 1:
-        chain = chain or [int(active[0])]
-        others = active[active != chain[-1]]
-        row: Floats = distances.take(places(chain[-1], others))
-        if len(chain) < 2 or row.min() < row[np.searchsorted(others, chain[-2])]:
-            chain.append(int(others[row.argmin()]))
-            continue
-        a, b = sorted((chain.pop(), chain.pop()))
-        yield float(row.min()), a, b
-        active = active[active != a]
-        of_a, of_b = (places(each, active[active != b]) for each in (a, b))
-        distances[of_b] = (members[a] * distances[of_a] + members[b] * distances[of_b]) / (
-            members[a] + members[b]
-        )
-        members[b] += members[a]
+class _Groups:
+    """Groups of categories, each known by one of its members. At first, each category is one."""
+
+    def __init__(self, pairs: Cells) -> None:
+        size = pairs.categories
+        self.active, self._group_of, self._sizes = np.arange(size), np.arange(size), np.ones(size)
+        self._pairs, self._merged = pairs, dict[int, tuple[Ints, Ints]]()
+        self._row_starts = np.append(0, np.bincount(pairs.row, minlength=size).cumsum())
+        ends = np.bincount(pairs.column, minlength=size).cumsum()
+        self._by_column = np.split(np.argsort(pairs.column, kind="stable"), ends)
+
+    def similarities(self, group: int) -> tuple[Ints, Floats]:
+        """The other groups, and the mean ClassSim of this one's members with each one's."""
+        others = self.active[self.active != group]
+        return others, self._sums(group).take(others) / (self._sizes.take(others) * self._sizes[group])
+
+    def merge(self, group: int, into: int) -> None:
+        sums = self._sums(group) + self._sums(into)
+        self._merged.pop(group, None)
+        self._merged[into] = np.flatnonzero(sums), sums[sums > 0]
+        self._group_of[self._group_of == group] = into
+        self._sizes[into] += self._sizes[group]
+        self.active = self.active[self.active != group]
+
+    def _sums(self, group: int) -> Ints:
+        """Its total ClassSim with each group. In whole units of TIE, the order of adding cannot matter."""
+        others, units = self._merged.get(group) or self._links(group)
+        sums = np.zeros(len(self._sizes), dtype=np.int64)
+        np.add.at(sums, self._group_of.take(others), units)
+        return sums
+
+    def _links(self, category: int) -> tuple[Ints, Ints]:
+        pairs, before = self._pairs, self._by_column[category]
+        after = slice(*self._row_starts[category : category + 2])
+        units = np.append(pairs.value.take(before), pairs.value[after]) / TIE
+        return np.append(pairs.row.take(before), pairs.column[after]), units.round().astype(np.int64)

@@ -54,7 +54,7 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
         )
         rows = rows.filter(items < len(item_ids)).unique(keep="first", maintain_order=True)
         rows = rows.sort(_PLACE, maintain_order=True)
-        experiments = group_rows(rows.select(_PLACE), rows["item"].to_numpy().astype(np.intp))
+        experiments = group_rows(rows.select(_PLACE), rows["item"].to_numpy())
         _check_disjoint(experiments, item_ids)
         return experiments
 
@@ -65,7 +65,7 @@ def group_rows(places: pl.DataFrame, items: Ints) -> list[Experiment]:
     pieces, ends = defaultdict(list), runs["len"].cum_sum().to_numpy()
     for place, piece in zip(runs["value"].struct.unnest().rows(), np.split(items, ends), strict=False):
         pieces[place].append(piece)
-    lists = {place: np.concatenate(each) for place, each in pieces.items()}
+    lists = {place: np.concatenate(each, dtype=np.int32) for place, each in pieces.items()}
     if not lists:
         raise TaxoboardError("it lists no items.")
     experiments = []
