@@ -4,12 +4,14 @@ import os
 import subprocess
 import zipfile
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pytest
 
 from support import COMMAND, fixed_board, invent, ok, refused, write, zoo
+from taxoboard.board.suite import way_to
+from taxoboard.readers.formats.archives import told_apart
 
 NAMES = ["模型", "café ≠ cafe"]
 
@@ -91,3 +93,10 @@ def test_a_board_moves_and_removes_nothing_that_is_open(tmp_path, refusals):
     with (tmp_path / "m.npy").open():
         (tmp_path / "m.npy").unlink()
     assert refusals == [tmp_path / "m.npy"]
+
+
+def test_paths_may_lie_on_two_drives():
+    first, second, third = map(PureWindowsPath, ("C:/runs/5/a.csv", "C:/runs/10/a.csv", "D:/runs/5/a.csv"))
+    assert [each.parts for each in told_apart([first, second])] == [("5", "a.csv"), ("10", "a.csv")]
+    assert len(set(told_apart([first, third]))) == 2
+    assert way_to(third.parent, first.parent) == "D:/runs/5"

@@ -61,6 +61,11 @@ def naming(source: object) -> Iterator[None]:
         raise TaxoboardError(*(f"{source}: {problem}" for problem in error.problems)) from None
 
 
+def no_such_images(paths: Sequence[Path]) -> TaxoboardError:
+    listed = few(paths)
+    return TaxoboardError(f"no such image: {listed}. Is --images the folder that holds this board's?")
+
+
 def quote(text: str, longest: int = 80) -> str:
     return repr(text if len(text) <= longest else text[:longest] + "…")
 

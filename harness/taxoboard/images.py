@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, no_such_images
 
 
 def open_image(path: Path) -> Image.Image:
@@ -22,9 +22,7 @@ def open_image(path: Path) -> Image.Image:
                 )
             pixels = image.convert("RGBA")
     except FileNotFoundError:
-        raise TaxoboardError(
-            f"{path}: no such image. Is --images the folder that holds this board's?"
-        ) from None
+        raise no_such_images([path]) from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise TaxoboardError(
             f"{path}: not a readable image ({error}). Replace it with a whole copy."

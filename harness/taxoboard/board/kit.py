@@ -11,7 +11,7 @@ from taxoboard.board import protocol
 from taxoboard.board.challenge.teams import read_teams
 from taxoboard.board.folder import BoardFolder
 from taxoboard.core.arrays import NONE
-from taxoboard.errors import TaxoboardError, few
+from taxoboard.errors import TaxoboardError, no_such_images
 from taxoboard.publishing import Content, publish
 
 # Every file gets this time, 2000-01-01, so that none tells when its image was made.
@@ -56,8 +56,8 @@ def _images(board: BoardFolder, folder: Path) -> dict[str, Content]:
     used = np.unique(protocol.splits_table(board.visible.experiments)["item"].to_numpy())
     ids = board.visible.dataset.ids.gather(used).to_list()
     paths = board.image_paths(folder, ids)
-    if absent := [str(path) for path in paths if not path.is_file()]:
-        raise TaxoboardError(f"no such image: {few(absent)}. Is --images the folder that holds this board's?")
+    if absent := [path for path in paths if not path.is_file()]:
+        raise no_such_images(absent)
     secret = board.visible.dataset.labels[used] == NONE
     return {
         f"images/{item}": partial(_bare_pixels, path) if hide else path.read_bytes

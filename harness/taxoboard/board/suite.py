@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Annotated
 
 from pydantic import Field
@@ -32,13 +32,17 @@ def create_suite(path: Path, boards: Sequence[Path], title: str | None, *, relat
     names = [board.resolve().name for board in boards]
     if twice := [name for name, uses in Counter(names).items() if uses > 1]:
         raise TaxoboardError(f"two boards are called {quote(twice[0])}. Give each once, or rename a folder.")
-    # Relative, so that the suite and its boards can move together.
-    places = (Path(os.path.relpath(board.resolve(), path.resolve())).as_posix() for board in boards)
+    places = (way_to(board.resolve(), path.resolve()) for board in boards)
     about = {"title": title or path.resolve().name, "boards": dict(zip(names, places, strict=True))}
     settings = SuiteSettings.of(format=FORMAT, related=related, **about)
     folders = open_boards(dict(zip(names, boards, strict=True)), {})
     check_one_measure({name: each.settings.rank_by for name, each in folders.items()})
     write_atomically(path / SUITE_FILE, dump(settings.model_dump(mode="json")).encode())
+
+
+def way_to(board: PurePath, suite: PurePath) -> str:
+    """Relative, so that both can move together, unless Windows has them on two drives."""
+    return (Path(os.path.relpath(board, suite)) if board.drive == suite.drive else board).as_posix()
 
 
 def read_suite(path: Path, known: Mapping[str, BoardFolder]) -> tuple[SuiteSettings, dict[str, BoardFolder]]:

@@ -27,17 +27,6 @@ def percent(fraction: float | None, places: int = 2) -> str:
     return ABSENT if fraction is None else f"{points(fraction, places)}%"
 
 
-def with_bar(fraction: float | None, bar: float | None, places: int = 2) -> str:
-    """`31.31 ± 0.74%`, as in 2007."""
-    return (
-        percent(fraction, places) if bar is None else f"{points(fraction, places)} ± {percent(bar, places)}"
-    )
-
-
-def span(interval: tuple[float, float] | None) -> str:
-    return ABSENT if interval is None else f"{points(interval[0])} to {points(interval[1])}"
-
-
 def rank_span(ranks: tuple[int, int] | None) -> str:
     return ABSENT if ranks is None else "–".join(map(str, dict.fromkeys(ranks)))
 

@@ -106,14 +106,6 @@ def _over_runs(entry: Entry) -> Means:
     return Means(np.nan_to_num(recalls.by_category)[None], recalls.tested[:1])
 
 
-def _on_common(a: Means, b: Means) -> tuple[Means, Means]:
-    """On the categories that both answered. Trials with different gaps cannot be paired, and are averaged."""
-    is_common = ~np.isnan(a.by_category - b.by_category)
-    if not np.array_equal(a.tested & is_common, b.tested & is_common):
-        a, b = (Means(np.nan_to_num(each.by_category)[None], is_common[None]) for each in (a, b))
-    return Means(a.table * is_common, a.tested & is_common), Means(b.table * is_common, b.tested & is_common)
-
-
 def _run_term(entry: Entry, group: Ints) -> RunTerm:
     if entry.runs == 1 or entry.right is None:
         return RunTerm()
@@ -126,7 +118,7 @@ def _differences(key: AnswerKey, a: Entry, b: Entry, group: Ints) -> list[dict[s
     ratio = key.test_to_train if len(a.tested) == len(b.tested) else None
     recalls, means = (a.recalls, b.recalls), (_over_runs(a), _over_runs(b))
     if not (a.complete and b.complete):
-        recalls = means = _on_common(*means)
+        recalls = means = differences.paired_on_common(*means)
     tests = differences.compare_groups(*means, group, items=items, test_to_train=ratio, runs=runs)
     columns = [1 - differences.group_recalls(each, group) for each in recalls]
     columns += [tests.difference, tests.half_width, tests.p_value, tests.q_value]

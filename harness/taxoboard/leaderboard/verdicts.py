@@ -165,7 +165,7 @@ def difference_of(standings: Standings, a: int, b: int) -> tuple[float | None, i
     means = (
         x.hierarchical.similarities if x.hierarchical and by_tree else x.recalls for x in (first, second)
     )
-    return differences.on_common_categories(*means)
+    return differences.lead_on_common(*means)
 
 
 def tested_figures(tests: PairTests, a: int, b: int, rank_by: str, test: IntervalMethod) -> dict[str, Any]:

@@ -29,11 +29,22 @@ def tally(recalls_a: Floats, recalls_b: Floats) -> tuple[int, int, int]:
     return int((lead > TIE).sum()), int((lead < -TIE).sum()), int((np.abs(lead) <= TIE).sum())
 
 
-def on_common_categories(a: Means, b: Means) -> tuple[float | None, int]:
+def lead_on_common(a: Means, b: Means) -> tuple[float | None, int]:
     """A's mean lead on the categories that both have a figure for, and how many those are."""
-    leads = a.by_category - b.by_category
-    leads = leads[~np.isnan(leads)]
+    leads = (a.by_category - b.by_category)[_is_common(a, b)]
     return float(leads.mean()) if len(leads) else None, len(leads)
+
+
+def paired_on_common(a: Means, b: Means) -> tuple[Means, Means]:
+    """Both on those categories alone. Trials with different gaps cannot be paired, and are averaged."""
+    is_common = _is_common(a, b)
+    if not np.array_equal(a.tested & is_common, b.tested & is_common):
+        a, b = (Means(np.nan_to_num(each.by_category)[None], is_common[None]) for each in (a, b))
+    return Means(a.table * is_common, a.tested & is_common), Means(b.table * is_common, b.tested & is_common)
+
+
+def _is_common(a: Means, b: Means) -> Bools:
+    return np.asarray(a.tested.any(axis=0) & b.tested.any(axis=0))
 
 
 def cohens_kappa(right_a: Array, right_b: Array) -> float | None:

@@ -10,6 +10,8 @@ from taxoboard.scoring.truth import Truth
 
 LEAST_PROBABILITY = 1e-15
 BLOCK_CELLS = 2**22
+TILE_ROWS = 512
+"""Transposed at a time, so as to stay within the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
         # Most negatives lie below every positive, and need no search.
         high = np.flatnonzero(column >= steps[0])
         high = high[category[high] != own]
-        below, up_to = (np.searchsorted(steps, column[high], side) for side in ("left", "right"))
+        below, up_to = _places(steps, column[high])
         beaten[high] -= (below + up_to) / (2 * sizes[own] * others)
         passed = np.bincount(np.concatenate([below, up_to]), minlength=len(steps) + 1)[::-1].cumsum()[::-1]
         beats[positives] = 1 - passed[1:] / (2 * others)
@@ -78,11 +80,22 @@ def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
     return float(area), beats + sizes[category] * beaten
 
 
+def _places(steps: Array, values: Array) -> tuple[Ints, Ints]:
+    """How many of the ascending steps lie below each value, and how many up to it."""
+    below = np.searchsorted(steps, values)
+    tied, up_to = np.flatnonzero(steps.take(below, mode="clip") == values), below.copy()
+    up_to[tied] = np.searchsorted(steps, values[tied], "right")
+    return below, up_to
+
+
 def _columns(probabilities: Array) -> Iterator[Array]:
     step, kind = max(1, BLOCK_CELLS // len(probabilities)), np.result_type(probabilities, np.float32)
     for start in range(0, probabilities.shape[1], step):
-        # Copying the block first keeps the transposing within the cache.
-        yield from np.array(probabilities[:, start : start + step], dtype=kind).T.copy()
+        block = probabilities[:, start : start + step]
+        columns = np.empty(block.shape[::-1], kind)
+        for row in range(0, len(block), TILE_ROWS):
+            columns[:, row : row + TILE_ROWS] = block[row : row + TILE_ROWS].T
+        yield from columns
 
 
 def _of_truth(probabilities: Array, truth: Truth) -> Floats:

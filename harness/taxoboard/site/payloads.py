@@ -19,7 +19,7 @@ from taxoboard.leaderboard.slices import SliceScores
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.leaderboard.suite.standings import SuiteResult, SuiteStandings
-from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, judge, largest_lead, unit_of
+from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, RULES, difference_of, largest_lead, unit_of
 from taxoboard.options import ClassSimKind
 from taxoboard.publishing import Content
 from taxoboard.site.pages import board_folder
@@ -136,8 +136,7 @@ def _results(standings: Standings | SuiteStandings) -> list[dict[str, Any]]:
 
 def _on_common(standings: Standings, place: int) -> list[tuple[float | None, int | None]]:
     """An incomplete entry's lead on each other one, and the number of categories that both answered."""
-    verdicts = (judge(standings, place, other) for other in range(len(standings.entries)))
-    return [(each.difference, each.common_categories) for each in verdicts]
+    return [difference_of(standings, place, other) for other in range(len(standings.entries))]
 
 
 def _pairs(standings: Standings) -> str:

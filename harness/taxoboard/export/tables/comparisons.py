@@ -11,7 +11,6 @@ from taxoboard.core.formatting import (
     p_text,
     percent,
     points,
-    span,
 )
 from taxoboard.errors import count
 from taxoboard.export.tables.text_table import Column, TextTable
@@ -95,7 +94,7 @@ def comparison_tables(comparison: Comparison, top: int | None) -> list[TextTable
         Column("Error of A", lambda row: percent(row.error_a, 1)),
         Column("Error of B", lambda row: percent(row.error_b, 1)),
         Column("A's lead", lambda row: points(row.difference)),
-        Column("95% interval", lambda row: span(row.interval)),
+        Column("95% interval", lambda row: MEASURES["accuracy"].span(row.interval)),
         Column("q", lambda row: _p(row.q_value)),
         Column("Real", lambda row: "yes" if row.significant else "", "left"),
     ]

@@ -11,7 +11,7 @@ import numpy as np
 from PIL.Image import Image
 
 from taxoboard.core.arrays import Array
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, no_such_images
 from taxoboard.files import write_atomically
 from taxoboard.images import open_image
 
@@ -34,9 +34,7 @@ def content_digest(path: Path) -> str:
     try:
         return hashlib.sha256(path.read_bytes()).hexdigest()
     except FileNotFoundError:
-        raise TaxoboardError(
-            f"{path}: no such image. Is --images the folder that holds this board's?"
-        ) from None
+        raise no_such_images([path]) from None
     except OSError as error:
         raise TaxoboardError(f"{path}: cannot read this image: {error.strerror}.") from error
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath
 
+from taxoboard.core.names import shared_start
 from taxoboard.errors import TaxoboardError, few, naming
 from taxoboard.readers import limits
 from taxoboard.readers.formats.file import File
@@ -19,11 +20,10 @@ from taxoboard.readers.formats.text import parsing
 @contextmanager
 def unpacked(paths: Sequence[Path], needed: int) -> Iterator[tuple[list[File], list[str]]]:
     """Every data file, and the names of the others. An archive's members live until the block ends."""
-    common = Path(os.path.commonpath([os.path.abspath(path.parent) for path in paths]))  # noqa: PTH100
+    names = told_apart([Path(os.path.abspath(path)) for path in paths])  # noqa: PTH100
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         files, skipped = list[File](), list[str]()
-        for path in paths:
-            inner = PurePath(os.path.relpath(path, common))
+        for path, inner in zip(paths, names, strict=True):
             with naming(path):
                 if path.is_dir():
                     found = [each.relative_to(path) for each in sorted(path.rglob("*")) if each.is_file()]
@@ -41,6 +41,12 @@ def unpacked(paths: Sequence[Path], needed: int) -> Iterator[tuple[list[File], l
                     raise TaxoboardError(f"it holds no predictions: no table, array or matrix file{seen}.")
             files += [replace(file, needed=needed) for file in inside]
         yield files, skipped
+
+
+def told_apart(paths: Sequence[PurePath]) -> list[PurePath]:
+    """Whole paths, without the folders that they share. On two of Windows' drives, they share none."""
+    shared = shared_start([path.parent.parts for path in paths])
+    return [PurePath(*path.parts[shared:]) for path in paths]
 
 
 def is_litter(path: PurePath) -> bool:

@@ -95,7 +95,8 @@ def _release_pages(array: Array) -> None:
 
 def _best(block: Array) -> tuple[Ints, Array]:
     """The five best columns of each row, the first winning a tie, and their scores."""
-    np.maximum(block, np.finfo(block.dtype).min, out=block)  # frees −inf to mean "taken"
+    if block.min() == -np.inf:  # which is to mean "taken"
+        np.maximum(block, np.finfo(block.dtype).min, out=block)
     rows = np.arange(len(block))
     best, heights = [], []
     for _ in range(min(TOP, block.shape[1])):

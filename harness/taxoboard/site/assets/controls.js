@@ -45,10 +45,16 @@ function askCategory(box, choose) {
   };
 }
 
-/** Tie a text box to the category that the view calls `key`, and return that, or −1. */
-function chooseCategory(key, more = {}) {
+/** The category that the view calls `key`, or −1. The page owns up to one that it does not know. */
+function categoryInView(key) {
   const category = categoryWithId(View.get(key));
   if (category < 0 && View.get(key) !== null) Page.tell(`There is no category “${View.get(key)}”.`);
+  return category;
+}
+
+/** Tie a text box to the category that the view calls `key`, and return that, or −1. */
+function chooseCategory(key, more = {}) {
+  const category = categoryInView(key);
   byId(key).value = Data.board.labels[category] ?? "";
   askCategory(byId(key), (chosen) => View.set({ [key]: Data.board.ids[chosen] ?? null, ...more }));
   return category;

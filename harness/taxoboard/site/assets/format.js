@@ -17,23 +17,25 @@ const Format = (() => {
     return (measure.percent ? points : fixed)(value, measure.places);
   };
 
+  /** The same with it. */
+  const score = (key, value) =>
+    number(key, value) + (Data.board.measures[key].percent && !absent(value) ? "%" : "");
+  const withBar = (key, value, bar) =>
+    absent(bar) ? score(key, value) : `${number(key, value)} ± ${score(key, bar)}`;
   return {
     number,
-    /** The same with it. */
-    score: (key, value) =>
-      number(key, value) + (Data.board.measures[key].percent && !absent(value) ? "%" : ""),
+    score,
     /** A result's figure on any measure. Accuracy has its bar: over runs the SD, and over trials the SEM. */
     figure(key, result) {
       const bar = key === "accuracy" ? (result.runs > 1 ? result.sd : result.sem) : null;
-      const sign = Data.board.measures[key].percent && !absent(result[key]) ? "%" : "";
-      return `${number(key, result[key])}${absent(bar) ? "" : ` ± ${number(key, bar)}`}${sign}`;
+      return withBar(key, result[key], bar);
     },
+    withBar,
     absent,
     fixed,
     points,
     percent,
     signed: (fraction) => points(fraction, 1).replace(/^(?=.*[1-9])(?=\d)/, "+"),
-    withBar: (fraction, bar) => (absent(bar) ? percent(fraction) : `${points(fraction)} ± ${percent(bar)}`),
     span: (key, interval) => (interval ? interval.map((end) => number(key, end)).join(" to ") : ABSENT),
     p: (value) => (value < 0.001 ? "< 0.001" : `= ${fixed(value, 3)}`),
     count: (number, noun, plural = `${noun}s`) =>

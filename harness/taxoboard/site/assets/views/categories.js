@@ -192,8 +192,7 @@ async function showDetail(category, experiment, results, recalls, means) {
 Page.start(async () => {
   const experiment = View.experiment();
   if (experiment < 0) return;
-  const category = categoryWithId(View.get("c"));
-  if (category < 0 && View.get("c") !== null) Page.tell(`There is no category “${View.get("c")}”.`);
+  const category = categoryInView("c");
   document.querySelector("h1").textContent = Data.board.labels[category] ?? "Categories";
   byId("overview").hidden = category >= 0;
   byId("detail").hidden = category < 0;

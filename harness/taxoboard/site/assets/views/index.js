@@ -47,7 +47,7 @@ async function drawCurves(leaders) {
       y: own.map((result) => 100 * result.accuracy),
       error_y: { array: own.map(({ sem }) => sem && 100 * sem), color, thickness: 1, width: 5 },
       hovertext: own.map(
-        (result) => `${Charts.text(method)}<br>${Format.withBar(result.accuracy, result.sem)}`,
+        (result) => `${Charts.text(method)}<br>${Format.withBar("accuracy", result.accuracy, result.sem)}`,
       ),
     };
   });
