@@ -164,3 +164,20 @@ def test_a_board_of_format_1_stays_so_and_only_an_entry_that_needs_to_is_newer(t
     files = ["board.yaml", "submissions/labels/submission.yaml", "submissions/probabilities/submission.yaml"]
     assert [yaml.safe_load((board.path / name).read_bytes())["format"] for name in files] == [1, 1, 2]
     assert board.score(rank_by="brier").results[0].brier == approx(0.05)
+
+
+@pytest.mark.parametrize("separator", [";", "\t", ", "])
+def test_texts_and_slices_may_be_saved_again_by_a_spreadsheet(tmp_path, separator):
+    labels = {"id": ["a", "b", "c", "d"], "label": ["x", "y"] * 2, "Shift": ["id", "id", "ood", "ood"]}
+    texts = ["one", "two", "three", "four"]
+    board = Board.init(tmp_path / "b", labels=labels, slices="Shift", texts=texts, fixed=True)
+    board.submit(["x", "x", "y", "y"], name="m")
+    before = board.items(where={"Shift": "ood"}).select("id", "text").rows()
+    for name in ("texts.csv", "slices.csv"):
+        path = board.path / "protocol" / name
+        write(path, path.read_text().replace("id,", "ID,", 1).replace(",", separator))
+    assert board.items(where={"Shift": "ood"}).select("id", "text").rows() == before
+    assert before == [("c", "three"), ("d", "four")]
+
+    write(board.path / "protocol" / "texts.csv", "My texts\nid\n")
+    assert "texts.csv: its first line must be the header" in refused(board.path, "score")

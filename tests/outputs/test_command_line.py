@@ -26,14 +26,16 @@ def test_version_and_completion():
     ("arguments", "heavy"),
     [
         (["--help"], {"numpy", "polars", "pydantic"}),
+        (["withdraw", "m"], {"numpy", "polars"}),
         (["score"], {"torch", "sklearn", "matplotlib", "pandas"}),
     ],
 )
 @pytest.mark.slow
-def test_heavy_libraries_are_imported_only_where_needed(arguments, heavy):
+def test_heavy_libraries_are_imported_only_where_needed(board, arguments, heavy):
+    board.submit(invent(board), name="m")
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments],
-        cwd=ROOT,
+        cwd=board.path,
         capture_output=True,
         text=True,
     )

@@ -12,8 +12,10 @@ import pytest
 from pytest import approx
 
 from support import AWKWARD_NAMES, COMMAND, ROOT, as_json, invent, ok, refused, results, snapshot, write, zoo
-from taxoboard.core.formatting import percent, with_bar
+from taxoboard.core.formatting import percent
 from taxoboard.leaderboard.measures import MEASURES
+
+ACCURACY = MEASURES["accuracy"]
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def printed(board, style, *command):
 
 
 def test_figures_are_written_as_in_2007_and_halves_round_up():
-    assert with_bar(0.3131, 0.0074) == "31.31 ± 0.74%"
+    assert ACCURACY.text(0.3131, 0.0074) == "31.31 ± 0.74%"
     assert [percent(each) for each in (0.03125, -1e-9, None)] == ["3.13%", "0.00%", "–"]
 
 
@@ -50,7 +52,7 @@ def test_markdown_and_the_terminal_keep_names_as_text(awkward):
     markdown, best = printed(awkward, "markdown", "score"), results(awkward.path)[0]
     assert r"| \$x^2\$ \| \*y\* |" in markdown
     assert r"\<script\>" in markdown
-    assert f"| **{with_bar(best['accuracy'], best['sem'])}** |" in markdown
+    assert f"| **{ACCURACY.text(best['accuracy'], best['sem'])}** |" in markdown
     assert all(name in printed(awkward, "table", "score") for name in AWKWARD_NAMES)
 
 

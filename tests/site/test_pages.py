@@ -17,9 +17,12 @@ from support import (
     zoo,
 )
 from taxoboard import Board
-from taxoboard.core.formatting import fixed, percent, span, with_bar
+from taxoboard.core.formatting import fixed, percent
+from taxoboard.leaderboard.measures import MEASURES
 
 pytestmark = pytest.mark.slow
+
+ACCURACY = MEASURES["accuracy"]
 
 
 def test_the_tables_show_what_score_says_at_each_n_train(visit, mixed, site):
@@ -31,8 +34,8 @@ def test_the_tables_show_what_score_says_at_each_n_train(visit, mixed, site):
         for row, each in zip(visitor.rows(".standings"), expected, strict=True):
             assert row[0].split()[0] == str(each["rank"] or "–")
             assert row[1].split()[0] == each["method"]
-            assert row[2] == with_bar(each["accuracy"], each["sem"])
-            assert row[3].startswith(span(each["interval"]))
+            assert row[2] == ACCURACY.text(each["accuracy"], each["sem"])
+            assert row[3].startswith(ACCURACY.span(each["interval"]))
             keys = ("ordinary_similarity", "hierarchical_similarity", "originality", "worst_tenth_error")
             assert row[-5:-1] == [
                 percent(each["hierarchical_similarity"]),
@@ -40,9 +43,10 @@ def test_the_tables_show_what_score_says_at_each_n_train(visit, mixed, site):
                 *(percent(each[key]) for key in keys[2:]),
             ]
     best = [each for each in scored if each["method"] == "best"]
-    assert ["best extra data", *(with_bar(each["accuracy"], each["sem"]) for each in best)] in visitor.rows(
-        "#raw-performance"
-    )
+    assert [
+        "best extra data",
+        *(ACCURACY.text(each["accuracy"], each["sem"]) for each in best),
+    ] in visitor.rows("#raw-performance")
     assert ["best extra data", *(percent(each[key], 1) for key in keys[:2] for each in best)] in visitor.rows(
         "#similarity"
     )
@@ -82,7 +86,7 @@ def test_every_pair_has_the_verdict_and_counts_of_compare(visit, mixed, site):
     for a, b in [*permutations(leaderboard._ranking.standings[-1].names, 2), ("best", "best")]:
         page, expected = visitor.open(site, "compare", a=a, b=b), leaderboard.compare(a, b)
         assert page.inner_text("#verdict") == expected.verdict
-        assert span(expected.interval) in page.inner_text("#test") or a == b or not expected.test
+        assert ACCURACY.span(expected.interval) in page.inner_text("#test") or a == b or not expected.test
         counts = [int(text.split()[0]) for text in page.locator("#tally dd").all_inner_texts()[:3]]
         assert counts == [expected.a_better, expected.b_better, expected.tied]
         errors = {

@@ -61,9 +61,14 @@ def read_table(path: Path) -> pl.DataFrame:
     if not path.exists():
         return pl.DataFrame()
     with naming(path), parsing("a table"):
-        table = pl.read_csv(decode(read_bytes(path)).encode(), infer_schema=False)
-        table.get_column("id")
-        return table
+        text = decode(read_bytes(path))
+        # The header settles the separator, since the cells may be any text.
+        separator = next((each for each in text.partition("\n")[0] if each in ",;\t"), ",")
+        table = pl.read_csv(text.encode(), separator=separator, infer_schema=False)
+        table.columns = [x.strip() if ":" in x else x.strip().lower() for x in table.columns]
+        if "id" not in table.columns:
+            raise TaxoboardError("its first line must be the header, with a column id. Put that back.")
+        return table.select(pl.all().str.strip_chars())
 
 
 def texts_by_id(table: pl.DataFrame, ids: pl.Series) -> pl.Series | None:
