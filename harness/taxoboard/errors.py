@@ -62,8 +62,7 @@ def naming(source: object) -> Iterator[None]:
 
 
 def no_such_images(paths: Sequence[Path]) -> TaxoboardError:
-    listed = few(paths)
-    return TaxoboardError(f"no such image: {listed}. Is --images the folder that holds this board's?")
+    return TaxoboardError(f"no such image: {few(paths)}. Is --images the folder that holds this board's?")
 
 
 def quote(text: str, longest: int = 80) -> str:

@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 import polars as pl
 import pytest
@@ -5,7 +7,7 @@ from pytest import approx
 from scipy.cluster.hierarchy import cut_tree, linkage
 
 from support import CATEGORIES, as_json, fixed_board, invent, ok, refused, truth_of, zoo
-from taxoboard import Board
+from taxoboard import Board, evaluate
 from taxoboard.scoring import classsim
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.clustering import cluster_levels
@@ -127,6 +129,14 @@ def test_cells_add_up_alike_in_bands(monkeypatch, categories):
     cells = Cells.summing(categories, row, column, value)
     assert np.array_equal((cells.row, cells.column.astype(int) + 1), np.nonzero(dense))
     assert cells.value == approx(dense[dense > 0])
+
+
+@pytest.mark.parametrize("size", [127, 128, 129])
+def test_the_last_category_fits_the_narrow_types(size):
+    result = evaluate(range(size), [size - 1, *range(1, size - 1), 0]).classsim()
+    assert [astuple(each) for each in result.pairs] == [("0", str(size - 1), 1.0)]
+    assert result.most_similar[str(size - 1)] == [("0", 1.0)]
+    assert result.tree().paths[0][:2] == result.tree().paths[-1][:2]
 
 
 def test_the_nearest_are_the_first_of_all_neighbours():

@@ -88,10 +88,8 @@ def load_all(board: BoardFolder, chosen: list[Path] | None = None) -> tuple[list
 
 def _check_protocol(board: BoardFolder) -> None:
     """Where all entries agree with each other and not with the board, it is the board that has changed."""
-    if (
-        len({Manifest.read(each / MANIFEST_FILE).splits_fingerprint for each in entry_folders(board.path)})
-        == 1
-    ):
+    manifests = (Manifest.read(each / MANIFEST_FILE) for each in entry_folders(board.path))
+    if len({each.splits_fingerprint for each in manifests}) == 1:
         raise TaxoboardError(
             f"{board.path / 'protocol'}: its splits or its order of categories are not those that all "
             "entries were made for. Restore splits.parquet and categories.csv from git or a backup."

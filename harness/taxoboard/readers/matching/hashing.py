@@ -16,7 +16,7 @@ def positions_in(known: pl.Series, given: pl.Series) -> Ints:
 def factorize(texts: pl.Series) -> tuple[pl.Series, Ints]:
     """The distinct texts in the order of their first mention, and where each text stands among those."""
     hashes = texts.hash()
-    firsts = hashes.arg_unique()
+    firsts = hashes.arg_unique().sort()
     return texts.gather(firsts), _positions(hashes.gather(firsts), hashes)
 
 

@@ -24,13 +24,11 @@ class _Tails:
     def __init__(self, tails: pl.Series) -> None:
         stems = tails.str.normalize("NFC").str.replace(rf"(?i)\.({'|'.join(IMAGE_ENDINGS)})$", "")
         ordered = stems.to_frame("stem").with_row_index("item").sort("stem", maintain_order=True)
-        self._stems, self._items = ordered["stem"].to_list(), ordered["item"].to_numpy()
+        self._stems, self._items = ordered["stem"].to_list(), ordered["item"].to_list()
 
     def items(self, stem: str) -> list[int]:
-        found: list[int] = self._items[
-            bisect_left(self._stems, stem) : bisect_right(self._stems, stem)
-        ].tolist()
-        return found
+        start, end = bisect_left(self._stems, stem), bisect_right(self._stems, stem)
+        return self._items[start:end]
 
 
 class IdMatcher:
