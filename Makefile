@@ -34,7 +34,7 @@ $(BIN)/python:
 
 $(VENV)/test: EXTRAS = [test]
 $(VENV)/full: EXTRAS = [test,browser,bench,methods,cluster,server]
-$(VENV)/core $(VENV)/test $(VENV)/full: pyproject.toml | $(BIN)/python
+$(VENV)/core $(VENV)/test $(VENV)/full: pyproject.toml harness/taxoboard/__init__.py | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".$(EXTRAS)"
 	touch $@
 
