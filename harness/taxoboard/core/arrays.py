@@ -36,3 +36,13 @@ def code_type(categories: int) -> np.dtype[Any]:
 def sum_by(groups: Ints, values: Array, size: int = 0) -> Floats:
     """The sum of the values of each group, for at least `size` groups."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def split_by(groups: Ints, values: Array, size: int) -> list[Array]:
+    """Values that stand in the order of their groups, cut into a piece for each of `size` groups."""
+    return np.split(values, np.bincount(groups, minlength=size).cumsum()[:-1])
+
+
+def members_of(groups: Ints, size: int) -> list[Ints]:
+    """The places of each group's members, in order."""
+    return split_by(groups, np.argsort(groups, kind="stable"), size)

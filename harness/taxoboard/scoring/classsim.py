@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints, code_type, sum_by
+from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints, code_type, members_of, split_by, sum_by
 from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.predictions import Confusions
 
@@ -102,9 +102,7 @@ def neighbours(pairs: Cells, above: float = 0.0, most: int | None = None) -> lis
     kept = kept[descending(pairs.value[kept])]
     ends = np.column_stack([pairs.row[kept], pairs.column[kept]]).ravel()
     # The two ends of a pair lie side by side, so that the other is at the place with its last bit flipped.
-    places = np.split(
-        np.argsort(ends, kind="stable"), np.bincount(ends, minlength=pairs.categories).cumsum()[:-1]
-    )
+    places = members_of(ends, pairs.categories)
     return [
         list(zip(ends[own[:most] ^ 1].tolist(), pairs.value[kept[own[:most] // 2]].tolist(), strict=True))
         for own in places
@@ -113,7 +111,7 @@ def neighbours(pairs: Cells, above: float = 0.0, most: int | None = None) -> lis
 
 def _may_be_nearest(pairs: Cells, most: int) -> Bools:
     """A category's row alone shows how similar its nearest are at least, so that few pairs need sorting."""
-    rows = np.split(pairs.value, np.bincount(pairs.row, minlength=pairs.categories).cumsum()[:-1])
+    rows = split_by(pairs.row, pairs.value, pairs.categories)
     least = np.array([np.partition(row, -most)[-most] - TIE if len(row) >= most else 0.0 for row in rows])
     return np.logical_or(pairs.value >= least[pairs.row], pairs.value >= least[pairs.column])
 

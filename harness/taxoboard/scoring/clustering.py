@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from taxoboard.core.arrays import TIE, Floats, Ints
+from taxoboard.core.arrays import TIE, Floats, Ints, members_of, split_by
 from taxoboard.scoring.classsim import Cells
 
 
@@ -49,9 +49,10 @@ class _Groups:
         size = pairs.categories
         self.active, self._group_of, self._sizes = np.arange(size), np.arange(size), np.ones(size)
         self._pairs, self._merged = pairs, dict[int, tuple[Ints, Ints]]()
-        self._row_starts = np.append(0, np.bincount(pairs.row, minlength=size).cumsum())
-        ends = np.bincount(pairs.column, minlength=size).cumsum()
-        self._by_column = np.split(np.argsort(pairs.column, kind="stable"), ends)
+        self._by_column = members_of(pairs.column, size)
+        self._row_columns, self._row_values = (
+            split_by(pairs.row, x, size) for x in (pairs.column, pairs.value)
+        )
 
     def similarities(self, group: int) -> tuple[Ints, Floats]:
         """The other groups, and the mean ClassSim of this one's members with each one's."""
@@ -75,6 +76,6 @@ class _Groups:
 
     def _links(self, category: int) -> tuple[Ints, Ints]:
         pairs, before = self._pairs, self._by_column[category]
-        after = slice(*self._row_starts[category : category + 2])
-        units = np.append(pairs.value.take(before), pairs.value[after]) / TIE
-        return np.append(pairs.row.take(before), pairs.column[after]), units.round().astype(np.int64)
+        units = np.append(pairs.value.take(before), self._row_values[category]) / TIE
+        others = np.append(pairs.row.take(before), self._row_columns[category])
+        return others, units.round().astype(np.int64)

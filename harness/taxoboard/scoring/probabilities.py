@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxoboard.core.arrays import CALIBRATION_BINS, EDGE, Array, Bools, Floats, Ints, sum_by
+from taxoboard.core.arrays import CALIBRATION_BINS, EDGE, Array, Bools, Floats, Ints, members_of, sum_by
 from taxoboard.scoring.truth import Truth
 
 LEAST_PROBABILITY = 1e-15
@@ -62,7 +62,7 @@ def aurocs(probabilities: Array, truth: Truth) -> tuple[Floats, Floats] | None:
 def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
     """An item counts as a positive of its own category, and as a negative of every other."""
     sizes = np.bincount(category, minlength=probabilities.shape[1])
-    members = np.split(np.argsort(category, kind="stable"), np.cumsum(sizes)[:-1])
+    members = members_of(category, len(sizes))
     beats, beaten = np.zeros(len(category)), np.zeros(len(category))
     for own, column in enumerate(_columns(probabilities)):
         if sizes[own] == 0:

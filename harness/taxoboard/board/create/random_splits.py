@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from taxoboard.core.arrays import Ints
+from taxoboard.core.arrays import Ints, members_of
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few
@@ -13,8 +13,7 @@ from taxoboard.errors import TaxoboardError, count, few
 def members_by_category(dataset: Dataset) -> list[Ints]:
     """Each category's items in order of id, so that a draw does not depend on the order of a file's rows."""
     by_id = dataset.ids.arg_sort().to_numpy().astype(np.intp)
-    grouped = by_id[np.argsort(dataset.labels[by_id], kind="stable")]
-    return np.split(grouped, np.cumsum(np.bincount(dataset.labels, minlength=len(dataset.categories)))[:-1])
+    return [by_id[each] for each in members_of(dataset.labels[by_id], len(dataset.categories))]
 
 
 def check_enough(dataset: Dataset, n_train: int, n_test: int, *, allow_fewer: bool) -> None:
