@@ -181,3 +181,12 @@ def test_texts_and_slices_may_be_saved_again_by_a_spreadsheet(tmp_path, separato
 
     write(board.path / "protocol" / "texts.csv", "My texts\nid\n")
     assert "texts.csv: its first line must be the header" in refused(board.path, "score")
+
+
+def test_a_challenge_without_its_hidden_file_does_not_open_even_to_withdraw(tmp_path):
+    board = Board.init(tmp_path / "b", labels=["x", "y"] * 5, fixed=True, hidden=True)
+    board.submit(["x"] * 10, name="m")
+    (board.path / "protocol" / "hidden.enc").unlink()
+    with pytest.raises(TaxoboardError, match="one of the two is missing"):
+        Board(board.path)
+    assert "one of the two is missing" in refused(board.path, "withdraw", "m")

@@ -13,7 +13,7 @@ from taxoboard.benchmark import Benchmark, Share
 from taxoboard.board import corrections, protocol
 from taxoboard.board.challenge import encryption
 from taxoboard.board.opening import open_settings
-from taxoboard.board.settings import SCRATCH, SETTINGS_FILE
+from taxoboard.board.settings import HIDDEN_FILE, SCRATCH
 from taxoboard.core.arrays import Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -36,12 +36,7 @@ class BoardFolder:
     def __init__(self, path: Path) -> None:
         self.path, self.scratch, self.settings = path, path / SCRATCH, open_settings(path)
         self.has_items = self.settings.protocol.splits != "none"
-        self.hidden = (path / encryption.HIDDEN_FILE).exists()
-        if self.hidden != (self.settings.challenge is not None):
-            raise TaxoboardError(
-                f"{path / SETTINGS_FILE}: the line `challenge: open` or `challenge: closed` belongs with "
-                f"{encryption.HIDDEN_FILE}, and one of the two is missing. Put it back."
-            )
+        self.hidden = self.settings.challenge is not None
         self.key = encryption.find_key(path) if self.hidden else None
         files = sorted(path.glob("protocol/[!.]*.*"))
         self.state = path.resolve(), self.settings, self.key, [hash(file.read_bytes()) for file in files]
@@ -124,7 +119,7 @@ class BoardFolder:
     def secrets(self) -> pl.DataFrame:
         if not self.hidden:
             raise TaxoboardError(f"this board hides nothing: its labels are in {protocol.LABELS_FILE}.")
-        return encryption.unseal(self.path, encryption.HIDDEN_FILE).with_columns(pl.col("public") == "true")
+        return encryption.unseal(self.path, HIDDEN_FILE).with_columns(pl.col("public") == "true")
 
     @cached_property
     def hidden_items(self) -> Ints:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE, SUITE_FILE, Settings
 from taxoboard.board.writing import settle
 from taxoboard.errors import TaxoboardError
 
@@ -20,7 +20,13 @@ def open_settings(path: Path) -> Settings:
             "Name one with --board, or make one with `taxoboard init`."
         )
     settle(path)
-    return Settings.read(path / SETTINGS_FILE)
+    settings = Settings.read(path / SETTINGS_FILE)
+    if (path / HIDDEN_FILE).exists() != (settings.challenge is not None):
+        raise TaxoboardError(
+            f"{path / SETTINGS_FILE}: the line `challenge: open` or `challenge: closed` belongs with "
+            f"{HIDDEN_FILE}, and one of the two is missing. Put it back."
+        )
+    return settings
 
 
 class FolderCache:

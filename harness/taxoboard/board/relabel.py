@@ -13,7 +13,7 @@ from taxoboard.benchmark import Share
 from taxoboard.board import corrections, protocol
 from taxoboard.board.challenge import encryption
 from taxoboard.board.folder import BoardFolder, Labelling
-from taxoboard.board.settings import SETTINGS_FILE
+from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE
 from taxoboard.core.arrays import NONE, Ints
 from taxoboard.core.attempts import now, stamp
 from taxoboard.errors import TaxoboardError, count, few, naming, quote
@@ -38,9 +38,7 @@ class Plan:
         files = corrections.record_file(pl.concat([board.record, self.rows]), board.key)
         if board.key:
             hidden = pl.Series(dataset.categories.ids).gather(labels[board.hidden_items])
-            files[encryption.HIDDEN_FILE] = encryption.seal(
-                board.secrets.with_columns(label=hidden), board.key
-            )
+            files[HIDDEN_FILE] = encryption.seal(board.secrets.with_columns(label=hidden), board.key)
             labels[board.hidden_items] = dataset.labels[board.hidden_items]
         files[protocol.LABELS_FILE] = protocol.labels_csv(replace(dataset, labels=labels))
         if len(self.labelling.dropped) and board.settings.format < 2:

@@ -19,6 +19,7 @@ from taxoboard.readers.formats.yaml import dump
 
 SETTINGS_FILE = "board.yaml"
 SUITE_FILE = "suite.yaml"
+HIDDEN_FILE = "protocol/hidden.enc"
 SUBMISSIONS = "submissions"
 ATTEMPTS = "attempts"
 SCRATCH = ".taxoboard"

@@ -10,7 +10,6 @@ from cryptography.fernet import Fernet, InvalidToken
 from taxoboard.errors import TaxoboardError, naming
 from taxoboard.readers.formats.text import read_bytes
 
-HIDDEN_FILE = "protocol/hidden.enc"
 KEY_FILE = "private/key"
 KEY_VARIABLE = "TAXOBOARD_KEY"
 

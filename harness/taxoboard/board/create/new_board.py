@@ -12,7 +12,7 @@ from taxoboard.board.create.presets import demo_folder, with_preset
 from taxoboard.board.create.sources import make_splits, read_items
 from taxoboard.board.create.trees import tree_files
 from taxoboard.board.schema import FORMAT
-from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE, SUITE_FILE, Settings
 from taxoboard.core.slices import values_of
 from taxoboard.errors import TaxoboardError, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
@@ -50,7 +50,7 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
         is_stated = "public" in items.marks.columns and options.public_share == PUBLIC_SHARE
         is_public = items.marks["public"].to_numpy() if is_stated else None
         dataset, experiments, secrets = hide(dataset, experiments, options.public_share, is_public)
-        new[encryption.HIDDEN_FILE] = encryption.seal(secrets, key)
+        new[HIDDEN_FILE] = encryption.seal(secrets, key)
     new[protocol.CATEGORIES_FILE] = protocol.categories_csv(dataset.categories)
     if experiments:
         new[protocol.LABELS_FILE] = protocol.labels_csv(dataset)
