@@ -129,7 +129,9 @@ def test_reordered_categories_do_not_rescore_silently(board):
     assert "made for other splits or categories" in refused(board.path, "check")
 
 
-@pytest.mark.parametrize("name", ["format-1/open", "format-1/hidden", "format-2/runs"])
+@pytest.mark.parametrize(
+    "name", ["format-1/open", "format-1/hidden", "format-2/runs", "format-2/course", "format-2/suite/both"]
+)
 def test_boards_of_every_format_open_whole(name, monkeypatch):
     """These boards are never made again: every release must read them as they are."""
     folder = Path(__file__).parent

@@ -18,7 +18,14 @@ import taxoboard.methods
 from support import as_json, ok
 from taxoboard.cli.main import app
 
-BOARDS = Path(__file__).parent.parent / "board" / "format-1"
+FROZEN = Path(__file__).parent.parent / "board"
+BOARDS = {
+    "open": FROZEN / "format-1" / "open",
+    "hidden": FROZEN / "format-1" / "hidden",
+    "course": FROZEN / "format-2" / "course",
+    "clean": FROZEN / "format-2" / "suite" / "clean",
+    "suite": FROZEN / "format-2" / "suite" / "both",
+}
 QUESTIONS = [
     ("open", "score"),
     ("open", "score", "--pairs"),
@@ -26,14 +33,39 @@ QUESTIONS = [
     ("open", "compare", "matrices", "labels"),
     ("open", "classsim"),
     ("open", "classsim", "votes"),
+    ("open", "categories", "labels"),
     ("hidden", "score"),
+    ("clean", "score"),
+    ("clean", "score", "--rank-by", "auroc"),
+    ("clean", "score", "--rank-by", "log_loss", "--where", "light=day"),
+    ("clean", "score", "--pairs", "--rank-by", "brier"),
+    ("clean", "score", "--pairs", "--rank-by", "mcc"),
+    ("clean", "compare", "strong", "seeds", "--rank-by", "macro_f1"),
+    ("clean", "items", "--answers", "--limit", "12"),
+    ("clean", "items", "--suspects"),
+    ("suite", "score"),
+    ("suite", "score", "--by", "light"),
+    ("suite", "score", "--pairs"),
+    ("suite", "compare", "strong", "seeds"),
+    ("course", "score"),
+    ("course", "history"),
+    ("course", "team", "list"),
+    ("course", "corrections"),
 ]
+
+
+def every_command(group, above=()):
+    """By its words, as in "team add"."""
+    for name, command in group.commands.items():
+        yield " ".join([*above, name]), command
+        if hasattr(command, "commands"):
+            yield from every_command(command, [*above, name])
 
 
 def commands():
     def describe(command, parameter):
         default = parameter.default
-        choices = re.search(rf"{parameter.opts[0]} [<\[]([\w|-]+)[>\]]", ok(command, "--help").out)
+        choices = re.search(rf"{parameter.opts[0]} [<\[]([\w|-]+)[>\]]", ok(*command.split(), "--help").out)
         return {
             "required": parameter.required,
             "default": default if isinstance(default, int | float | None) else str(default),
@@ -48,7 +80,7 @@ def commands():
                 sorted(command.params, key=lambda each: each.param_type_name == "option")
             )
         }
-        for name, command in get_command(app).commands.items()
+        for name, command in every_command(get_command(app))
     }
 
 
@@ -85,9 +117,9 @@ def names():
 
 def outputs():
     found = {}
-    with patch.dict(os.environ, TAXOBOARD_KEY=(BOARDS / "test-key.txt").read_text()):
+    with patch.dict(os.environ, TAXOBOARD_KEY=(FROZEN / "format-1" / "test-key.txt").read_text()):
         for board, *command in QUESTIONS:
-            arguments = [*command, "--board", BOARDS / board]
+            arguments = [*command, "--board", BOARDS[board]]
             header = next(csv.reader(io.StringIO(ok(*arguments, "--format", "csv").out)))
             found[" ".join([board, *command])] = {
                 "json": as_json(*arguments),

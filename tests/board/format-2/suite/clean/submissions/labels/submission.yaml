@@ -1,0 +1,4 @@
+format: 2
+name: labels
+splits_fingerprint: b4c65137b1c79914208fd039714358e700b1dead9c99f430b830b1e16deb246a
+predictions_sha256: 8d1e4d57075cfba7c2b44590bff88b7c6e637aad367d64bd2b585ed89cea9c3a

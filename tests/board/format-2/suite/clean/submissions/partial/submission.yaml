@@ -1,0 +1,4 @@
+format: 2
+name: partial
+splits_fingerprint: b4c65137b1c79914208fd039714358e700b1dead9c99f430b830b1e16deb246a
+predictions_sha256: 48d32c0c9673e50c22a7522d687dbccb8dc8f4d16c967ec6182b5837713699e0

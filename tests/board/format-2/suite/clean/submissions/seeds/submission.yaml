@@ -1,0 +1,4 @@
+format: 2
+name: seeds
+splits_fingerprint: b4c65137b1c79914208fd039714358e700b1dead9c99f430b830b1e16deb246a
+predictions_sha256: 5efab26c076561d07fda6b063c1f90ab1d39680354c1638a7025ac3df9f0e2b8

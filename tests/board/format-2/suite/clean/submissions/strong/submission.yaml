@@ -1,0 +1,6 @@
+format: 2
+name: strong
+facts:
+  year: '2020'
+splits_fingerprint: b4c65137b1c79914208fd039714358e700b1dead9c99f430b830b1e16deb246a
+predictions_sha256: 30d731ed13fdb00553bee9121f9d2ccfec93afcd2d6fe6de5d980eed4f4c8a81

@@ -1,0 +1,4 @@
+format: 2
+name: labels
+splits_fingerprint: 381a024d5da9a16aaf699e814a96fb0440b18c0ad8b9800f7a3b5a216a4b88c5
+predictions_sha256: 5db277ce3d5f57ddc522aeee7a1f5fff49ed943951abaee23d31fc3a41266a44

@@ -1,0 +1,4 @@
+format: 2
+name: seeds
+splits_fingerprint: 381a024d5da9a16aaf699e814a96fb0440b18c0ad8b9800f7a3b5a216a4b88c5
+predictions_sha256: f8f015b84dc22ad51e225e6d55d497b1d42817d2a605b9d290e1858c64cb459c

@@ -1,0 +1,6 @@
+format: 2
+name: strong
+facts:
+  year: '2020'
+splits_fingerprint: 381a024d5da9a16aaf699e814a96fb0440b18c0ad8b9800f7a3b5a216a4b88c5
+predictions_sha256: dd04130c1543a0440f0982fcfacfd1d7bc14dc6d4c74383ec9071b97be096aed
