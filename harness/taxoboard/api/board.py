@@ -151,11 +151,9 @@ class Board(Entering, Organising):
         return self._score(rank_by).where(where or {})
 
     def _score(self, rank_by: RankBy | None) -> taxoboard.Leaderboard:
-        from taxoboard.api.leaderboard import Leaderboard
-        from taxoboard.api.scoring import rank_folder
+        from taxoboard.api.scoring import score_board
 
-        folder = self._folder
-        return Leaderboard(rank_folder(folder, rank_by), {"": folder}, self.path)
+        return score_board(self._folder, rank_by)
 
     def compare(
         self,

@@ -23,7 +23,7 @@ from taxoboard.leaderboard.ranking import Ranking
 from taxoboard.options import RankBy, ReadOptions
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.benchmark.items import LabelOptions
+from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.facts import read_facts, warn_of_strays
 from taxoboard.readers.formats.loaders import is_path

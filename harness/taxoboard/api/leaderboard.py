@@ -273,6 +273,7 @@ class Leaderboard:
         images: str | Path | None = None,
         items: bool | None = None,
         private: bool = False,
+        uploads: bool = False,
     ) -> Path:
         """Write the static site, and return its first page. An open challenge's has overall figures only.
 
@@ -282,12 +283,15 @@ class Leaderboard:
             items: Whether to add the Items page, which publishes test labels and every method's answers. By
                 default it comes with `images`, unless the labels are hidden. An open challenge has none.
             private: Show everything, for the organiser alone. It goes by default in private/site.
+            uploads: Add the form for uploads, which works where `taxoboard serve` serves the site.
 
         >>> leaderboard.build("site").name
         'index.html'
         """
         folder = Path(out or self._home / ("private" if private else "reports") / "site")
-        return build_for(self, folder, "organiser" if private else "public", images, items)
+        return build_for(
+            self, folder, "organiser" if private else "server" if uploads else "public", images, items
+        )
 
     def figures(
         self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None

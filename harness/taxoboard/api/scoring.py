@@ -1,16 +1,22 @@
 """From a board's folder to its ranking."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.board import corrections
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.workflow import WHEELS
 from taxoboard.board.entries import load_entries, predictions_of
 from taxoboard.board.facts import load_facts
 from taxoboard.board.folder import BoardFolder
+from taxoboard.board.suite import SuiteSettings
+from taxoboard.errors import naming
 from taxoboard.leaderboard.contest import Contest
 from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.options import RankBy
 
 
@@ -48,3 +54,21 @@ def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
     # The finalists are chosen by the board's own measure, whichever ranks them now.
     ranking = replace(ranking, public=public and replace(public, rank_by=rank_by))
     return ranking.with_facts(load_facts(folder.path))
+
+
+def score_board(folder: BoardFolder, rank_by: RankBy | None) -> Leaderboard:
+    """The leaderboard of a board as it is now."""
+    return Leaderboard(rank_folder(folder, rank_by), {"": folder}, folder.path)
+
+
+def score_suite(
+    path: Path, settings: SuiteSettings, folders: Mapping[str, BoardFolder], rank_by: RankBy | None
+) -> Leaderboard:
+    """The leaderboard of a suite as it is now."""
+    facts = load_facts(path)
+    rankings = {}
+    for name, folder in folders.items():
+        with naming(name):
+            rankings[name] = rank_folder(folder, rank_by).with_facts(facts)
+    ranking = SuiteRanking(rankings, settings.title, settings.description, settings.related)
+    return Leaderboard(ranking, folders, path)

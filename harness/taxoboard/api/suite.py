@@ -8,7 +8,7 @@ from typing import Any, Self
 from taxoboard.api.board import Board
 from taxoboard.api.folder import Pathish
 from taxoboard.api.leaderboard import Leaderboard
-from taxoboard.api.scoring import rank_folder
+from taxoboard.api.scoring import score_suite
 from taxoboard.board.check import Findings, check_board
 from taxoboard.board.entries import method_names
 from taxoboard.board.facts import load_facts
@@ -18,7 +18,6 @@ from taxoboard.board.submissions.submit import Receipt, submit_to_suite
 from taxoboard.board.suite import SuiteSettings, create_suite, read_suite
 from taxoboard.board.withdrawal import withdraw
 from taxoboard.errors import Problems, TaxoboardError, count, naming, quote, warn
-from taxoboard.leaderboard.suite.ranking import SuiteRanking
 from taxoboard.options import RankBy, ReadOptions, check_one_measure
 
 
@@ -103,14 +102,11 @@ class Suite(Board):
         return submit_to_suite(self.path, boards, given, about, options, replace=replace, dry_run=dry_run)
 
     def _score(self, rank_by: RankBy | None) -> Leaderboard:
-        (settings, folders), facts, rankings = self._read(), load_facts(self.path), {}
-        for name, folder in folders.items():
-            with naming(name):
-                rankings[name] = rank_folder(folder, rank_by).with_facts(facts)
-        ranking = SuiteRanking(rankings, settings.title, settings.description, settings.related)
-        for note in _near_twins(each.name for each in ranking.submissions):
+        settings, folders = self._read()
+        leaderboard = score_suite(self.path, settings, folders, rank_by)
+        for note in _near_twins({result.method for result in leaderboard.results}):
             warn(note)
-        return Leaderboard(ranking, folders, self.path)
+        return leaderboard
 
     def _methods(self) -> list[str]:
         return sorted({name for folder in self._read()[1].values() for name in method_names(folder)})

@@ -16,7 +16,7 @@ from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few, naming
 from taxoboard.readers import limits
-from taxoboard.readers.benchmark.items import LabelOptions
+from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.benchmark.slices import slice_columns, slices_in
 from taxoboard.readers.benchmark.splits import NO_N_TRAIN, group_rows

@@ -17,8 +17,8 @@ from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE
 from taxoboard.core.arrays import NONE, Ints
 from taxoboard.core.attempts import now, stamp
 from taxoboard.errors import TaxoboardError, count, few, naming, quote
-from taxoboard.readers.benchmark.corrections import REQUESTS, read_corrections
-from taxoboard.readers.benchmark.items import LabelOptions
+from taxoboard.readers.benchmark.labelled_items import LabelOptions
+from taxoboard.readers.benchmark.relabel_requests import REQUESTS, read_corrections
 from taxoboard.readers.formats.loaders import name_of
 from taxoboard.readers.formats.text import decode, read_bytes
 from taxoboard.readers.matching.ids import IdMatcher

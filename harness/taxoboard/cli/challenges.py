@@ -1,6 +1,5 @@
 """Commands for a challenge's teams, its record and its server."""
 
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,15 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import taxoboard
-from taxoboard.cli.options import HERE, BoardOption, Format, FormatOption, NTrainOption
-from taxoboard.cli.printing import scored, show, warn
-from taxoboard.core.formatting import JSON_FORMAT
+from taxoboard.cli.options import HERE, BoardOption
+from taxoboard.cli.printing import warn
 from taxoboard.errors import TaxoboardError, count
 
 if TYPE_CHECKING:
-    import polars as pl
-
-    from taxoboard.export.tables.text_table import TextTable
+    pass
 
 TeamName = Annotated[str, Argument(metavar="NAME", help="The team's name.")]
 
@@ -41,41 +37,6 @@ def pick(
     """Say which of a team's entries count in the final standings."""
     taxoboard.Board(board).pick(name, methods or ())
     print(f"{name} counts with {', '.join(methods or ['its best on the public share'])}.")
-
-
-def standings(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
-    """Show each team's rank, scores and attempts. As CSV, it is a sheet for grading."""
-    from taxoboard.export.tables.history import team_table
-
-    leaderboard = scored(board)
-    _show("teams", leaderboard.teams(n_train=n_train), team_table, leaderboard, style)
-
-
-def history(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
-    """Show every attempt with its time and score, and the best score so far."""
-    from taxoboard.export.tables.history import history_table
-
-    leaderboard = scored(board)
-    _show("attempts", leaderboard.history(n_train=n_train), history_table, leaderboard, style)
-
-
-def _show(
-    key: str,
-    rows: "pl.DataFrame",
-    table: "Callable[..., TextTable]",
-    leaderboard: "taxoboard.Leaderboard",
-    style: Format,
-) -> None:
-    from taxoboard.api.leaderboard import ranking_measure
-
-    rank_by, measure = ranking_measure(leaderboard)
-    about = {"format": JSON_FORMAT, "share": leaderboard.share, "rank_by": rank_by}
-    show(
-        style,
-        lambda: about | {key: rows.to_dicts()},
-        rows,
-        lambda: [table(rows, leaderboard.title, measure, leaderboard.share)],
-    )
 
 
 def accept(

@@ -50,7 +50,7 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
     curating.relabel: ["relabel corrections.csv --dry-run", "relabel --undo 2"],
     curating.corrections: ["corrections --format csv"],
     challenges.serve: ["serve --port 8000 --images photos"],
-    challenges.history: ["history --format csv"],
+    reporting.history: ["history --format csv"],
     challenges.accept: ["accept", "accept --time 2027-03-01T16:58:00Z"],
     challenges.workflow: ["workflow"],
     organising.reveal: ["reveal > private/hidden.csv"],
@@ -71,7 +71,7 @@ for name, command, arguments in (
     ("add", challenges.add, '"Night owls"'),
     ("token", challenges.token, '"Night owls"'),
     ("pick", challenges.pick, '"Night owls" forest network'),
-    ("list", challenges.standings, "--format csv > grades.csv"),
+    ("list", reporting.teams, "--format csv > grades.csv"),
 ):
     team.command(name, epilog=example(f"team {name} {arguments}"))(command)
 app.add_typer(team, name="team", help="Keep a challenge's teams.", epilog=example('team add "Night owls"'))

@@ -1,8 +1,9 @@
 """Commands that show results."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -12,6 +13,7 @@ from taxoboard.cli.options import (
     BoardOption,
     ColumnsOption,
     ErrorBarOption,
+    Format,
     FormatOption,
     NTrainOption,
     OpenOption,
@@ -28,6 +30,11 @@ from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.files import write_atomically
 from taxoboard.options import ClassSimKind, ReadOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from taxoboard.export.tables.text_table import TextTable
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
@@ -193,3 +200,38 @@ def figures(
     files = scored(board).figures(out, methods=methods or (), n_train=n_train)
     names = ", ".join(dict.fromkeys(file.stem for file in files))
     print(f"Wrote {count(len(files), 'file')} in {files[0].parent}: {names}.")
+
+
+def teams(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
+    """Show each team's rank, scores and attempts. As CSV, it is a sheet for grading."""
+    from taxoboard.export.tables.history import team_table
+
+    leaderboard = scored(board)
+    _show("teams", leaderboard.teams(n_train=n_train), team_table, leaderboard, style)
+
+
+def history(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
+    """Show every attempt with its time and score, and the best score so far."""
+    from taxoboard.export.tables.history import history_table
+
+    leaderboard = scored(board)
+    _show("attempts", leaderboard.history(n_train=n_train), history_table, leaderboard, style)
+
+
+def _show(
+    key: str,
+    rows: "pl.DataFrame",
+    table: "Callable[..., TextTable]",
+    leaderboard: "taxoboard.Leaderboard",
+    style: Format,
+) -> None:
+    from taxoboard.api.leaderboard import ranking_measure
+
+    rank_by, measure = ranking_measure(leaderboard)
+    about = {"format": JSON_FORMAT, "share": leaderboard.share, "rank_by": rank_by}
+    show(
+        style,
+        lambda: about | {key: rows.to_dicts()},
+        rows,
+        lambda: [table(rows, leaderboard.title, measure, leaderboard.share)],
+    )

@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from taxoboard.api.board import Board
-from taxoboard.api.leaderboard import build_for
 from taxoboard.board.writing import exclusively
 from taxoboard.errors import TaxoboardError
 
@@ -52,7 +51,7 @@ class Publisher:
 def build(board: Path, out: Path, images: Path | None, *, with_kit: bool) -> None:
     with exclusively(board):  # so that no entry is read half written
         leaderboard = Board(board).score()
-    build_for(leaderboard, out / "site", "server")
+    leaderboard.build(out / "site", uploads=True)
     if with_kit:
         Board(board).kit(out / "kit", images=images)
         Path(shutil.make_archive(str(out / "new-kit"), "zip", out, "kit")).replace(out / "kit.zip")

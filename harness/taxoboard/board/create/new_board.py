@@ -18,7 +18,7 @@ from taxoboard.errors import TaxoboardError, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
 from taxoboard.options import PUBLIC_SHARE, InitOptions
 from taxoboard.publishing import stays_inside
-from taxoboard.readers.benchmark.items import Items
+from taxoboard.readers.benchmark.labelled_items import Items
 
 UNFINISHED = f"{PARTIAL}init"
 GIT_RULES = {

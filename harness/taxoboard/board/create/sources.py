@@ -13,7 +13,7 @@ from taxoboard.errors import TaxoboardError
 from taxoboard.options import InitOptions
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.images import read_image_folder
-from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
+from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.benchmark.splits import read_splits
 

@@ -11,7 +11,7 @@ from taxoboard.core.categories import Categories
 from taxoboard.core.names import is_one_line
 from taxoboard.errors import TaxoboardError, count, few, naming, warn
 from taxoboard.readers import column_names
-from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
+from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.formats.archives import is_litter
 from taxoboard.readers.matching.ids import IMAGE_ENDINGS
 

@@ -11,7 +11,7 @@ from taxoboard.errors import TaxoboardError, count, few, naming, quote, warn
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.annotations import join_annotations
 from taxoboard.readers.benchmark.classes import categories_in
-from taxoboard.readers.benchmark.items import Items, LabelOptions, items_of
+from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.one_hot import from_one_hot
 from taxoboard.readers.benchmark.slices import in_order_of, read_slices, read_texts, slice_columns
 from taxoboard.readers.column_names import Names

@@ -8,7 +8,7 @@ import polars as pl
 
 from taxoboard.errors import TaxoboardError, naming, quote
 from taxoboard.readers import column_names
-from taxoboard.readers.benchmark.items import Items, LabelOptions
+from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import label_table, labels_in
 from taxoboard.readers.formats.loaders import name_of
 from taxoboard.readers.formats.table import Table
