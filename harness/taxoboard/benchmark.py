@@ -15,6 +15,7 @@ from taxoboard.core.slices import matching_values, values_of
 from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
+from taxoboard.scoring.design import Design
 from taxoboard.scoring.truth import Truth
 from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import Tree
@@ -24,6 +25,8 @@ Share = Literal["public", "final"]
 
 @dataclass(frozen=True, eq=False)
 class Benchmark:
+    """Items with their labels, the experiments that test them, and any trees over their categories."""
+
     dataset: Dataset
     experiments: Sequence[Experiment]
     hierarchy: Hierarchy | None = None
@@ -44,8 +47,14 @@ class Benchmark:
 
     @cached_property
     def keys(self) -> dict[NTrain, "AnswerKey"]:
+        """The answer key of each experiment, by N_train."""
         # A copy, since a cycle would keep all their arrays until the next garbage collection.
-        return {each.n_train: AnswerKey(replace(self), each) for each in self.experiments}
+        return {experiment.n_train: AnswerKey(replace(self), experiment) for experiment in self.experiments}
+
+    @property
+    def category_order(self) -> Sequence[int]:
+        """The categories as matrices show them: as the first tree has them, if there is one."""
+        return self.trees[0].order if self.trees else range(len(self.categories))
 
     def select(self, items: Bools) -> Self:
         """The same benchmark, scored on the marked items alone."""
@@ -53,21 +62,24 @@ class Benchmark:
         return replace(self, dataset=replace(self.dataset, labels=labels))
 
     def slice_values(self, column: str) -> list[str]:
-        """Those of the items that are scored."""
-        if column not in (slices := self.dataset.slices):
+        """The values of a slice column among the items that are scored."""
+        slices = self.dataset.slices
+        if column not in slices:
             known = f"There is {few(list(slices))}." if slices else "Keep one when making the board: --slice."
             raise TaxoboardError(f"there is no slice {quote(column)}.{did_you_mean(column, slices)} {known}")
-        items = np.unique(np.concatenate([key.experiment.items[key.rows] for key in self.keys.values()]))
-        return values_of(slices[column].gather(items))
+        scored = np.unique(np.concatenate([key.experiment.items[key.rows] for key in self.keys.values()]))
+        return values_of(slices[column].gather(scored))
 
-    def where(self, column: str, wanted: Sequence[object]) -> Self:
-        """The same benchmark, scored on the items with one of some values."""
-        values, found = self.slice_values(column), list[str]()
-        for each in wanted or [""]:
-            if not (matches := matching_values(each, values)):
-                raise TaxoboardError(f"no test item has {column}={each}. There is {few(values, shown=12)}.")
-            found += matches
-        return self.select(self.dataset.slices[column].is_in(found).fill_null(False).to_numpy())
+    def in_slice(self, column: str, wanted: Sequence[object]) -> Bools:
+        """Which items have one of the wanted values. Some scored item must have each."""
+        values = self.slice_values(column)
+        matches: list[str] = []
+        for value in wanted or [""]:
+            matching = matching_values(value, values)
+            if not matching:
+                raise TaxoboardError(f"no test item has {column}={value}. There is {few(values, shown=12)}.")
+            matches += matching
+        return self.dataset.slices[column].is_in(matches).fill_null(False).to_numpy()
 
     def shown(self) -> Dataset:
         """The items, with the labels that entrants may see."""
@@ -77,16 +89,29 @@ class Benchmark:
         return self.select(visible).dataset
 
     def training_splits(self) -> list[Split]:
-        ids, labels, categories = self.dataset.ids, self.dataset.labels, self.categories.ids
-        if ids.is_empty():
+        """Every trial of every experiment, as a training loop wants it."""
+        if self.dataset.ids.is_empty():
             raise TaxoboardError("this board lists no items, so it has no splits to train on.")
-        splits = []
-        for each in self.experiments:
-            for trial in range(each.trials):
-                train, val, test = each.lists(trial).values()
-                lists = tuple(ids[train]), labels[train], tuple(ids[test]), tuple(ids[val]), labels[val]
-                splits.append(Split(each.n_train, trial + 1, categories, *lists))
-        return splits
+        return [
+            self._split(experiment, trial)
+            for experiment in self.experiments
+            for trial in range(experiment.trials)
+        ]
+
+    def _split(self, experiment: Experiment, trial: int) -> Split:
+        ids = self.dataset.ids
+        labels = self.dataset.labels
+        lists = experiment.lists(trial)
+        return Split(
+            n_train=experiment.n_train,
+            trial=trial + 1,
+            categories=self.categories.ids,
+            train_ids=tuple(ids[lists["train"]]),
+            train_labels=labels[lists["train"]],
+            test_ids=tuple(ids[lists["test"]]),
+            val_ids=tuple(ids[lists["val"]]),
+            val_labels=labels[lists["val"]],
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,34 +124,55 @@ class AnswerKey:
 
     @cached_property
     def rows(self) -> Bools:
-        items, benchmark = self.experiment.items, self.benchmark
-        return np.not_equal(benchmark.dataset.labels[items], NONE) & ~np.isin(items, benchmark.dropped)
+        """Which rows of the experiment are scored."""
+        items = self.experiment.items
+        has_label = np.not_equal(self.benchmark.dataset.labels[items], NONE)
+        return has_label & ~np.isin(items, self.benchmark.dropped)
 
     @cached_property
     def truth(self) -> Truth | None:
-        """None where no label is at hand."""
+        """The right answer of each scored row, or None where no label is at hand."""
         if not self.rows.any():
             return None
-        trial, item = self._scored(self.experiment.row_trials), self._scored(self.experiment.items)
-        size, labels = len(self.benchmark.categories), self.benchmark.dataset.labels
-        return Truth(self.experiment.trials, size, trial, item, labels[item])
+        item = self._scored(self.experiment.items)
+        return Truth(
+            trials=self.experiment.trials,
+            categories=len(self.benchmark.categories),
+            trial=self._scored(self.experiment.row_trials),
+            item=item,
+            category=self.benchmark.dataset.labels[item],
+        )
+
+    @cached_property
+    def design(self) -> Design:
+        """What was sampled, from which every standard error follows."""
+        return Design(
+            trials=self.experiment.trials,
+            truth=self.truth,
+            items=self.distinct_items,
+            test_to_train=self.test_to_train,
+            branch=np.zeros(len(self.benchmark.categories), dtype=np.intp),
+        )
 
     def select(self, answers: Answers) -> Answers:
         """The answers of the scored rows."""
         return answers if self.rows.all() else answers.take(np.flatnonzero(self.rows))
 
     def runs_of(self, predictions: Answers | Confusions) -> int:
+        """How many runs some predictions hold."""
         if isinstance(predictions, Answers):
             return len(predictions.ranked) // len(self.rows)
         return predictions.trials if self.experiment.trials == 1 else 1
 
     def repeated(self, runs: int) -> "AnswerKey":
-        """The key of so many runs end to end, each scored like a trial."""
-        if runs > 1 and runs not in self._repeated:
+        """The answer key repeated once for each run, so that runs are scored as trials are."""
+        if runs == 1:
+            return self
+        if runs not in self._repeated:
             once = self.experiment
             experiment = Experiment(once.n_train, once.train * runs, once.test * runs)
             self._repeated[runs] = AnswerKey(self.benchmark, experiment)
-        return self._repeated.get(runs, self)
+        return self._repeated[runs]
 
     def _scored(self, values: Array) -> Array:
         return values if self.rows.all() else values[self.rows]
@@ -140,15 +186,17 @@ class AnswerKey:
 
     @cached_property
     def tested(self) -> Bools:
+        """(J, K): whether each trial tests each category."""
         return np.ones(self._shape, dtype=bool) if self.counts is None else self.counts > 0
 
     @property
     def ever_tested(self) -> Bools:
+        """(K,): whether any trial tests each category."""
         return np.asarray(self.tested.any(axis=0))
 
     @property
     def has_every_trial(self) -> bool:
-        """A narrow slice may leave a trial with no items."""
+        """Whether every trial has an item to score. A narrow slice may leave one with none."""
         return self.truth is not None and bool(self.truth.counts.any(axis=1).all())
 
     @property
@@ -158,20 +206,23 @@ class AnswerKey:
 
     @property
     def test_items(self) -> float:
-        """In a trial, on average; 0 where that is unknown."""
+        """The mean number of items that a trial scores, or 0 where that is unknown."""
         return 0 if self.counts is None else int(self.counts.sum()) / self.experiment.trials
 
     @property
     def distinct_items(self) -> int:
-        """Where the items are unknown, the fewest that there can be."""
+        """The number of items that any trial scores. Where they are not listed, the fewest there can be."""
         return len(self.truth.distinct_category) if self.truth else round(self.test_items)
 
     @property
     def test_to_train(self) -> float | None:
         """The size of a test list over that of a training list, where both are known."""
-        trials, size = self._shape
-        trains = sum(map(len, self.experiment.train)) / trials or (self.experiment.n_train or 0) * size
-        return self.test_items / trains if self.test_items and trains else None
+        listed = sum(map(len, self.experiment.train)) / self.experiment.trials
+        stated = (self.experiment.n_train or 0) * len(self.benchmark.categories)
+        training_items = listed or stated
+        if not (self.test_items and training_items):
+            return None
+        return self.test_items / training_items
 
     @property
     def _shape(self) -> tuple[int, int]:

@@ -19,7 +19,7 @@ from taxoboard.core.names import tidy_name
 from taxoboard.core.predictions import Runs, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import Problems, TaxoboardError, few, warn
-from taxoboard.leaderboard.ranking import Ranking
+from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.options import RankBy, ReadOptions
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
@@ -111,8 +111,8 @@ def evaluate(
         problems.add(NOT_LISTED)
     problems.raise_any()
     warn_of_strays(known := {} if facts is None else read_facts(facts), [each.name for each in submissions])
-    ranking = Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title, rank_by)
-    return Leaderboard(ranking.with_facts(known))
+    evaluation = Evaluation(target.benchmark, sorted(submissions, key=lambda each: each.name), title, rank_by)
+    return Leaderboard(evaluation.with_facts(known))
 
 
 def _methods(predictions: Any, target: Target) -> dict[str, Any]:

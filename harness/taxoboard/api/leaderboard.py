@@ -1,77 +1,98 @@
 """Scored methods, and every way to look at them."""
 
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from taxoboard.api.arguments import keywords, listed
+from taxoboard.api.arguments import listed
+from taxoboard.benchmark import Share
 from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.predictions import Invalid
-from taxoboard.errors import TaxoboardError, few, warn
+from taxoboard.errors import TaxoboardError, few
 from taxoboard.export import data, styles
-from taxoboard.export.tables.scores import ScoreTable, board_table
-from taxoboard.export.tables.text_table import TextTable
-from taxoboard.leaderboard.categories import by_category
-from taxoboard.leaderboard.classsim import ClassSim, classsim_of, matrices
-from taxoboard.leaderboard.comparison import Comparison, compare
+from taxoboard.export.tables.score_tables import score_tables
+from taxoboard.leaderboard.combination import Combination
+from taxoboard.leaderboard.comparison import Comparison
+from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.leaderboard.history import chosen_n_train, history, team_standings
-from taxoboard.leaderboard.measures import Measure
-from taxoboard.leaderboard.ranking import Ranking, document_of
+from taxoboard.leaderboard.item_lists import ItemList, list_items
+from taxoboard.leaderboard.lookalikes import ClassSim, classsim_of, confusion_matrices
+from taxoboard.leaderboard.measures import Measure, measure_named
 from taxoboard.leaderboard.results import Result
-from taxoboard.leaderboard.scope import Audience, Scope, as_published
-from taxoboard.leaderboard.suite.ranking import SuiteRanking
-from taxoboard.leaderboard.suite.standings import SuiteStandings
-from taxoboard.leaderboard.suite.verdicts import compare_on_suite, judge_suite
-from taxoboard.leaderboard.verdicts import Verdict, judge
+from taxoboard.leaderboard.scores import Scores
+from taxoboard.leaderboard.standings import Standings
+from taxoboard.leaderboard.verdicts import Verdict
 from taxoboard.options import ClassSimKind, ErrorBar, ItemOptions
-
-if TYPE_CHECKING:
-    from taxoboard.board.folder import BoardFolder
-    from taxoboard.leaderboard.items import ItemList
+from taxoboard.scoring.estimate import Estimate
 
 
 class Leaderboard:
-    """What `evaluate` and `Board.score` return. Keep one to ask many questions without scoring again.
+    """What `evaluate` and `Board.score` return. Keep one to ask many questions without scoring again."""
 
-    It has a `title`, and a `share`: "public" or "final" where the labels are hidden, and otherwise None.
-    """
+    def __init__(self, source: Evaluation | Combination, home: Path = Path()) -> None:
+        """`home` is the folder under which sites and figures go by default."""
+        self._source = source
+        self._home = home
 
-    def __init__(
-        self,
-        ranking: Ranking | SuiteRanking,
-        folders: "Mapping[str, BoardFolder] | None" = None,
-        home: Path = Path(),
-    ) -> None:
-        self._ranking, self._folders, self._home = ranking, folders or {}, home
-        self.title, self.share = ranking.title, ranking.share
+    @property
+    def title(self) -> str:
+        """What tables and the site call it."""
+        return self._source.title
+
+    @property
+    def share(self) -> Share | None:
+        """The hidden items that are scored, "public" or "final". None where no label is hidden."""
+        return self._scores.share
 
     @property
     def invalid(self) -> tuple[Invalid, ...]:
         """The stored submissions that could not be scored."""
-        return self._ranking.invalid
+        return self._scores.invalid
 
     @property
     def results(self) -> tuple[Result, ...]:
-        """By N_train, then by rank."""
-        return self._ranking.results
+        """Each method's figures, by N_train and then by rank."""
+        return self._scores.results
 
     @property
     def notes(self) -> list[str]:
-        """What a reader should know of a slice: that it lacks categories, or has few items."""
-        return self._ranking.all_notes
+        """What a reader should know before trusting the figures, such as that a slice has few items."""
+        return list(self._scores.notes)
 
     @property
     def boards(self) -> "dict[str, Leaderboard]":
-        """Of a suite, each board's own leaderboard. A single board has none."""
-        boards = self._ranking.boards if isinstance(self._ranking, SuiteRanking) else {}
-        folders = self._folders
-        return {name: Leaderboard(x, {"": folders[name]}, folders[name].path) for name, x in boards.items()}
+        """The leaderboard of each board of a suite. A single board has none."""
+        if isinstance(self._source, Evaluation):
+            return {}
+        return {
+            name: Leaderboard(board, board.origin.path if board.origin else self._home)
+            for name, board in self._source.boards.items()
+        }
+
+    def estimate(self, method: str, measure: str | None = None, *, n_train: int | None = None) -> Estimate:
+        """One method's score on one measure, with its standard error and 95% interval where it can have them.
+
+        Args:
+            method: A method's name.
+            measure: A measure's key in the JSON; by default, the ranking measure's.
+            n_train: The experiment; by default the largest that it entered.
+
+        >>> round(leaderboard.estimate("forest", "macro_f1").value, 3)
+        0.733
+        """
+        key = measure or self._scores.rank_by
+        wanted = measure_named(key, self._scores.measures)
+        method = self._scores.method_named(method)
+        estimate = self._scores.table_with([method], n_train).estimate(method, key)
+        if estimate is None:
+            needs = f", which needs {wanted.needs}" if wanted.needs else ""
+            raise TaxoboardError(f"{method} has no {wanted.name}{needs}.")
+        return estimate
 
     def where(self, slices: Mapping[str, Any]) -> "Leaderboard":
         """The same methods on some of the items, scored as if those were all.
@@ -82,10 +103,12 @@ class Leaderboard:
         >>> leaderboard.where({"light": "day"}).results[0].accuracy
         1.0
         """
-        ranking = self._ranking
+        leaderboard = self
         for column, values in slices.items():
-            ranking = ranking.narrowed(column, listed(values))
-        return Leaderboard(ranking, self._folders, self._home)
+            leaderboard = leaderboard._viewed(
+                partial(Evaluation.sliced, column=column, values=listed(values))
+            )
+        return leaderboard
 
     def by(self, column: str) -> "dict[str, Leaderboard]":
         """A leaderboard for each value of the slice `column`.
@@ -93,15 +116,26 @@ class Leaderboard:
         >>> list(leaderboard.by("light"))
         ['day', 'night']
         """
-        return {value: self.where({column: value}) for value in self._ranking.slice_values(column)}
+        return {value: self.where({column: value}) for value in self._source.slice_values(column)}
+
+    def with_measures(self, measures: Mapping[str, Measure], *, rank_by: str | None = None) -> "Leaderboard":
+        """The same methods, scored on more measures too.
+
+        Args:
+            measures: The new measures, by the keys that they are to have in results and in the JSON.
+            rank_by: The key of the ranking measure, if that is to change.
+
+        >>> best = Measure(lambda entry: entry.recalls.by_category.max(), title="Best recall")
+        >>> leaderboard.with_measures({"best_recall": best}).results[1].best_recall
+        1.0
+        """
+        return self._viewed(
+            lambda board: replace(board.with_measures(measures), rank_by=rank_by or board.rank_by)
+        )
 
     def pairs(self) -> list[Verdict]:
         """The paired test of every two ranked methods, the higher first."""
-        return [
-            judge_suite(each, *pair) if isinstance(each, SuiteStandings) else judge(each, *pair)
-            for each in self._ranking.standings
-            for pair in combinations(range(len(each.ranks)), 2)
-        ]
+        return [table.verdict(a, b) for table in self._scores.tables for a, b in combinations(table.ranks, 2)]
 
     def compare(self, a: str, b: str, *, n_train: int | None = None, depth: int = 1) -> Comparison:
         """Say whether a lead is real, overall, by category and by branch.
@@ -116,10 +150,9 @@ class Leaderboard:
         """
         if depth < 1:
             raise TaxoboardError(f"the depth is {depth}. Give 1 or more.")
-        standings, (first, second) = self._ranking.find([a, b], n_train)
-        if isinstance(standings, SuiteStandings):
-            return compare_on_suite(standings, first, second)
-        return compare(standings, first, second, depth)
+        a = self._scores.method_named(a)
+        b = self._scores.method_named(b)
+        return self._scores.table_with([a, b], n_train).compare(a, b, depth)
 
     def classsim(
         self,
@@ -144,21 +177,24 @@ class Leaderboard:
         """
         if not 0 <= threshold <= 1:
             raise TaxoboardError(f"the threshold is {threshold}. Give a fraction from 0 to 1.")
-        standings, found = self._board.find([] if method is None else [method], n_train)
-        kinds = matrices(standings, standings.entries[found[0]] if found else None)
-        if (kind := kind or list(kinds)[-1]) not in kinds:
+        board = self._board
+        if method is not None:
+            method = board.scores.method_named(method)
+        standings = board.scores.table_with(listed(method), n_train)
+        matrices = confusion_matrices(standings, method)
+        kind = kind or list(matrices)[-1]
+        if kind not in matrices:
             raise TaxoboardError(
                 "one-vs-rest ClassSim needs a method whose scores were submitted with --kind one-vs-rest."
             )
-        result = classsim_of(standings, method, kind, kinds[kind], threshold)
-        if images is None:
-            return result
-        from taxoboard.methods.parametric_distance import parametric_neighbours
+        parametric = None
+        if images is not None:
+            from taxoboard.methods.parametric_distance import parametric_neighbours
 
-        nearest = parametric_neighbours(
-            self._board.benchmark.shown(), partial(self._images, "", Path(images))
-        )
-        return replace(result, parametric=nearest)
+            parametric = parametric_neighbours(
+                board.benchmark.shown(), partial(board.image_paths, Path(images))
+            )
+        return classsim_of(standings, method, kind, matrices[kind], threshold, parametric)
 
     def by_category(self, method: str, *, n_train: int | None = None) -> pl.DataFrame:
         """Each category's precision, recall, F1 and support, as means over the trials or runs.
@@ -170,8 +206,9 @@ class Leaderboard:
         >>> leaderboard.by_category("forest").select("category", "precision", "recall").row(0)
         ('cat', 1.0, 0.5)
         """
-        standings, (place,) = self._board.find([method], n_train)
-        return by_category(standings.entries[place])
+        scores = self._board.scores
+        method = scores.method_named(method)
+        return scores.table_with([method], n_train).entry[method].by_category()
 
     def items(
         self,
@@ -204,7 +241,18 @@ class Leaderboard:
         >>> leaderboard.items(right="network", wrong="forest").select("id", "label", "rival").rows()
         [('1', 'cat', 'dog')]
         """
-        return item_list(self, **keywords(locals())).frame()
+        options = ItemOptions(
+            suspects=suspects,
+            category=listed(category),
+            predicted=listed(predicted),
+            right=listed(right),
+            wrong=listed(wrong),
+            methods=listed(methods),
+            n_train=n_train,
+            answers=answers,
+            limit=limit,
+        )
+        return self._item_list(options, where).frame()
 
     def history(self, *, n_train: int | None = None) -> pl.DataFrame:
         """A challenge's attempts in order of time, each with its public score and the best so far.
@@ -231,7 +279,7 @@ class Leaderboard:
 
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
-        return document_of(self._ranking)
+        return self._scores.to_dict()
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each result, with the columns of `score --format csv`. `.to_pandas()` converts it.
@@ -253,18 +301,17 @@ class Leaderboard:
         >>> r"\\textbf{100.00\\%}" in leaderboard.to_latex(columns=["item_accuracy"])
         True
         """
-        return styles.to_latex(score_tables(self, columns, error_bar))
+        return styles.to_latex(score_tables(self._scores, listed(columns), error_bar))
 
     def to_markdown(self, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None) -> str:
         """The same as `to_latex(columns, error_bar)`, in Markdown."""
-        return styles.to_markdown(score_tables(self, columns, error_bar))
+        return styles.to_markdown(score_tables(self._scores, listed(columns), error_bar))
 
     def __repr__(self) -> str:
-        styles.print_tables(score_tables(self), file=(text := io.StringIO()))
-        return text.getvalue().rstrip() or f"{self.title}: no submissions yet."
+        return styles.to_text(score_tables(self._scores)) or f"{self.title}: no submissions yet."
 
     def _repr_html_(self) -> str | None:
-        return styles.to_html(score_tables(self)) or None
+        return styles.to_html(score_tables(self._scores)) or None
 
     def build(
         self,
@@ -288,10 +335,15 @@ class Leaderboard:
         >>> leaderboard.build("site").name
         'index.html'
         """
-        folder = Path(out or self._home / ("private" if private else "reports") / "site")
-        return build_for(
-            self, folder, "organiser" if private else "server" if uploads else "public", images, items
-        )
+        from taxoboard.publication import Audience, publication_of
+        from taxoboard.site.build import build_site
+
+        audience: Audience = "server" if uploads else "public"
+        if private:
+            audience = "organiser"
+        publication = publication_of(self._source, audience, Path(images) if images else None, items)
+        default = self._home / ("private" if private else "reports") / "site"
+        return build_site(publication, Path(out or default))
 
     def figures(
         self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
@@ -306,65 +358,29 @@ class Leaderboard:
         >>> leaderboard.figures("figures", methods=["forest"])[0].name
         'confusions.svg'
         """
-        from taxoboard.export.figures.files import write_figures
+        from taxoboard.export.figures.figure_files import write_figures
 
-        return write_figures(
-            self._ranking, Path(out or self._home / "reports" / "figures"), listed(methods), n_train
-        )
+        folder = Path(out or self._home / "reports" / "figures")
+        return write_figures(self._scores, folder, listed(methods), n_train)
 
     @property
-    def _board(self) -> Ranking:
-        if isinstance(self._ranking, SuiteRanking):
-            raise TaxoboardError(
-                f"a suite has no categories, items or attempts. Ask one of {few(list(self._ranking.boards))}."
-            )
-        return self._ranking
+    def _scores(self) -> Scores[Standings]:
+        return self._source.scores
 
-    def _images(self, board: str, folder: Path, ids: list[str]) -> list[Path]:
-        return self._folders[board].image_paths(folder, ids) if self._folders else [folder / x for x in ids]
+    @property
+    def _board(self) -> Evaluation:
+        """The one board that was scored."""
+        if isinstance(self._source, Combination):
+            boards = few(list(self._source.boards))
+            raise TaxoboardError(f"a suite has no categories, items or attempts. Ask one of {boards}.")
+        return self._source
 
+    def _viewed(self, view: Callable[[Evaluation], Evaluation]) -> "Leaderboard":
+        """A leaderboard that is scored afresh on a view of the board, or of each board of the suite."""
+        if isinstance(self._source, Evaluation):
+            return Leaderboard(view(self._source), self._home)
+        return Leaderboard(replace(self._source, boards=self._source.ask_each(view)), self._home)
 
-def build_for(
-    leaderboard: Leaderboard,
-    out: Path,
-    audience: Audience,
-    images: str | Path | None = None,
-    items: bool | None = None,
-) -> Path:
-    from taxoboard.site.build import build_site
-
-    ranking, scopes = leaderboard._ranking, {}
-    boards = ranking.boards if isinstance(ranking, SuiteRanking) else {"": ranking}
-    boards = {name: x if audience == "organiser" else as_published(x) for name, x in boards.items()}
-    for name, board in boards.items():
-        has_images = images and (not name or Path(images, name).is_dir())
-        find = partial(leaderboard._images, name, Path(images or "", name)) if has_images else None
-        scopes[name] = Scope.of(board, audience, find, items)
-    return build_site(
-        replace(ranking, boards=boards) if isinstance(ranking, SuiteRanking) else boards[""], out, scopes
-    )
-
-
-def score_tables(
-    leaderboard: Leaderboard, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None
-) -> list[TextTable]:
-    ranking = leaderboard._ranking
-    tables = [ScoreTable(ranking, each, listed(columns), error_bar).as_text() for each in ranking.standings]
-    if isinstance(ranking, SuiteRanking) and not columns:
-        tables += map(board_table, ranking.standings)
-    return tables
-
-
-def item_list(leaderboard: Leaderboard, where: Mapping[str, Any] | None, **given: Any) -> "ItemList":
-    from taxoboard.leaderboard.items import list_items
-
-    given |= {key: listed(given[key]) for key in ("category", "predicted", "right", "wrong", "methods")}
-    slices = {column: listed(values) for column, values in (where or {}).items()}
-    found = list_items(leaderboard._board, ItemOptions(**given), slices)
-    if found.options.suspects and found.scores.weakness:
-        warn(found.scores.weakness)
-    return found
-
-
-def ranking_measure(leaderboard: Leaderboard) -> tuple[str, Measure]:
-    return leaderboard._ranking.rank_by, leaderboard._ranking.measures[leaderboard._ranking.rank_by]
+    def _item_list(self, options: ItemOptions, where: Mapping[str, Any] | None) -> ItemList:
+        slices = {column: listed(values) for column, values in (where or {}).items()}
+        return list_items(self._board.scores, options, slices)

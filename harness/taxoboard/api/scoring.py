@@ -1,9 +1,9 @@
-"""From a board's folder to its ranking."""
+"""From a board's or a suite's folder to its leaderboard."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.board import corrections
@@ -11,54 +11,20 @@ from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.workflow import WHEELS
 from taxoboard.board.entries import load_entries, predictions_of
 from taxoboard.board.facts import load_facts
-from taxoboard.board.folder import BoardFolder
+from taxoboard.board.folder import BoardFolder, Labelling
 from taxoboard.board.suite import SuiteSettings
+from taxoboard.core.attempts import Attempt
+from taxoboard.core.predictions import Predictions
 from taxoboard.errors import naming
-from taxoboard.leaderboard.contest import Contest
-from taxoboard.leaderboard.ranking import Ranking
-from taxoboard.leaderboard.suite.ranking import SuiteRanking
+from taxoboard.leaderboard.combination import Combination
+from taxoboard.leaderboard.evaluation import Evaluation, passed_over
+from taxoboard.leaderboard.origin import Origin
 from taxoboard.options import RankBy
-
-
-def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
-    benchmark, referee, settings = folder.benchmark(), Referee(folder), folder.settings
-    entries, rank_by = load_entries(referee), rank_by or settings.rank_by
-    valid = list(entries.submissions.values())
-    contest = Contest(
-        settings,
-        list(referee.teams),
-        referee.final_entries,
-        referee.attempts if referee.is_contest else [],
-        partial(predictions_of, folder),
-        {each.name for each in entries.submissions},
-        has_tool=any(folder.path.glob(WHEELS)),
-    )
-    public = None
-    if folder.share == "final":
-        public = Ranking(folder.benchmark("public"), valid, "", settings.rank_by)
-    ranking = Ranking(
-        benchmark,
-        valid,
-        settings.title,
-        rank_by,
-        settings.description,
-        settings.references,
-        tuple(entries.invalid),
-        folder.share,
-        public,
-        contest,
-        corrected=corrections.tally(folder.record),
-    )
-    if public and referee.final_entries:
-        ranking = ranking.with_finalists(referee.final_entries)
-    # The finalists are chosen by the board's own measure, whichever ranks them now.
-    ranking = replace(ranking, public=public and replace(public, rank_by=rank_by))
-    return ranking.with_facts(load_facts(folder.path))
 
 
 def score_board(folder: BoardFolder, rank_by: RankBy | None) -> Leaderboard:
     """The leaderboard of a board as it is now."""
-    return Leaderboard(rank_folder(folder, rank_by), {"": folder}, folder.path)
+    return Leaderboard(evaluation_of(folder, rank_by), folder.path)
 
 
 def score_suite(
@@ -66,9 +32,70 @@ def score_suite(
 ) -> Leaderboard:
     """The leaderboard of a suite as it is now."""
     facts = load_facts(path)
-    rankings = {}
+    boards = {}
     for name, folder in folders.items():
         with naming(name):
-            rankings[name] = rank_folder(folder, rank_by).with_facts(facts)
-    ranking = SuiteRanking(rankings, settings.title, settings.description, settings.related)
-    return Leaderboard(ranking, folders, path)
+            boards[name] = evaluation_of(folder, rank_by).with_facts(facts)
+    return Leaderboard(Combination(boards, settings.title, settings.description, settings.related), path)
+
+
+def evaluation_of(
+    folder: BoardFolder, rank_by: RankBy | None = None, labelling: Labelling | None = None
+) -> Evaluation:
+    """A board's entries on its current share. By default, the measure and the labels are the board's own."""
+    settings = folder.settings
+    benchmark = folder.benchmark(labelling=labelling)
+    referee = Referee(folder)
+    entries = load_entries(referee)
+    files = _Files(folder)
+    origin = Origin(
+        path=folder.path,
+        settings=settings,
+        teams=list(referee.teams),
+        final_entries=referee.final_entries,
+        attempts=referee.attempts if referee.is_contest else [],
+        entry_folders={entry.name for entry in entries.submissions},
+        corrected=corrections.tally(folder.record),
+        has_tool=any(folder.path.glob(WHEELS)),
+        predictions_of=files.predictions_of,
+        image_paths=files.image_paths,
+    )
+    evaluation = Evaluation(
+        benchmark,
+        list(entries.submissions.values()),
+        title=settings.title,
+        description=settings.description,
+        rank_by=settings.rank_by,
+        invalid=tuple(entries.invalid),
+        share=folder.share,
+        public_benchmark=folder.benchmark("public", labelling) if folder.share == "final" else None,
+        origin=origin,
+    )
+    # The finalists are chosen by the board's own measure, whichever ranks them now.
+    if evaluation.public and referee.final_entries:
+        evaluation = replace(evaluation, passed_over=passed_over(evaluation.public, referee.final_entries))
+    evaluation = replace(evaluation, rank_by=rank_by or settings.rank_by)
+    return evaluation.with_facts(load_facts(folder.path))
+
+
+class _Files:
+    """The files of a board that a leaderboard reads only when they are asked for."""
+
+    def __init__(self, folder: BoardFolder) -> None:
+        self._path = folder.path.absolute()
+        self._folder: BoardFolder | None = folder
+
+    def __getstate__(self) -> dict[str, Any]:
+        # An open folder holds the key and every hidden label, which must not travel in a pickle.
+        return vars(self) | {"_folder": None}
+
+    def _opened(self) -> BoardFolder:
+        if self._folder is None:
+            self._folder = BoardFolder(self._path)
+        return self._folder
+
+    def predictions_of(self, attempt: Attempt) -> Predictions:
+        return predictions_of(self._opened(), attempt)
+
+    def image_paths(self, images: Path, ids: Sequence[str]) -> list[Path]:
+        return self._opened().image_paths(images, ids)

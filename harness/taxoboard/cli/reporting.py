@@ -1,9 +1,8 @@
 """Commands that show results."""
 
-from collections.abc import Callable
-from functools import partial
+import webbrowser
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -23,18 +22,10 @@ from taxoboard.cli.options import (
     key_values,
     named_after_themselves,
 )
-from taxoboard.cli.printing import scored, show, show_leaderboard, warn
+from taxoboard.cli.printing import scored, show, warn
 from taxoboard.core.defaults import SIMILAR_ABOVE
-from taxoboard.core.formatting import JSON_FORMAT, at_n_train
-from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, count
-from taxoboard.files import write_atomically
-from taxoboard.options import ClassSimKind, ReadOptions
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from taxoboard.export.tables.text_table import TextTable
+from taxoboard.options import ClassSimKind, ErrorBar, ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
@@ -57,16 +48,18 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Score files with no board, and write nothing."""
-    methods = named_after_themselves(paths)
-    options |= {
-        "categories": classes,
-        "exclude": exclude,
-        "taxonomies": taxonomy,
-        "rank_by": rank_by or "accuracy",
-    }
     slices = key_values(where, "--where")
-    result = taxoboard.evaluate(labels, methods, slices=[*{*slices, *filter(None, [by])}], **options)
-    show_leaderboard(result.where(slices), style, columns, error_bar, by)
+    leaderboard = taxoboard.evaluate(
+        labels,
+        named_after_themselves(paths),
+        categories=classes,
+        exclude=exclude,
+        taxonomies=taxonomy,
+        slices=list(slices if by is None else {*slices, by}),
+        rank_by=rank_by or "accuracy",
+        **options,
+    )
+    _show_standings(leaderboard.where(slices), columns, error_bar, by, style)
 
 
 def score(
@@ -80,18 +73,31 @@ def score(
     board: BoardOption = HERE,
 ) -> None:
     """Show the leaderboard."""
-    from taxoboard.export.data import columns_of
-    from taxoboard.export.tables.comparisons import pair_tables
-
-    leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
     if pairs and by:
         raise BadParameter("it does not go with --pairs; choose one slice with --where", param_hint="--by")
+    leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
     if pairs:
-        records = [*map(vars, verdicts := leaderboard.pairs())]
-        document, header = {"format": JSON_FORMAT, "pairs": records}, columns_of(taxoboard.Verdict)
-        show(style, lambda: document, records, partial(pair_tables, verdicts), header=header)
+        show(taxoboard.Report.pairs(leaderboard), style)
     else:
-        show_leaderboard(leaderboard, style, columns, error_bar, by)
+        _show_standings(leaderboard, columns, error_bar, by, style)
+
+
+def _show_standings(
+    leaderboard: "taxoboard.Leaderboard",
+    columns: str | None,
+    error_bar: ErrorBar | None,
+    by: str | None,
+    style: Format,
+) -> None:
+    keys = [key.strip() for key in columns.split(",")] if columns else []
+    if by is None:
+        report = taxoboard.Report.standings(leaderboard, keys, error_bar)
+    else:
+        report = taxoboard.Report.slices(leaderboard, by, keys, error_bar)
+    if style == "csv":  # the other formats hold the notes themselves
+        for note in report.notes:
+            warn(note)
+    show(report, style)
 
 
 def compare(
@@ -106,17 +112,11 @@ def compare(
     board: BoardOption = HERE,
 ) -> None:
     """Say whether one method's lead over another is real, and where they differ."""
-    from taxoboard.export.tables.comparisons import comparison_summary, comparison_tables
-
     leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
-    result = leaderboard.compare(a, b, n_train=n_train, depth=depth)
+    comparison = leaderboard.compare(a, b, n_train=n_train, depth=depth)
     for note in leaderboard.notes:
         warn(note)
-    records = [{"category": each.category, "name": each.name} | vars(each) for each in result.categories]
-    if isinstance(result, taxoboard.SuiteComparison):
-        records = [{"board": name} | vars(each) for name, each in result.boards.items()]
-    tables = partial(comparison_tables, result, top or None)
-    show(style, result.to_dict, records, tables, comparison_summary(result))
+    show(taxoboard.Report.comparison(comparison, top or None), style)
 
 
 def categories(
@@ -126,15 +126,7 @@ def categories(
     board: BoardOption = HERE,
 ) -> None:
     """Show a method's precision, recall, F1 and support for each category."""
-    from taxoboard.export.tables.scores import category_table
-
-    leaderboard = scored(board)
-    figures = leaderboard.by_category(method, n_train=n_train)
-    entered = [each.n_train for each in leaderboard.results if each.method == normal_form(method)]
-    n_train = n_train or entered[-1]
-    document = {"format": JSON_FORMAT, "method": method, "n_train": n_train, "categories": figures.to_dicts()}
-    caption = f"{method} by category{at_n_train(n_train)}"
-    show(style, lambda: document, figures, lambda: [category_table(figures, caption)])
+    show(taxoboard.Report.categories(scored(board), method, n_train), style)
 
 
 def classsim(
@@ -151,21 +143,12 @@ def classsim(
     board: BoardOption = HERE,
 ) -> None:
     """Show which categories are taken for each other."""
-    from taxoboard.export.tables.classsim import classsim_tables
-
-    result = scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
+    similar = scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
     if export_tree is not None:
         if export_tree.exists():
             raise TaxoboardError(f"{export_tree} would be overwritten. Remove it, or name another file.")
-        write_atomically(export_tree, result.tree().to_yaml().encode())
-    records = (vars(pair) for pair in (result.pairs if style == "csv" else ()))
-    show(
-        style,
-        result.to_dict,
-        records,
-        partial(classsim_tables, result, top or None),
-        header=("a", "b", "classsim"),
-    )
+        similar.tree().save(export_tree)
+    show(taxoboard.Report.classsim(similar, top or None), style)
 
 
 def build(
@@ -185,8 +168,6 @@ def build(
     page = scored(board, rank_by).build(out, images=images, items=items, private=private).resolve()
     print(f"Built the site: {page.as_uri()}")
     if open_site:
-        import webbrowser
-
         webbrowser.open(page.as_uri())
 
 
@@ -204,34 +185,9 @@ def figures(
 
 def teams(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
     """Show each team's rank, scores and attempts. As CSV, it is a sheet for grading."""
-    from taxoboard.export.tables.history import team_table
-
-    leaderboard = scored(board)
-    _show("teams", leaderboard.teams(n_train=n_train), team_table, leaderboard, style)
+    show(taxoboard.Report.teams(scored(board), n_train), style)
 
 
 def history(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
     """Show every attempt with its time and score, and the best score so far."""
-    from taxoboard.export.tables.history import history_table
-
-    leaderboard = scored(board)
-    _show("attempts", leaderboard.history(n_train=n_train), history_table, leaderboard, style)
-
-
-def _show(
-    key: str,
-    rows: "pl.DataFrame",
-    table: "Callable[..., TextTable]",
-    leaderboard: "taxoboard.Leaderboard",
-    style: Format,
-) -> None:
-    from taxoboard.api.leaderboard import ranking_measure
-
-    rank_by, measure = ranking_measure(leaderboard)
-    about = {"format": JSON_FORMAT, "share": leaderboard.share, "rank_by": rank_by}
-    show(
-        style,
-        lambda: about | {key: rows.to_dicts()},
-        rows,
-        lambda: [table(rows, leaderboard.title, measure, leaderboard.share)],
-    )
+    show(taxoboard.Report.history(scored(board), n_train), style)

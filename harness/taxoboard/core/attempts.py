@@ -1,4 +1,4 @@
-"""An attempt: one entry's arrival at a challenge."""
+"""The attempts at a challenge, and the clock that times them."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,6 +9,8 @@ Breach = Literal["late", "over the daily limit", "over the limit", "unsigned"]
 
 @dataclass(frozen=True)
 class Attempt:
+    """One entry's arrival, and how the rules judged it."""
+
     time: datetime
     """By the clock of whoever keeps the board, never the entrant's."""
     team: str
@@ -22,7 +24,7 @@ class Attempt:
 
     @property
     def is_scored(self) -> bool:
-        """Showing the score of an entry over a limit would make the limit useless."""
+        """Whether it gets a score. Showing that of an entry over a limit would make the limit useless."""
         return self.breach in (None, "late")
 
 

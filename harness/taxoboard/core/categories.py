@@ -15,12 +15,15 @@ from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
 
 @dataclass(frozen=True)
 class Categories:
+    """The categories of a benchmark. Everywhere else, a category is its position here."""
+
     ids: tuple[str, ...]
     names: tuple[str, ...]
     """For display. Unlike ids they may repeat."""
 
     @classmethod
     def of(cls, ids: Iterable[str]) -> "Categories":
+        """Categories that are named by their ids."""
         listed = tuple(ids)
         return cls(listed, listed)
 
@@ -44,8 +47,11 @@ class Categories:
         for known in (self.ids, self.labels):
             if text in known:
                 return known.index(text)
-        if twins := [each for each, name in zip(self.ids, self.names, strict=True) if name == text]:
-            raise TaxoboardError(f"several categories are called {quote(text)}. Give an id: {few(twins)}.")
+        namesakes = [category for category, name in zip(self.ids, self.names, strict=True) if name == text]
+        if namesakes:
+            raise TaxoboardError(
+                f"several categories are called {quote(text)}. Give an id: {few(namesakes)}."
+            )
         raise TaxoboardError(
             f"there is no category {quote(text)}.{did_you_mean(text, self.labels + self.ids)}"
         )
@@ -71,10 +77,17 @@ class Categories:
 
     @cached_property
     def timm_order(self) -> list[int]:
-        """The same in lower case, as timm numbers a data set's folders."""
+        """Positions in natural order of the ids in lower case, as timm numbers a data set's folders."""
         return sorted(self.text_order, key=lambda position: natural_key(self.ids[position].lower()))
 
 
 def natural_key(text: str) -> list[tuple[int, str]]:
-    parts = re.split(r"([0-9]+)", text)
-    return [(len(part.lstrip("0")), part.lstrip("0")) if i % 2 else (0, part) for i, part in enumerate(parts)]
+    """A key that sorts the numbers in a text as numbers, however many digits they have."""
+    key = []
+    for place, part in enumerate(re.split(r"([0-9]+)", text)):
+        if place % 2:
+            digits = part.lstrip("0")
+            key.append((len(digits), digits))
+        else:
+            key.append((0, part))
+    return key

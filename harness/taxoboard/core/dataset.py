@@ -12,6 +12,8 @@ from taxoboard.core.categories import Categories
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Items with their labels, and what else is known of each."""
+
     categories: Categories
     ids: pl.Series
     labels: Ints
@@ -30,7 +32,9 @@ class Dataset:
         return cls(categories, pl.Series(dtype=pl.String), np.empty(0, dtype=np.intp))
 
     def categories_without_items(self) -> list[str]:
-        return [self.categories.ids[each] for each in np.setdiff1d(range(len(self.categories)), self.labels)]
+        """The ids of the categories that label no item."""
+        unused = np.setdiff1d(range(len(self.categories)), self.labels)
+        return [self.categories.ids[category] for category in unused]
 
 
 @dataclass(frozen=True)

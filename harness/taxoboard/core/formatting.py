@@ -15,7 +15,7 @@ def fixed(value: float | None, places: int = 2) -> str:
 
 
 def rounded(value: float | None) -> float | None:
-    """To the places that tables show of any measure."""
+    """The value to the places that tables show of any measure."""
     return None if value is None else float(fixed(value, 4))
 
 
@@ -28,12 +28,18 @@ def percent(fraction: float | None, places: int = 2) -> str:
 
 
 def rank_span(ranks: tuple[int, int] | None) -> str:
-    return ABSENT if ranks is None else "–".join(map(str, dict.fromkeys(ranks)))
+    """A range of ranks: `2–4`, or just `2`."""
+    if ranks is None:
+        return ABSENT
+    best, worst = ranks
+    return str(best) if best == worst else f"{best}–{worst}"
 
 
 def p_text(p_value: float | None) -> str:
     """What follows "p": `= 0.032` or `< 0.001`."""
-    return ABSENT if p_value is None else "< 0.001" if p_value < 0.001 else f"= {fixed(p_value, 3)}"
+    if p_value is None:
+        return ABSENT
+    return "< 0.001" if p_value < 0.001 else f"= {fixed(p_value, 3)}"
 
 
 def moment(time: datetime) -> str:
@@ -41,6 +47,7 @@ def moment(time: datetime) -> str:
 
 
 def at_n_train(n_train: int | None) -> str:
+    """What follows a caption on a board with several experiments."""
     return "" if n_train is None else f", N_train {n_train}"
 
 

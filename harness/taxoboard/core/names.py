@@ -4,7 +4,6 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import takewhile
 
 from taxoboard.errors import quote
 
@@ -14,21 +13,25 @@ _PLAIN = re.compile(r"(?!.*--)(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a
 
 
 def normal_form(name: str) -> str:
-    """Names that look the same are the same, however a keyboard composed them."""
+    """One spelling for names that look the same, however a keyboard composed them."""
     return unicodedata.normalize("NFC", name).strip()
 
 
 def is_one_line(text: str) -> bool:
-    return not any(unicodedata.category(each) in ("Cc", "Cs", "Zl", "Zp") for each in text)
+    return not any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text)
 
 
 def one_line(text: str, longest: int) -> str:
     """The start of any text, fit for a cell."""
-    line = " ".join("".join(x if is_one_line(x) else " " for x in text[: 2 * longest]).split())
-    return line if len(line) <= longest and len(text) <= 2 * longest else line[: longest - 1] + "…"
+    start = text[: 2 * longest]
+    printable = "".join(letter if is_one_line(letter) else " " for letter in start)
+    line = " ".join(printable.split())
+    is_whole = start == text and len(line) <= longest
+    return line if is_whole else line[: longest - 1] + "…"
 
 
 def tidy_name(name: str) -> str:
+    """The name in its normal form, if it will do as one."""
     name = normal_form(name)
     if not 0 < len(name) <= LONGEST_NAME or not is_one_line(name):
         raise ValueError(f"{quote(name)} will not do: write one line of 1 to {LONGEST_NAME} characters")
@@ -46,4 +49,9 @@ def folder_name(name: str) -> str:
 
 def shared_start(sequences: Sequence[Sequence[str]]) -> int:
     """How many letters some texts, or how many steps some paths, start with alike."""
-    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False)))
+    shared = 0
+    for steps in zip(*sequences, strict=False):
+        if len(set(steps)) > 1:
+            break
+        shared += 1
+    return shared

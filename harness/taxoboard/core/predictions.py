@@ -25,40 +25,51 @@ class Answers:
 
     @property
     def first(self) -> Ints:
+        """The best answer of each row."""
         return self.ranked[:, 0]
 
     def take(self, rows: Ints) -> "Answers":
         """Some rows, in the order given."""
         if len(rows) == len(self.ranked) and (np.diff(rows) > 0).all():
             return self
-        votes = self.votes
-        if votes is not None:
-            own = np.full(len(self.ranked), -1)
-            own[rows] = np.arange(len(rows))
-            votes = np.column_stack([own[votes[:, 0]], votes[:, 1]])
-            votes = np.unique(votes[votes[:, 0] >= 0], axis=0).astype(np.int32)
-        extras = (self.confidence, self.probabilities)
-        confidence, probabilities = (None if each is None else each[rows] for each in extras)
-        return Answers(self.ranked.take(rows, axis=0), votes, confidence, probabilities)
+        return Answers(
+            ranked=self.ranked.take(rows, axis=0),
+            votes=self._votes_of(rows),
+            confidence=None if self.confidence is None else self.confidence[rows],
+            probabilities=None if self.probabilities is None else self.probabilities[rows],
+        )
+
+    def _votes_of(self, rows: Ints) -> Ints | None:
+        if self.votes is None:
+            return None
+        new_row = np.full(len(self.ranked), -1)
+        new_row[rows] = np.arange(len(rows))
+        votes = np.column_stack([new_row[self.votes[:, 0]], self.votes[:, 1]])
+        return np.unique(votes[votes[:, 0] >= 0], axis=0).astype(np.int32)
 
     @staticmethod
     def joined(parts: Sequence["Answers"]) -> "Answers":
-        """End to end, with what all of them have."""
+        """The parts end to end, with what all of them have."""
         if len(parts) == 1:
             return parts[0]
-
-        def join(arrays: Sequence[Array | None], width: int | None = None) -> Any:
-            given = [array[:, :width] for array in arrays if array is not None]
-            return np.concatenate(given) if len(given) == len(parts) else None
-
-        ranks, starts = min(x.ranked.shape[1] for x in parts), np.cumsum([0, *(len(x.ranked) for x in parts)])
-        shifts = np.column_stack([starts, 0 * starts])
-        votes = [None if each.votes is None else each.votes + shifts[i] for i, each in enumerate(parts)]
-        ranked, confidence = (
-            join([x.ranked for x in parts], ranks),
-            join([x.confidence for x in parts], ranks),
+        ranks = min(part.ranked.shape[1] for part in parts)
+        votes = []
+        start = 0
+        for part in parts:
+            votes.append(None if part.votes is None else part.votes + np.array([start, 0]))
+            start += len(part.ranked)
+        return Answers(
+            ranked=np.concatenate([part.ranked[:, :ranks] for part in parts]),
+            votes=_stacked(votes),
+            confidence=_stacked([part.confidence for part in parts], ranks),
+            probabilities=_stacked([part.probabilities for part in parts]),
         )
-        return Answers(ranked, join(votes), confidence, join([x.probabilities for x in parts]))
+
+
+def _stacked(arrays: Sequence[Array | None], width: int | None = None) -> Array | None:
+    """The first columns of the arrays, one below the other. None if any is missing."""
+    present = [array[:, :width] for array in arrays if array is not None]
+    return np.concatenate(present) if len(present) == len(arrays) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +83,14 @@ class Confusions:
     predicted: Ints
     rate: Floats
     known_row: Ints | None = None
-    """`row`, where all methods share it."""
+    """`row`, where it is at hand: all methods share the answer key's."""
 
     @property
     def row(self) -> Ints:
-        """Of each cell, counted through the matrices of all trials."""
-        return self.trial * np.intp(self.categories) + self.true if self.known_row is None else self.known_row
+        """The row of each cell, counted through the matrices of all trials."""
+        if self.known_row is not None:
+            return self.known_row
+        return self.trial * np.intp(self.categories) + self.true
 
 
 Predictions = dict[NTrain, Answers | Confusions]
@@ -111,7 +124,7 @@ class Submission:
     settings: Mapping[str, str] = field(default_factory=dict)
     facts: Mapping[str, str] = field(default_factory=dict)
     picked: bool = False
-    """By its team, for the final standings."""
+    """Whether its team has picked it for the final standings."""
     barred: Literal["late", "not picked"] | None = None
     """Why it is scored but not ranked."""
 

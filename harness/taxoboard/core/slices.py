@@ -9,10 +9,12 @@ from taxoboard.core.categories import natural_key
 
 
 def as_number(text: str) -> float | None:
+    """The number that a text spells, if it spells one."""
     try:
-        return None if math.isnan(number := float(text)) else number
+        number = float(text)
     except ValueError:
         return None
+    return None if math.isnan(number) else number
 
 
 def are_numbers(values: Iterable[str]) -> bool:
@@ -20,13 +22,17 @@ def are_numbers(values: Iterable[str]) -> bool:
 
 
 def values_of(column: pl.Series) -> list[str]:
-    """Each once, in order."""
+    """The column's distinct values, in order."""
     values = sorted(column.drop_nulls().unique(), key=natural_key)
     return sorted(values, key=float) if are_numbers(values) else values
 
 
 def matching_values(wanted: object, values: Sequence[str]) -> list[str]:
-    """0.1 is 0.10, where it is not there as written."""
+    """The value as it is written, or else those that are the same number, as 0.10 is for 0.1."""
     text = str(wanted)
+    if text in values:
+        return [text]
     number = as_number(text)
-    return [text] if text in values else [x for x in values if number is not None and as_number(x) == number]
+    if number is None:
+        return []
+    return [value for value in values if as_number(value) == number]

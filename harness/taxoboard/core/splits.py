@@ -35,7 +35,7 @@ class Experiment:
         return len(self.test)
 
     def lists(self, trial: int) -> dict[str, Ints]:
-        """Those of a trial, counted from 0, by role."""
+        """The items of each role in a trial, which counts from 0."""
         val = self.val[trial] if self.val else np.arange(0)
         return {"train": self.train[trial], "val": val, "test": self.test[trial]}
 
@@ -60,6 +60,10 @@ class Experiment:
 
 
 def split_name(n_train: NTrain, trial: int, trials: int) -> str:
-    """As in "N_train 5, trial 3", without the parts that a board does not have."""
-    parts = (f"N_train {n_train}" if n_train else "", f"trial {trial}" if trials > 1 else "")
-    return ", ".join(filter(None, parts)) or "the test set"
+    """A split's name, such as "N_train 5, trial 3", without the parts that a board does not have."""
+    parts = []
+    if n_train:
+        parts.append(f"N_train {n_train}")
+    if trials > 1:
+        parts.append(f"trial {trial}")
+    return ", ".join(parts) or "the test set"

@@ -11,8 +11,14 @@ import polars as pl
 
 from taxoboard.leaderboard.measures import measure_named
 from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.scores import Scores, ScoreTable
+from taxoboard.leaderboard.standard_measures import MEASURES
+from taxoboard.leaderboard.verdicts import Verdict
+from taxoboard.scoring.similarity import MistakeShares
 
-Records = Iterable[Mapping[str, Any]] | pl.DataFrame
+Record = Mapping[str, Any]
+"""One row of a CSV file, by column."""
+
 MOST_INDENTED = 10_000
 _PAIRED = ("interval", "ranking_interval", "hierarchical_interval", "rank_range")
 _MARKS = ("marks_a", "marks_b")
@@ -21,7 +27,9 @@ _NESTED = (
     "run_accuracies",
     "reliability",
     "facts",
+    "boards",
     "missing_boards",
+    "mistake_shares",
     "error_histogram",
     "originality_categories",
     "credit_categories",
@@ -29,63 +37,77 @@ _NESTED = (
 
 
 def to_json(document: Mapping[str, Any]) -> str:
-    """A long document is not indented, since json does that in pure Python."""
+    """The document as text. A long one is not indented, since json does that in pure Python."""
     is_long = any(isinstance(part, list) and len(part) > MOST_INDENTED for part in document.values())
     return json.dumps(document, indent=None if is_long else 2, allow_nan=False) + "\n"
 
 
-def result_records(results: Sequence[Result], measures: Sequence[str] | None = None) -> list[dict[str, Any]]:
-    """Without the lists that a table cannot hold; given `measures`, with those alone."""
-    facts = dict.fromkeys(key for result in results for key in result.facts)
-    return [_result_record(vars(result), facts, measures) for result in results]
-
-
-def result_columns(measures: Sequence[str] | None = None) -> list[str]:
-    """The header of a table of results that has none."""
-    return [*_result_record(dict.fromkeys(each.name for each in fields(Result)), (), measures)]
-
-
-def columns_of(row: type) -> list[str]:
-    """The same for a table of any other dataclass."""
-    return [*_flat(dict.fromkeys(each.name for each in fields(row)))]
-
-
-def _result_record(
-    result: Mapping[str, Any], facts: Iterable[str], measures: Sequence[str] | None
-) -> dict[str, Any]:
-    for key in measures or ():
-        measure_named(key)
-    record = {key: value for key, value in result.items() if key not in _NESTED}
-    shares, grades = record.pop("mistake_shares"), ("reasonable", "plain", "bad")
-    boards = {f"board_{name}": score for name, score in record.pop("boards", {}).items()}
-    record = _flat(record) | {f"{each}_mistakes": getattr(shares, each, None) for each in grades} | boards
-    record |= {f"fact_{x}" if x in record else x: result["facts"].get(x) for x in facts}
-    return {key: record[key] for key in ("method", "n_train", "rank", *measures)} if measures else record
-
-
-def to_csv(records: Records, columns: Sequence[str] = ()) -> str:
-    """An interval becomes two columns. With no records, the header is `columns`."""
-    rows: list[Iterable[Any]]
+def to_csv(records: Iterable[Record] | pl.DataFrame, header: Sequence[str] = ()) -> str:
+    """The records as text, in which an interval is two columns. With no records, it is the `header` alone."""
+    rows: Iterable[Iterable[Any]]
     if isinstance(records, pl.DataFrame):
-        rows = [records.columns, *records.iter_rows()]
+        header = records.columns
+        rows = records.iter_rows()
     else:
         flat = [_flat(record) for record in records]
-        rows = [flat[0] if flat else columns, *(row.values() for row in flat)]
-    csv.writer(buffer := io.StringIO(), lineterminator="\n").writerows(map(_inert, row) for row in rows)
-    return buffer.getvalue()
+        header = list(flat[0]) if flat else header
+        rows = (record.values() for record in flat)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_inert, header))
+    writer.writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
 
 
-def _flat(record: Mapping[str, Any]) -> dict[str, Any]:
+def result_records(results: Sequence[Result], columns: Sequence[str] = ()) -> list[Record]:
+    """A flat record for each result. Given `columns`, it has only those measures."""
+    facts = dict.fromkeys(key for result in results for key in result.facts)
+    return [_result_record(result.to_dict(), facts, columns) for result in results]
+
+
+def result_header(scores: Scores[ScoreTable], columns: Sequence[str] = ()) -> list[str]:
+    """The columns of `result_records`, for where there is no result to tell them."""
+    for key in columns:
+        measure_named(key, scores.measures)
+    keys: list[str] = []
+    for field in fields(Result):
+        keys += {**MEASURES, **scores.measures} if field.name == "scores" else [field.name]
+    return list(_result_record(dict.fromkeys(keys), (), columns))
+
+
+def verdict_header() -> list[str]:
+    """The columns of a table of verdicts, for where there is none to tell them."""
+    return list(_flat({field.name: None for field in fields(Verdict) if field.name != "measure"}))
+
+
+def _result_record(row: Record, facts: Iterable[str], columns: Sequence[str]) -> Record:
+    if columns:
+        return {key: row[key] for key in ("method", "n_train", "rank", *columns)}
+    record = _flat({key: value for key, value in row.items() if key not in _NESTED})
+    shares = row["mistake_shares"] or {}
+    for grade in fields(MistakeShares):
+        record[f"{grade.name}_mistakes"] = shares.get(grade.name)
+    for board, score in row.get("boards", {}).items():
+        record[f"board_{board}"] = score
+    taken = set(record)
+    for fact in facts:
+        record[f"fact_{fact}" if fact in taken else fact] = row["facts"].get(fact)
+    return record
+
+
+def _flat(record: Record) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in record.items():
         if key in _PAIRED:
             flat[f"{key}_low"], flat[f"{key}_high"] = value or (None, None)
+        elif key in _MARKS:
+            flat[key] = ", ".join(value or ())
         else:
-            flat[key] = ", ".join(value or ()) if key in _MARKS else value
+            flat[key] = value
     return flat
 
 
 def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
+    """A cell that no spreadsheet will run as a formula."""
     is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if is_formula else value

@@ -1,9 +1,16 @@
 """A table as a terminal, Markdown, LaTeX or a notebook shows it. Users' text stays text in each."""
 
+import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TextIO
+
+from rich.box import SIMPLE_HEAD
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from taxoboard.export.tables.text_table import Cell, TextTable
 
@@ -12,92 +19,110 @@ MOST_ROWS_FITTED = 1000
 
 
 def print_tables(
-    tables: Iterable[TextTable], summary: Iterable[str] = (), file: TextIO | None = None
+    tables: Iterable[TextTable], summary: Sequence[str] = (), file: TextIO | None = None
 ) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
+    """Print the summary's lines and then the tables, by default to standard output."""
     console = Console(file=file, markup=False, emoji=False, highlight=False, force_jupyter=False)
     if not console.file.isatty():  # a file or a pipe has no width to fit
         console.width = 1000
     for line in summary:
         console.print(line)
     for index, table in enumerate(tables):
-        console.print(Text("\n" * bool(index or summary) + table.caption, "bold"))
+        if index or summary:
+            console.print()
+        console.print(Text(table.caption, "bold"))
         if len(table.rows) > MOST_ROWS_FITTED:
             console.file.write(_padded(table))
         elif table.rows:
-            grid = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-            for title, align in zip(table.titles, table.aligns, strict=True):
-                grid.add_column(Text(title), justify=align, overflow="fold")
-            for row in table.rows:
-                grid.add_row(*(Text(cell.text, "bold" if cell.best else "") for cell in row))
-            console.print(grid)
+            console.print(_fitted(table))
         if table.note:
             console.print(Text(table.note, "dim"))
 
 
-def _padded(table: TextTable) -> str:
-    from rich.cells import cell_len
+def to_text(tables: Iterable[TextTable], summary: Sequence[str] = ()) -> str:
+    """What `print_tables` would write to a file."""
+    text = io.StringIO()
+    print_tables(tables, summary, text)
+    return text.getvalue().rstrip()
 
+
+def _fitted(table: TextTable) -> Table:
+    grid = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for title, align in zip(table.titles, table.aligns, strict=True):
+        grid.add_column(Text(title), justify=align, overflow="fold")
+    for row in table.rows:
+        grid.add_row(*(Text(cell.text, "bold" if cell.best else "") for cell in row))
+    return grid
+
+
+def _padded(table: TextTable) -> str:
     columns = []
     for title, align, cells in zip(table.titles, table.aligns, zip(*table.rows, strict=True), strict=True):
         texts = [cell.text for cell in cells]
-        lengths = {text: len(text) if text.isascii() else cell_len(text) for text in {title, *texts}}
-        width, pad = max(lengths.values()), str.ljust if align == "left" else str.rjust
-        padded = {text: pad(text, width + len(text) - length) for text, length in lengths.items()}
-        columns.append([padded[title], "─" * width, *map(padded.__getitem__, texts)])
+        # A long table repeats most of its texts. Some letters are two cells wide.
+        widths = {text: cell_len(text) for text in {title, *texts}}
+        column_width = max(widths.values())
+        pad = str.ljust if align == "left" else str.rjust
+        padded = {text: pad(text, column_width + len(text) - width) for text, width in widths.items()}
+        columns.append([padded[title], "─" * column_width, *(padded[text] for text in texts)])
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 
-def to_markdown(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
-    return "\n".join([*(f"{_markdown(line)}\n" for line in summary), *map(_markdown_table, tables)])
-
-
-def to_latex(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
-    """Needs the booktabs package."""
-    return "\n".join([*(f"{_latex(line)}\n" for line in summary), *map(_latex_table, tables)])
-
-
 def to_html(tables: Iterable[TextTable]) -> str:
+    """The tables for a notebook."""
     return "\n".join(map(_html_table, tables))
 
 
 def _html_table(table: TextTable) -> str:
     def line(tag: str, cells: Iterable[Cell]) -> str:
-        texts = (f"<b>{escape(cell.text)}</b>" if cell.best else escape(cell.text) for cell in cells)
-        pairs = zip(texts, table.aligns, strict=True)
-        return "".join(f'<{tag} style="text-align: {align}">{text}</{tag}>' for text, align in pairs)
+        parts = []
+        for cell, align in zip(cells, table.aligns, strict=True):
+            text = f"<b>{escape(cell.text)}</b>" if cell.best else escape(cell.text)
+            parts.append(f'<{tag} style="text-align: {align}">{text}</{tag}>')
+        return f"<tr>{''.join(parts)}</tr>"
 
-    head, rows = line("th", map(Cell, table.titles)), [f"<tr>{line('td', row)}</tr>" for row in table.rows]
+    head = line("th", map(Cell, table.titles))
+    body = "".join(line("td", row) for row in table.rows)
     # The classes keep a notebook from reading a name with dollar signs as mathematics.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(table.caption)}</b></p>'
-        f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+        f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
         f"<p><small>{escape(table.note)}</small></p></div>"
     )
+
+
+def to_markdown(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
+    """The summary's lines as paragraphs, and then the tables."""
+    paragraphs = [f"{_markdown(line)}\n" for line in summary]
+    return "\n".join([*paragraphs, *map(_markdown_table, tables)])
 
 
 def _markdown_table(table: TextTable) -> str:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
-    lines = [
-        line(map(_markdown, table.titles)),
-        line(":--" if align == "left" else "--:" for align in table.aligns),
-    ]
-    lines += [
-        line(f"**{_markdown(cell.text)}**" if cell.best else _markdown(cell.text) for cell in row)
-        for row in table.rows
-    ]
-    blocks = [f"### {_markdown(table.caption)}", "\n".join(lines) * bool(table.rows), _markdown(table.note)]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    blocks = [f"### {_markdown(table.caption)}"]
+    if table.rows:
+        lines = [line(map(_markdown, table.titles))]
+        lines.append(line(":--" if align == "left" else "--:" for align in table.aligns))
+        for row in table.rows:
+            lines.append(
+                line(f"**{_markdown(cell.text)}**" if cell.best else _markdown(cell.text) for cell in row)
+            )
+        blocks.append("\n".join(lines))
+    if table.note:
+        blocks.append(_markdown(table.note))
+    return "\n\n".join(blocks) + "\n"
 
 
 def _markdown(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|#~&$])", r"\\\1", " ".join(text.split()))
+
+
+def to_latex(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
+    """The summary's lines as paragraphs, and then the tables, which need the booktabs package."""
+    paragraphs = [f"{_latex(line)}\n" for line in summary]
+    return "\n".join([*paragraphs, *map(_latex_table, tables)])
 
 
 def _latex_table(table: TextTable) -> str:

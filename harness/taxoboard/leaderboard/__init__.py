@@ -1,1 +1,1 @@
-"""Scores a board once, into one frozen result that every output reads."""
+"""From a benchmark and its submissions to tables of methods × measures, with their tests and views."""

@@ -1,4 +1,4 @@
-"""Two methods side by side: overall, by category and by branch."""
+"""A comparison: two methods side by side, overall, by category and by branch."""
 
 import math
 from dataclasses import asdict, dataclass, field
@@ -10,25 +10,24 @@ from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import Floats, Ints
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.entries import Entry
-from taxoboard.leaderboard.standings import Standings
-from taxoboard.leaderboard.verdicts import Verdict, judge, lead_interval
+from taxoboard.leaderboard.verdicts import SuiteVerdict, Verdict
 from taxoboard.scoring import differences
-from taxoboard.scoring.corrections import SIGNIFICANCE
-from taxoboard.scoring.performance import Means
-from taxoboard.scoring.uncertainty import RunTerm
+from taxoboard.scoring.differences import BranchTests, Recalls
+from taxoboard.scoring.estimate import Interval, interval_around
+from taxoboard.scoring.significance import SIGNIFICANCE
 
 
 @dataclass(frozen=True)
 class Difference:
-    """Error rates, and A's recall minus B's. None where untested."""
+    """Two methods' error rates, and A's recall minus B's. They are None where untested."""
 
     error_a: float | None
     error_b: float | None
     difference: float | None
-    interval: tuple[float, float] | None
+    interval: Interval | None
     p_value: float | None
     q_value: float | None
-    """After the Benjamini–Hochberg correction over all categories, or all branches of the tree."""
+    """The p-value after the Benjamini–Hochberg correction over all categories, or all branches of the tree."""
     significant: bool
 
 
@@ -42,7 +41,7 @@ class CategoryDifference(Difference):
 
 @dataclass(frozen=True, kw_only=True)
 class BranchDifference(Difference):
-    """Two methods on one group of a tree."""
+    """Two methods on one branch of a tree."""
 
     tree: str
     branch: str
@@ -56,78 +55,98 @@ class Comparison(Verdict):
     a_better: int
     b_better: int
     tied: int
-    kappa: float | None
-    """Cohen's, on right and wrong: 1 where their mistakes fall on the same items, 0 where by chance."""
-    categories: tuple[CategoryDifference, ...] = field(repr=False)
-    branches: tuple[BranchDifference, ...] = field(repr=False)
+    kappa: float | None = None
+    """Cohen's kappa on right and wrong: 1 where their mistakes fall on the same items, 0 where by chance."""
+    categories: tuple[CategoryDifference, ...] = field(default=(), repr=False)
+    branches: tuple[BranchDifference, ...] = field(default=(), repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of the command."""
-        return {"format": JSON_FORMAT, "verdict": self.verdict, **asdict(self)}
+        return {
+            "format": JSON_FORMAT,
+            "verdict": self.verdict,
+            **super().to_dict(),
+            "categories": [asdict(category) for category in self.categories],
+            "branches": [asdict(branch) for branch in self.branches],
+        }
 
 
-def compare(standings: Standings, a: int, b: int, depth: int) -> Comparison:
-    first, second, categories = standings.entries[a], standings.entries[b], standings.categories
-    a_better, b_better, tied = differences.tally(standings.recalls[a], standings.recalls[b])
-    by_category = _differences(standings.key, first, second, np.arange(len(categories)))
+@dataclass(frozen=True, kw_only=True)
+class SuiteComparison(SuiteVerdict, Comparison):
+    """What `compare` prints for a suite. It counts all boards' categories, but lists only the `boards`."""
 
-    branches = []
-    for tree in standings.key.benchmark.trees:
-        members, group = tree.branches(depth), np.empty(len(categories), dtype=np.intp)
-        for index, each in enumerate(members.values()):
-            group[each] = index
-        for (path, each), figures in zip(
-            members.items(), _differences(standings.key, first, second, group), strict=True
-        ):
-            branches.append(
-                BranchDifference(tree=tree.title, branch=" / ".join(path), size=len(each), **figures)
+    boards: dict[str, Verdict] = field(repr=False, hash=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON of the command."""
+        boards = {name: verdict.to_dict() for name, verdict in self.boards.items()}
+        return super().to_dict() | {"boards": boards}
+
+
+def compare_entries(a: Entry, b: Entry, verdict: Verdict, key: AnswerKey, depth: int) -> Comparison:
+    """Their overall `verdict`, with a test on each category and on each branch `depth` levels down."""
+    recalls_a = Recalls(a.recalls, a.runs, a.right)
+    recalls_b = Recalls(b.recalls, b.runs, b.right)
+    categories = key.benchmark.categories
+
+    def test(branch_of_category: Ints) -> BranchTests:
+        return differences.compare_branches(recalls_a, recalls_b, key.design.by_branch(branch_of_category))
+
+    tests = test(np.arange(len(categories)))
+    by_category = [
+        CategoryDifference(category=category, name=categories.labels[place], **_figures(tests, place))
+        for place, category in enumerate(categories.ids)
+    ]
+
+    by_branch = []
+    for tree in key.benchmark.trees:
+        branches = tree.branches(depth)
+        branch_of_category = np.empty(len(categories), dtype=np.intp)
+        for place, members in enumerate(branches.values()):
+            branch_of_category[members] = place
+        tests = test(branch_of_category)
+        for place, (path, members) in enumerate(branches.items()):
+            figures = _figures(tests, place)
+            by_branch.append(
+                BranchDifference(tree=tree.title, branch=" / ".join(path), size=len(members), **figures)
             )
 
     kappa = None
-    if first.right is not None and second.right is not None:
-        kappa = differences.cohens_kappa(_share_right(first), _share_right(second))
-    rows = zip(categories.ids, categories.labels, by_category, strict=True)
-    each_category = tuple(CategoryDifference(category=id_, name=name, **row) for id_, name, row in rows)
-    overall: dict[str, Any] = dict(
-        asdict(judge(standings, a, b)), a_better=a_better, b_better=b_better, tied=tied
+    if a.answers is not None and b.answers is not None:
+        kappa = differences.cohens_kappa(recalls_a.share_right, recalls_b.share_right)
+    a_better, b_better, tied = differences.tally(a.recalls.by_category, b.recalls.by_category).tolist()
+    return Comparison(
+        **vars(verdict),
+        a_better=a_better,
+        b_better=b_better,
+        tied=tied,
+        kappa=kappa,
+        categories=tuple(by_category),
+        branches=tuple(by_branch),
     )
-    return Comparison(**overall, kappa=kappa, categories=each_category, branches=tuple(branches))
 
 
-def _share_right(entry: Entry) -> Floats:
-    """For each row, over its runs."""
-    return np.asarray(np.asarray(entry.right).reshape(entry.runs, -1).mean(axis=0))
+def _figures(tests: BranchTests, place: int) -> dict[str, Any]:
+    """The fields of one category's or branch's `Difference`."""
 
+    def known(figures: Floats) -> float | None:
+        figure = figures.item(place)
+        return None if math.isnan(figure) else figure
 
-def _over_runs(entry: Entry) -> Means:
-    recalls = entry.recalls
-    if entry.runs == 1:
-        return recalls
-    return Means(np.nan_to_num(recalls.by_category)[None], recalls.tested[:1])
-
-
-def _run_term(entry: Entry, group: Ints) -> RunTerm:
-    if entry.runs == 1 or entry.right is None:
-        return RunTerm()
-    return differences.run_term_by_group(entry.recalls, entry.truth, entry.right, group)
-
-
-def _differences(key: AnswerKey, a: Entry, b: Entry, group: Ints) -> list[dict[str, Any]]:
-    items = (key.truth, _share_right(a) - _share_right(b)) if key.truth and a.answers and b.answers else None
-    runs = (_run_term(a, group), _run_term(b, group)) if max(a.runs, b.runs) > 1 else None
-    ratio = key.test_to_train if len(a.tested) == len(b.tested) else None
-    recalls, means = (a.recalls, b.recalls), (_over_runs(a), _over_runs(b))
-    if not (a.complete and b.complete):
-        recalls = means = differences.paired_on_common(*means)
-    tests = differences.compare_groups(*means, group, items=items, test_to_train=ratio, runs=runs)
-    columns = [1 - differences.group_recalls(each, group) for each in recalls]
-    columns += [tests.difference, tests.half_width, tests.p_value, tests.q_value]
-
-    figures = []
-    for row in np.column_stack(columns).tolist():
-        error_a, error_b, difference, half, p_value, q_value = (None if math.isnan(x) else x for x in row)
-        interval = None if difference is None or half is None else lead_interval(difference, half)
-        significant = q_value is not None and q_value <= SIGNIFICANCE
-        tested = Difference(error_a, error_b, difference, interval, p_value, q_value, significant)
-        figures.append(vars(tested))
-    return figures
+    accuracy_a = known(tests.accuracy_a)
+    accuracy_b = known(tests.accuracy_b)
+    difference = known(tests.difference)
+    half_width = known(tests.half_width)
+    q_value = known(tests.q_value)
+    interval = None
+    if difference is not None and half_width is not None:
+        interval = interval_around(difference, half_width, (-1.0, 1.0))
+    return {
+        "error_a": None if accuracy_a is None else 1 - accuracy_a,
+        "error_b": None if accuracy_b is None else 1 - accuracy_b,
+        "difference": difference,
+        "interval": interval,
+        "p_value": known(tests.p_value),
+        "q_value": q_value,
+        "significant": q_value is not None and q_value <= SIGNIFICANCE,
+    }

@@ -1,28 +1,29 @@
-"""One method in one experiment: everything that follows from its own predictions."""
+"""An entry: one method in one experiment, and everything that follows from its predictions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import polars as pl
 
 from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import Array, Bools, Floats
 from taxoboard.core.predictions import Answers, Confusions, Submission
-from taxoboard.scoring import classsim, performance, similarity
+from taxoboard.scoring import classsim, originality, performance, similarity
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.counts import Counts
-from taxoboard.scoring.estimate import Bounds, Estimate, Uncertainty
+from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.performance import Means
 from taxoboard.scoring.probabilities import aurocs
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.truth import Truth
 
 EntryKind = Literal["predictions", "one-vs-rest", "matrices", "averaged-matrix"]
+SELF_SCORED = ("matrices", "averaged-matrix")
 SIGNS = {"extra data": "†", "self-scored": "‡", "incomplete": "§", "late": "¶"}
 """Each mark's sign, for where the words would not fit."""
-SELF_SCORED = ("matrices", "averaged-matrix")
 
 
 def marks_of(kind: EntryKind, *, complete: bool, extra_data: bool, late: bool) -> list[str]:
@@ -33,13 +34,7 @@ def marks_of(kind: EntryKind, *, complete: bool, extra_data: bool, late: bool) -
         "extra data": extra_data,
         "late": late,
     }
-    return [mark for mark, does in applies.items() if does]
-
-
-@dataclass(frozen=True, eq=False)
-class Hierarchical:
-    similarities: Means
-    mistake_shares: MistakeShares | None
+    return [mark for mark in applies if applies[mark]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +46,25 @@ class Contribution:
 
 
 class Entry:
+    """A submission's predictions for one experiment, held against its answer key."""
+
     def __init__(self, submission: Submission, key: AnswerKey) -> None:
-        given = submission.predictions[key.experiment.n_train]
-        self.name, self.submission, self.runs = submission.name, submission, key.runs_of(given)
+        predictions = submission.predictions[key.experiment.n_train]
+        self.name = submission.name
+        self.submission = submission
+        self.runs = key.runs_of(predictions)
         self.key = key.repeated(self.runs)
-        """Its runs are this key's trials."""
-        self.predictions = self.key.select(given) if isinstance(given, Answers) else given
+        """The answer key, repeated once for each run."""
+        self.predictions = self.key.select(predictions) if isinstance(predictions, Answers) else predictions
         self.answers = self.predictions if isinstance(self.predictions, Answers) else None
+        """The answers of the scored rows, or None for confusion matrices."""
         self.contribution: Contribution | None = None
-        """Set by its standings, if it is ranked among rivals."""
+        """What it adds to its rivals, if `entries_of` found any."""
+
+    @property
+    def truth(self) -> Truth:
+        assert self.key.truth is not None, "only a board with items takes answers"
+        return self.key.truth
 
     @cached_property
     def confusions(self) -> Confusions:
@@ -69,13 +74,14 @@ class Entry:
 
     @cached_property
     def tested(self) -> Bools:
+        """(J, K): the trials and categories that it has answers for."""
         return performance.tested_rows(self.confusions) if self.answers is None else self.key.tested
 
     @cached_property
     def complete(self) -> bool:
-        """Whether it has a row for every tested category."""
-        averaged = len(self.tested) < self.key.experiment.trials
-        return not ((self.key.ever_tested if averaged else self.key.tested) & ~self.tested).any()
+        """Whether it has answers for every category that is tested."""
+        wanted = self.key.ever_tested if self.kind == "averaged-matrix" else self.key.tested
+        return not (wanted & ~self.tested).any()
 
     @property
     def is_rival(self) -> bool:
@@ -83,18 +89,23 @@ class Entry:
         return self.complete and not self.submission.barred
 
     @property
+    def is_late(self) -> bool:
+        return self.submission.barred == "late"
+
+    @property
     def kind(self) -> EntryKind:
-        if self.answers is None:
-            return "matrices" if self.confusions.trials == self.key.experiment.trials else "averaged-matrix"
-        return "predictions" if self.answers.votes is None else "one-vs-rest"
+        if self.answers is not None:
+            return "predictions" if self.answers.votes is None else "one-vs-rest"
+        return "matrices" if self.confusions.trials == self.key.experiment.trials else "averaged-matrix"
 
     @cached_property
     def marks(self) -> tuple[str, ...]:
-        late, extra_data = self.submission.barred == "late", self.submission.extra_data
-        return tuple(marks_of(self.kind, complete=self.complete, extra_data=extra_data, late=late))
+        extra_data = self.submission.extra_data
+        return tuple(marks_of(self.kind, complete=self.complete, extra_data=extra_data, late=self.is_late))
 
     @cached_property
     def right(self) -> Bools | None:
+        """Whether each row is answered rightly."""
         return None if self.answers is None else np.equal(self.answers.first, self.truth.category)
 
     @cached_property
@@ -103,59 +114,96 @@ class Entry:
 
     @cached_property
     def counts(self) -> Counts | None:
-        """None where they are unknown, as of an average over trials."""
+        """Its confusions in numbers of items. Those of an average over trials are unknown."""
         if self.key.counts is None or not self.complete or self.kind == "averaged-matrix":
             return None
         return Counts.of(self.confusions, self.key.counts, self.recalls.table)
 
+    def costs(self) -> Floats:
+        """The hierarchical cost of each cell of its confusions. They are many, and so not kept."""
+        hierarchy = self.key.benchmark.hierarchy
+        assert hierarchy is not None
+        return hierarchy.costs(self.confusions.true, self.confusions.predicted)
+
     @cached_property
-    def hierarchical(self) -> Hierarchical | None:
-        if (hierarchy := self.key.benchmark.hierarchy) is None:
+    def similarities(self) -> Means | None:
+        """One minus its mean cost in each trial and category, where there is a tree."""
+        if self.key.benchmark.hierarchy is None:
             return None
-        costs = hierarchy.costs(self.confusions.true, self.confusions.predicted)
-        shares = similarity.mistake_shares(self.confusions, costs, self.tested, hierarchy.highest_cost)
-        return Hierarchical(similarity.similarities(self.confusions, costs, self.tested), shares)
+        return similarity.similarities(self.confusions, self.costs(), self.tested)
+
+    def mistake_shares(self) -> MistakeShares | None:
+        hierarchy = self.key.benchmark.hierarchy
+        if hierarchy is None:
+            return None
+        return similarity.mistake_shares(self.confusions, self.costs(), self.tested, hierarchy.highest_cost)
 
     @property
     def confidence(self) -> Array | None:
         """The probability of each first answer."""
-        ranks = self.answers.confidence if self.answers else None
-        return None if ranks is None else ranks[:, 0]
+        if self.answers is None or self.answers.confidence is None:
+            return None
+        return self.answers.confidence[:, 0]
 
     @property
     def probabilities(self) -> Array | None:
-        return self.answers.probabilities if self.answers else None
+        return None if self.answers is None else self.answers.probabilities
 
     @cached_property
     def aurocs(self) -> tuple[Floats, Floats] | None:
-        """Kept, since it takes longest."""
+        """Each trial's AUROC and each row's outcome. They take longest of all, and so are kept."""
         return None if self.probabilities is None else aurocs(self.probabilities, self.truth)
 
-    def estimate(
+    def measurement(
         self,
         scores: Floats,
         outcomes: Callable[[], Array] | None = None,
+        *,
         basis: Array | None = None,
-        bounds: Bounds = (0.0, 1.0),
-    ) -> Estimate:
-        """Matrices have no outcomes."""
-        outcomes = outcomes if self.answers else None
-        return Estimate(scores, self.key.truth, outcomes, basis, bounds, of_runs=self.runs > 1)
-
-    def uncertainty(self, estimate: Estimate | None) -> Uncertainty | None:
-        return estimate.interval(self.key.test_to_train, self.key.distinct_items) if estimate else None
+        means: Means | None = None,
+        share: float = 1.0,
+    ) -> Measurement:
+        """A score for each of its trials or runs. Confusion matrices have no rows, and so no outcomes."""
+        if self.answers is None:
+            outcomes = None
+        return Measurement(scores, self.runs, outcomes, basis, means, share)
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""
         return classsim.mean_matrix(self.confusions, self.tested)
 
     def vote_matrix(self) -> Cells | None:
-        """The same for a one-vs-rest method's votes."""
+        """The mean matrix of a one-vs-rest method's votes."""
         if self.answers is None or self.answers.votes is None:
             return None
         return classsim.mean_matrix(self.truth.vote_confusions(self.answers.votes), self.tested)
 
-    @property
-    def truth(self) -> Truth:
-        assert self.key.truth is not None, "only a board with items takes answers"
-        return self.key.truth
+    def by_category(self) -> pl.DataFrame:
+        """Each category's figures, as means over the trials or runs that test it, or null where none does."""
+        categories = self.key.benchmark.categories
+        unknown = np.full(len(categories), np.nan)
+        support = unknown if self.key.counts is None else self.key.counts.mean(axis=0)
+        is_whole = np.array_equal(support, support.round())
+        return pl.DataFrame(
+            {
+                "category": categories.ids,
+                "name": categories.labels,
+                "precision": self.counts.precision.by_category if self.counts else unknown,
+                "recall": self.recalls.by_category,
+                "f1": self.counts.f1.by_category if self.counts else unknown,
+                "support": support.astype(np.int64) if is_whole else support,
+            }
+        ).fill_nan(None)
+
+
+def entries_of(submissions: Sequence[Submission], key: AnswerKey) -> list[Entry]:
+    """The entries of one experiment, each with what it adds to its rivals."""
+    entries = [Entry(submission, key) for submission in submissions]
+    rivals = [entry for entry in entries if entry.is_rival]
+    if len(rivals) > 1:
+        recalls = np.array([entry.recalls.by_category[key.ever_tested] for entry in rivals])
+        margins = originality.margins(recalls)
+        credits = originality.shapley_values(recalls)
+        for entry, margin, credit in zip(rivals, margins, credits, strict=True):
+            entry.contribution = Contribution(margin, credit)
+    return entries

@@ -2,94 +2,153 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from taxoboard.benchmark import Benchmark
-from taxoboard.core.attempts import stamp
-from taxoboard.core.formatting import rounded
+from taxoboard.core.attempts import Attempt, stamp
 from taxoboard.core.predictions import Predictions, Submission
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import TaxoboardError
 from taxoboard.leaderboard.entries import Entry
-from taxoboard.leaderboard.measures import MEASURES
-from taxoboard.leaderboard.ranking import Ranking
-from taxoboard.leaderboard.results import Result
-from taxoboard.scoring import performance
+from taxoboard.leaderboard.evaluation import Evaluation
+from taxoboard.leaderboard.measures import Measure
+from taxoboard.leaderboard.origin import Origin
+from taxoboard.leaderboard.ranks import ranks_of
 
 HISTORY = pl.Schema(
-    dict.fromkeys(("time", "team", "method"), pl.String())
-    | {"n_train": pl.Int64()}
-    | dict.fromkeys(("score", "final_score", "best_so_far"), pl.Float64())
-    | {"status": pl.String()}
+    {
+        "time": pl.String,
+        "team": pl.String,
+        "method": pl.String,
+        "n_train": pl.Int64,
+        "score": pl.Float64,
+        "final_score": pl.Float64,
+        "best_so_far": pl.Float64,
+        "status": pl.String,
+    }
 )
 TEAMS = pl.Schema(
-    {"team": pl.String(), "rank": pl.Int64(), "n_train": pl.Int64(), "method": pl.String()}
-    | dict.fromkeys(("score", "accuracy", "public_score"), pl.Float64())
-    | {"attempts": pl.Int64(), "last_attempt": pl.String()}
+    {
+        "team": pl.String,
+        "rank": pl.Int64,
+        "n_train": pl.Int64,
+        "method": pl.String,
+        "score": pl.Float64,
+        "accuracy": pl.Float64,
+        "public_score": pl.Float64,
+        "attempts": pl.Int64,
+        "last_attempt": pl.String,
+    }
 )
 
 
-def scores_of(predictions: Predictions, benchmark: Benchmark, rank_by: str) -> dict[NTrain, float]:
-    """On the ranking measure, where it is complete and has what that needs."""
-    entries = {n: Entry(Submission("", predictions), benchmark.keys[n]) for n in predictions}
-    found = {n: MEASURES[rank_by].estimate(entry) for n, entry in entries.items() if entry.complete}
-    return {n_train: estimate.value for n_train, estimate in found.items() if estimate}
+def scores_of(predictions: Predictions, benchmark: Benchmark, measure: Measure) -> dict[NTrain, float]:
+    """The score in each experiment where the predictions are complete, and have what the measure needs."""
+    scores = {}
+    for n_train in predictions:
+        entry = Entry(Submission("", predictions), benchmark.keys[n_train])
+        measurement = measure.measure(entry) if entry.complete else None
+        if measurement is not None:
+            scores[n_train] = measurement.value
+    return scores
 
 
-def history(ranking: Ranking, n_trains: Sequence[NTrain]) -> dict[NTrain, pl.DataFrame]:
-    """A row for each attempt. Its score is the public one, where the labels are hidden."""
-    rows: dict[NTrain, list[tuple[object, ...]]] = {n_train: [] for n_train in n_trains}
-    contest, sign, best = ranking.contest, MEASURES[ranking.rank_by].sign, dict[NTrain, float]()
-    attempts = sorted(contest.attempts if contest else (), key=lambda each: (not each.is_recorded, each.time))
-    standing = {each.folder: each for each in (contest.attempts if contest else ()) if not each.breach}
-    for attempt in attempts:
-        assert contest is not None
-        predictions = contest.predictions_of(attempt) if attempt.is_scored else {}
-        scores = scores_of(predictions, (ranking.public or ranking).benchmark, ranking.rank_by)
-        finals = scores_of(predictions, ranking.benchmark, ranking.rank_by) if ranking.public else {}
-        status = "withdrawn" if attempt.folder not in contest.folders else "entered"
-        status = attempt.breach or (status if standing[attempt.folder] is attempt else "replaced")
-        for n_train, own in rows.items():
-            if n_train in scores and not attempt.breach:
-                best[n_train] = sign * max(sign * scores[n_train], sign * best.get(n_train, scores[n_train]))
-            figures = (_shown(ranking, each.get(n_train)) for each in (scores, finals, best))
-            time = stamp(attempt.time) if attempt.is_recorded else None
-            own.append((time, attempt.team, attempt.method, n_train, *figures, status))
-    return {n_train: pl.DataFrame(own, HISTORY, orient="row") for n_train, own in rows.items()}
-
-
-def team_standings(ranking: Ranking, n_train: NTrain) -> pl.DataFrame:
-    """Each team with its best ranked entry. Those with none come last, with no rank."""
-    standings, contest = ranking.standings_at(n_train), ranking.contest
-    public = ranking.public.standings_at(n_train) if ranking.public else standings if ranking.share else None
-    best: dict[str, Result] = {}
-    for result in standings.results if standings else ():
-        if result.rank and result.team:
-            best.setdefault(result.team, result)
-    places = performance.ranks(-np.array([each.rank for each in best.values()], float))
-    ranks = dict(zip(best, places.tolist(), strict=True))
-    counted = [each for each in (contest.attempts if contest else ()) if not each.breach]
-    others = {*(contest.teams if contest else ()), *(each.team for each in ranking.submissions)} - {*best, ""}
-    rows = []
-    for team in [*best, *sorted(others)]:
-        top, own = best.get(team), [each for each in counted if each.team == team]
-        seen = _shown(ranking, public.scores.get(top.method)) if public and top else None
-        figures = (top.method, getattr(top, ranking.rank_by), top.accuracy, seen) if top else (None,) * 4
-        last = max((stamp(each.time) for each in own if each.is_recorded), default=None)
-        attempts = len(own) if counted else sum(each.team == team for each in ranking.submissions)
-        rows.append((team, ranks.get(team), n_train, *figures, attempts, last))
-    # A pass mark of 0.8 must not fail a mean that came out as 0.7999999999999999.
-    return pl.DataFrame(rows, TEAMS, orient="row").with_columns(pl.col(pl.Float64).round(12))
-
-
-def _shown(ranking: Ranking, score: float | None) -> float | None:
-    return score if ranking.shown is None else rounded(score)
-
-
-def chosen_n_train(ranking: Ranking, n_train: int | None) -> NTrain:
-    """By default the largest that was entered."""
-    sizes = list(ranking.benchmark.keys)
-    if n_train is not None and n_train not in sizes:
+def chosen_n_train(evaluation: Evaluation, n_train: int | None) -> NTrain:
+    """The experiment that is asked for: by default, the largest that was entered."""
+    sizes = list(evaluation.benchmark.keys)
+    if n_train is None:
+        tables = evaluation.scores.tables
+        return tables[-1].n_train if tables else sizes[-1]
+    if n_train not in sizes:
         raise TaxoboardError(f"the board has no N_train {n_train}.")
-    return n_train or (ranking.standings[-1].n_train if ranking.standings else sizes[-1])
+    return n_train
+
+
+def history(evaluation: Evaluation, n_trains: Sequence[NTrain]) -> dict[NTrain, pl.DataFrame]:
+    """For each experiment, a row for each attempt. Where labels are hidden, its `score` is the public one."""
+    origin = evaluation.origin
+    if origin is None:
+        return {n_train: pl.DataFrame(schema=HISTORY) for n_train in n_trains}
+    measure = evaluation.measures[evaluation.rank_by]
+    best_of = min if measure.better == "lower" else max
+    latest = {attempt.folder: attempt for attempt in origin.attempts if not attempt.breach}
+
+    rows: dict[NTrain, list[dict[str, object]]] = {n_train: [] for n_train in n_trains}
+    best: dict[NTrain, float] = {}
+    for attempt in sorted(origin.attempts, key=lambda attempt: (not attempt.is_recorded, attempt.time)):
+        predictions = origin.predictions_of(attempt) if attempt.is_scored else {}
+        scores = _ranking_scores(predictions, evaluation.public or evaluation)
+        final_scores = _ranking_scores(predictions, evaluation) if evaluation.public else {}
+        if not attempt.breach:
+            for n_train, score in scores.items():
+                best[n_train] = best_of(score, best.get(n_train, score))
+        for n_train in n_trains:
+            rows[n_train].append(
+                {
+                    "time": stamp(attempt.time) if attempt.is_recorded else None,
+                    "team": attempt.team,
+                    "method": attempt.method,
+                    "n_train": n_train,
+                    "score": scores.get(n_train),
+                    "final_score": final_scores.get(n_train),
+                    "best_so_far": best.get(n_train),
+                    "status": _status(attempt, latest.get(attempt.folder), origin),
+                }
+            )
+    return {n_train: pl.DataFrame(rows[n_train], HISTORY) for n_train in n_trains}
+
+
+def _ranking_scores(predictions: Predictions, evaluation: Evaluation) -> dict[NTrain, float]:
+    measure = evaluation.measures[evaluation.rank_by]
+    return scores_of(evaluation.scorable(predictions), evaluation.benchmark, measure)
+
+
+def _status(attempt: Attempt, latest: Attempt | None, origin: Origin) -> str:
+    """`latest` is the last attempt in its folder that kept the rules."""
+    if attempt.breach:
+        return attempt.breach
+    if attempt is not latest:
+        return "replaced"
+    return "entered" if attempt.folder in origin.entry_folders else "withdrawn"
+
+
+def team_standings(evaluation: Evaluation, n_train: NTrain) -> pl.DataFrame:
+    """A row for each team, with its best ranked entry. Teams with none come last, with no rank."""
+    standings = evaluation.scores.table_at(n_train)
+    public = (evaluation.public or evaluation).scores.table_at(n_train) if evaluation.share else None
+    rank_by = evaluation.rank_by
+
+    rows: dict[str, dict[str, object]] = {}
+    if standings is not None:
+        best_entries: dict[str, str] = {}
+        for method in standings.ranks:
+            if team := standings.entry[method].submission.team:
+                best_entries.setdefault(team, method)
+        ranks = ranks_of({team: -standings.ranks[method] for team, method in best_entries.items()})
+        for team, method in best_entries.items():
+            rows[team] = {
+                "rank": ranks[team],
+                "method": method,
+                "score": standings.score(method, rank_by),
+                "accuracy": standings.score(method, "accuracy"),
+                "public_score": public.score(method, rank_by) if public else None,
+            }
+
+    registered = evaluation.origin.teams if evaluation.origin else ()
+    named = [submission.team for submission in evaluation.submissions if submission.team]
+    for team in sorted({*registered, *named}):
+        row = rows.setdefault(team, {})
+        row.update(team=team, n_train=n_train, **_activity(evaluation, team))
+    # A pass mark of 0.8 must not fail a mean that came out as 0.7999999999999999.
+    return pl.DataFrame(list(rows.values()), TEAMS).with_columns(pl.col(pl.Float64).round(12))
+
+
+def _activity(evaluation: Evaluation, team: str) -> dict[str, object]:
+    """How many attempts a team has made, and when the last came. A board with no record counts entries."""
+    recorded = evaluation.origin.attempts if evaluation.origin else ()
+    counted = [attempt for attempt in recorded if not attempt.breach]
+    if not counted:
+        return {"attempts": sum(submission.team == team for submission in evaluation.submissions)}
+    attempts = [attempt for attempt in counted if attempt.team == team]
+    times = [stamp(attempt.time) for attempt in attempts if attempt.is_recorded]
+    return {"attempts": len(attempts), "last_attempt": max(times, default=None)}

@@ -1,34 +1,59 @@
-"""The one table of measures. JSON, CSV, every table, the site's columns and its About page follow from it."""
+"""A measure: a value that holds everything about itself, from its function to how it is shown."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
 import numpy as np
 
+from taxoboard.benchmark import Benchmark
 from taxoboard.core.formatting import ABSENT, fixed, points
 from taxoboard.errors import TaxoboardError, quote
-from taxoboard.leaderboard import estimates
 from taxoboard.leaderboard.entries import Entry
-from taxoboard.scoring import consistency
-from taxoboard.scoring.estimate import Estimate
-
-COUNTS = "answers for items, or a matrix for each trial with known test counts"
-PROBABILITIES = "the probabilities of all categories"
+from taxoboard.scoring.estimate import Interval, Measurement
 
 
 @dataclass(frozen=True)
 class Measure:
+    """One way to score a method. Every table, file and page shows it from what it says here."""
+
+    function: Callable[[Entry], Measurement | float | None]
+    """Scores one entry, or returns None where that lacks what the measure needs."""
+    _: KW_ONLY
     title: str
-    function: Callable[[Entry], Estimate | float | None]
-    """An `Estimate` also gives error bars. None where the entry lacks what the measure needs."""
-    meaning: str
+    meaning: str = ""
+    """A sentence for a reader of the site."""
     needs: str = ""
+    """What an entry must have, in words that follow "it needs"."""
     better: Literal["higher", "lower"] | None = "higher"
+    bounds: Interval | Callable[[Benchmark], Interval] = (0.0, 1.0)
+    """The lowest and highest score, which may depend on the benchmark."""
+    can_rank: bool = True
+    has_interval: bool = True
+    """False where noise biases the score, so that an interval around it would miss the truth."""
     percent: bool = True
     places: int = 2
     column: str | None = None
-    """Its short heading, if the standings show it unasked."""
+    """Its short heading, if tables show it unasked."""
+    note: str = ""
+    """What a table that shows it says below."""
+    lead_unit: str | None = None
+    """What follows the number of a lead, if not its name."""
+
+    def measure(self, entry: Entry) -> Measurement | None:
+        """What the function finds of an entry. A plain number has no spread, and so gets no interval."""
+        score = self.function(entry)
+        if score is None or isinstance(score, Measurement):
+            return score
+        return Measurement(np.array([score], dtype=float))
+
+    def bounds_on(self, benchmark: Benchmark) -> Interval:
+        return self.bounds(benchmark) if callable(self.bounds) else self.bounds
+
+    @property
+    def sign(self) -> int:
+        """The factor that makes a better score the higher."""
+        return -1 if self.better == "lower" else 1
 
     @property
     def name(self) -> str:
@@ -37,160 +62,46 @@ class Measure:
         return self.title if is_proper else self.title[0].lower() + self.title[1:]
 
     @property
-    def sign(self) -> int:
-        """A score times this is higher where it is better."""
-        return -1 if self.better == "lower" else 1
+    def heading(self) -> str:
+        return self.column or self.title
+
+    @property
+    def unit(self) -> str:
+        """What follows the number of a lead, as in "3.20 points of macro F1"."""
+        if self.lead_unit is not None:
+            return self.lead_unit
+        return f"points of {self.name}" if self.percent else f"in {self.name}"
+
+    def with_unit(self, text: str) -> str:
+        """A title or an axis's label, saying so if its numbers are percentages."""
+        return f"{text} (%)" if self.percent else text
 
     def number(self, value: float | None) -> str:
+        """A score as tables show it, without a percent sign."""
         return points(value, self.places) if self.percent else fixed(value, self.places)
 
     def text(self, value: float | None, bar: float | None = None) -> str:
-        shown = self.number(value) if bar is None else f"{self.number(value)} ± {self.number(bar)}"
-        return shown + "%" * (self.percent and value is not None)
+        """A score with any error bar, as in "71.50 ± 0.42%"."""
+        text = self.number(value)
+        if bar is not None:
+            text += f" ± {self.number(bar)}"
+        return f"{text}%" if self.percent and value is not None else text
 
-    def span(self, interval: tuple[float, float] | None) -> str:
+    def span(self, interval: Interval | None) -> str:
+        """An interval, as in "70.10 to 72.90"."""
         return ABSENT if interval is None else f"{self.number(interval[0])} to {self.number(interval[1])}"
 
-    def estimate(self, entry: Entry) -> Estimate | None:
-        found = self.function(entry)
-        return found if found is None or isinstance(found, Estimate) else Estimate(np.array([found]))
+
+Measures = Mapping[str, Measure]
+"""Measures by their keys, which are those of the JSON."""
 
 
-def _row(*required: Any, **optional: Any) -> Any:
-    return field(metadata={"measure": Measure(*required, **optional)})
+def measure_named(key: str, measures: Measures) -> Measure:
+    if key not in measures:
+        raise TaxoboardError(f"{quote(key)} is not one of the measures {', '.join(measures)}.")
+    return measures[key]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Measures:
-    """Each field is a key of the JSON, an attribute of `Result`, and a row of `MEASURES`."""
-
-    accuracy: float = _row(
-        "Accuracy",
-        estimates.accuracy,
-        "The share of a category’s items that it gets right (its recall), averaged over categories.",
-        column="Accuracy",
-    )
-    item_accuracy: float | None = _row(
-        "Item accuracy",
-        estimates.item_accuracy,
-        "Plain accuracy: the share of all items that it gets right, so large categories weigh more.",
-        needs="a board that lists its items",
-    )
-    top5: float | None = _row(
-        "Top 5",
-        estimates.top5,
-        "Accuracy, where the truth may be any of its five best answers.",
-        needs="five ranked labels or scores, and more than five categories",
-        column="Top 5",
-    )
-    macro_precision: float | None = _row(
-        "Macro precision",
-        estimates.macro_precision,
-        "The share of the answers naming a category that are right, averaged over categories.",
-        needs=COUNTS,
-    )
-    macro_f1: float | None = _row(
-        "Macro F1",
-        estimates.macro_f1,
-        "The harmonic mean of a category’s precision and recall, averaged over categories.",
-        needs=COUNTS,
-        column="Macro F1",
-    )
-    mcc: float | None = _row(
-        "MCC",
-        estimates.mcc,
-        "Matthews’ correlation of the answers with the truth: 1 is perfect, and 0 is chance.",
-        needs=COUNTS,
-        percent=False,
-        places=4,
-    )
-    ece: float | None = _row(
-        "ECE",
-        estimates.ece,
-        "Expected calibration error: how far its confidence in its answers is from their accuracy.",
-        needs="the probability of each answer",
-        better="lower",
-        column="ECE",
-    )
-    log_loss: float | None = _row(
-        "Log loss",
-        estimates.log_loss,
-        "The mean over items of minus the logarithm of the probability that it gives the truth.",
-        needs=PROBABILITIES,
-        better="lower",
-        percent=False,
-        places=4,
-    )
-    brier: float | None = _row(
-        "Brier score",
-        estimates.brier,
-        "The mean over items of the squared distance of its probabilities from the truth.",
-        needs=PROBABILITIES,
-        better="lower",
-        percent=False,
-        places=4,
-    )
-    auroc: float | None = _row(
-        "AUROC",
-        estimates.auroc,
-        "How often a category’s item gets more of its probability than another, averaged over categories.",
-        needs=PROBABILITIES,
-        percent=False,
-        places=4,
-    )
-    ordinary_similarity: float = _row(
-        "Ordinary similarity",
-        estimates.accuracy,
-        "One minus the mean cost of an answer, where every mistake costs 1. It equals accuracy.",
-    )
-    hierarchical_similarity: float | None = _row(
-        "Hierarchical similarity",
-        estimates.hierarchical_similarity,
-        "One minus the mean cost of an answer, where a mistake between distant categories costs more.",
-        needs="a tree",
-        column="Hierarchical",
-    )
-    mistake_severity: float | None = _row(
-        "Mistake severity",
-        estimates.mistake_severity,
-        "The mean cost of a mistake: how badly it errs, apart from how often.",
-        needs="a tree",
-        better="lower",
-        percent=False,
-        column="Severity",
-    )
-    originality: float | None = _row(
-        "Originality",
-        lambda entry: entry.contribution and float(entry.contribution.originality.mean()),
-        "Its lead on the best other method, or 0 where it has none, averaged over categories.",
-        needs="two methods",
-        column="Originality",
-    )
-    credit: float | None = _row(
-        "Credit",
-        lambda entry: entry.contribution and float(entry.contribution.credit.mean()),
-        "Its part of each category’s best recall, which is shared among the methods that approach it.",
-        needs="two methods",
-    )
-    worst_tenth_error: float = _row(
-        "Error on worst tenth",
-        lambda entry: consistency.worst_tenth_error(entry.recalls.by_category),
-        "Consistency: its mean error on the tenth of categories where it does worst.",
-        better="lower",
-        column="Worst tenth",
-    )
-    error_sd: float = _row(
-        "Spread of errors",
-        lambda entry: consistency.error_sd(entry.recalls.by_category),
-        "The standard deviation of its error over categories.",
-        better=None,
-    )
-
-
-MEASURES: dict[str, Measure] = {each.name: each.metadata["measure"] for each in fields(Measures)}
-
-
-def measure_named(key: str, among: Collection[str] = MEASURES) -> Measure:
-    if key not in among:
-        raise TaxoboardError(f"{quote(key)} is not one of the measures {', '.join(among)}.")
-    return MEASURES[key]
+def ranking_first(measures: Measures, rank_by: str) -> Measures:
+    """The measures in the order that tables and pages show them."""
+    return {rank_by: measures[rank_by], **measures}

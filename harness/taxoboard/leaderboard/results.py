@@ -1,19 +1,13 @@
-"""The figures of one method in one experiment."""
+"""A result: one method's row of a leaderboard, as programs read it."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, get_origin
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from taxoboard.core.facts import Fact
-from taxoboard.core.formatting import rounded
 from taxoboard.leaderboard.entries import SELF_SCORED, EntryKind, marks_of
-from taxoboard.leaderboard.measures import Measures
-from taxoboard.scoring.estimate import Uncertainty
+from taxoboard.scoring.estimate import Interval, IntervalMethod
 from taxoboard.scoring.probabilities import ReliabilityBin
 from taxoboard.scoring.similarity import MistakeShares
-from taxoboard.scoring.uncertainty import IntervalMethod
-
-Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -25,51 +19,59 @@ class CategoryShare:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Heading:
+class Result:
+    """One row of `score --format json`. Scores are fractions, and None where they cannot be known."""
+
     method: str
     n_train: int | None
     trials: int
     rank: int | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Result(Measures, _Heading):
-    """One row of `score --format json`. Scores are fractions, and None where they cannot be known."""
-
+    scores: dict[str, float | None] = field(hash=False)
+    """Its score on each measure. Each is an attribute too, as in `result.accuracy`."""
     runs: int
-    sd: float | None
-    """Of accuracy, over its runs or trials; so are `sem`, `standard_error` and `interval`."""
-    sem: float | None
-    standard_error: float | None
-    interval: Interval | None
-    interval_method: IntervalMethod | None
-    rank_range: tuple[int, int] | None
+    sd: float | None = None
+    """The standard deviation of accuracy over its runs or trials. The next four are of accuracy too."""
+    sem: float | None = None
+    standard_error: float | None = None
+    interval: Interval | None = None
+    interval_method: IntervalMethod | None = None
+    rank_range: tuple[int, int] | None = None
     rank_by: str
-    ranking_standard_error: float | None
-    ranking_interval: Interval | None
-    ranking_interval_method: IntervalMethod | None = field(repr=False)
+    ranking_standard_error: float | None = None
+    ranking_interval: Interval | None = None
+    ranking_interval_method: IntervalMethod | None = field(default=None, repr=False)
     unranked_reason: str | None = field(repr=False)
 
-    hierarchical_sem: float | None = field(repr=False)
-    hierarchical_standard_error: float | None = field(repr=False)
-    hierarchical_interval: Interval | None = field(repr=False)
-    hierarchical_interval_method: IntervalMethod | None = field(repr=False)
-    mistake_shares: MistakeShares | None = field(repr=False)
+    hierarchical_sem: float | None = field(default=None, repr=False)
+    hierarchical_standard_error: float | None = field(default=None, repr=False)
+    hierarchical_interval: Interval | None = field(default=None, repr=False)
+    hierarchical_interval_method: IntervalMethod | None = field(default=None, repr=False)
+    mistake_shares: MistakeShares | None = field(default=None, repr=False)
     kind: EntryKind = field(repr=False)
     complete: bool = field(repr=False)
     team: str = field(repr=False)
     facts: dict[str, Fact] = field(repr=False, hash=False)
     extra_data: bool = field(repr=False)
-    late: bool = field(default=False, repr=False)
+    late: bool = field(repr=False)
     public_rank: int | None = field(default=None, repr=False)
     """On a closed challenge, the rank that it had on the public share."""
-    trial_accuracies: tuple[float, ...] = field(repr=False)
-    run_accuracies: tuple[float, ...] = field(repr=False)
-    """Ascending, and empty for a single run."""
-    reliability: tuple[ReliabilityBin, ...] = field(repr=False)
-    error_histogram: tuple[int, ...] = field(repr=False)
-    originality_categories: tuple[CategoryShare, ...] = field(repr=False)
-    credit_categories: tuple[CategoryShare, ...] = field(repr=False)
+    trial_accuracies: tuple[float, ...] = field(default=(), repr=False)
+    run_accuracies: tuple[float, ...] = field(default=(), repr=False)
+    """In ascending order, and empty for a single run."""
+    reliability: tuple[ReliabilityBin, ...] = field(default=(), repr=False)
+    error_histogram: tuple[int, ...] = field(default=(), repr=False)
+    originality_categories: tuple[CategoryShare, ...] = field(default=(), repr=False)
+    credit_categories: tuple[CategoryShare, ...] = field(default=(), repr=False)
+
+    def __getattr__(self, key: str) -> float | None:
+        # While it is being unpickled, it has no `scores` yet.
+        scores: dict[str, float | None] = vars(self).get("scores", {})
+        if key not in scores:
+            raise AttributeError(f"a result has no figure {key!r}", name=key, obj=self)
+        return scores[key]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.scores]
 
     @property
     def self_scored(self) -> bool:
@@ -81,36 +83,27 @@ class Result(Measures, _Heading):
         """What a reader should know before trusting the score."""
         return marks_of(self.kind, complete=self.complete, extra_data=self.extra_data, late=self.late)
 
-
-def interval_figures(rank_by: str, uncertainty_of: Callable[[str], Uncertainty | None]) -> dict[str, Any]:
-    """The fields of a result that come from the intervals of its measures."""
-    keys = {"": "accuracy", "hierarchical_": "hierarchical_similarity", "ranking_": rank_by}
-    found, figures = {key: uncertainty_of(key) for key in set(keys.values())}, dict[str, Any]()
-    for prefix, sure in ((prefix, found[key]) for prefix, key in keys.items()):
-        figures[f"{prefix}standard_error"] = sure.standard_error if sure else None
-        figures[f"{prefix}interval"] = sure.interval if sure else None
-        figures[f"{prefix}interval_method"] = sure.method if sure else None
-    return figures
-
-
-Row = TypeVar("Row", bound=Result)
-_SAID = ("method", "team", "facts", "extra_data", "late")
-_FREE_OF_LABELS = (*_SAID, "n_train", "trials", "runs", "rank_by", "kind", "complete", "unranked_reason")
+    def to_dict(self) -> dict[str, Any]:
+        """Its row of the JSON, where each measure is a key."""
+        row = {}
+        for key, value in asdict(self).items():
+            if key == "scores":
+                row.update(value)
+            else:
+                row[key] = value
+        return row
 
 
-def only(result: Row, measures: Collection[str] | None) -> Row:
-    """With its rank and some measures, and nothing else that depends on the labels.
+@dataclass(frozen=True, kw_only=True)
+class SuiteResult(Result):
+    """A method's plain means over the boards of a suite. They are all None if it lacks a board."""
 
-    Every further digit tells something of them, so figures are rounded as tables show them.
-    """
-    if measures is None:
-        return result
-    changes: dict[str, Any] = {}
-    for key, value in vars(result).items():
-        if key in (*measures, "sd", "sem", "mean_rank"):
-            changes[key] = rounded(value)
-        elif key == "boards":
-            changes[key] = {board: rounded(score) for board, score in value.items()}
-        elif key not in (*_FREE_OF_LABELS, "missing_boards", "rank"):
-            changes[key] = () if get_origin(result.__dataclass_fields__[key].type) is tuple else None
-    return replace(result, **changes)
+    boards: dict[str, float | None] = field(repr=False, hash=False)
+    """Its score on the ranking measure on each board."""
+    missing_boards: tuple[str, ...] = field(repr=False)
+    mean_rank: float | None
+
+    @property
+    def marks(self) -> list[str]:
+        """What a reader should know before trusting the score. A missing board is told apart."""
+        return [mark for mark in super().marks if mark != "incomplete" or not self.missing_boards]

@@ -1,4 +1,4 @@
-"""Every measure, as pure functions of integer-coded arrays.
+"""Every measure, interval and test, as pure functions of integer-coded arrays.
 
-Shapes are written with K categories, J trials, M methods and R rows (one test item in one trial).
+Shapes are written with K categories, J trials, M methods and R rows (a row is one test item in one trial).
 """

@@ -14,64 +14,89 @@ from taxoboard.core.predictions import Confusions
 from taxoboard.scoring.performance import Means
 from taxoboard.scoring.truth import Truth
 
+PLACES = 6
+"""Counts come from shares, and are rounded to so many places to be whole again."""
+
 
 @dataclass(frozen=True, eq=False)
 class Counts:
+    """The margins and the diagonal of each trial's confusion matrix, in items."""
+
     true: Array
     """(J, K): the items of each category."""
     right: Floats
     """(J, K): those of them that are answered rightly."""
     predicted: Floats
-    """(J, K + 1): the answers that name each category, and then none."""
+    """(J, K + 1): the answers that name each category, and then those that name none."""
 
     @classmethod
     def of(cls, confusions: Confusions, true: Array, recalls: Floats) -> Self:
         width = confusions.categories + 1
-        cells = confusions.trial * np.intp(width) + confusions.predicted + 1
+        columns = confusions.trial * np.intp(width) + confusions.predicted + 1
         items = confusions.rate * true.take(confusions.row)
-        none_first = sum_by(cells, items, confusions.trials * width).reshape(-1, width)
-        return cls(true, (recalls * true).round(6), np.roll(none_first, -1, axis=1).round(6))
+        none_first = sum_by(columns, items, confusions.trials * width).reshape(-1, width)
+        predicted = np.roll(none_first, -1, axis=1)
+        return cls(true, (recalls * true).round(PLACES), predicted.round(PLACES))
 
     @property
     def precision(self) -> Means:
-        return Means(_ratio(self.right, self.predicted[:, :-1]), self.true > 0)
+        return Means(_ratio(self.right, self._named), self.true > 0)
+
+    def precision_outcomes(self, truth: Truth, answers: Ints) -> Floats:
+        is_right = answers == truth.category
+        precision = _with_none(self.precision.table)[truth.trial, answers]
+        named = _with_none(self._named * (self.true > 0))[truth.trial, answers]
+        return _ratio(is_right - precision, named) / truth.rate
 
     @property
     def f1(self) -> Means:
-        return Means(_ratio(2 * self.right, self.true + self.predicted[:, :-1]), self.true > 0)
+        return Means(_ratio(2 * self.right, self.true + self._named), self.true > 0)
 
     def f1_outcomes(self, truth: Truth, answers: Ints) -> Floats:
-        sizes = self.true + self.predicted[:, :-1]
+        sizes = self.true + self._named
         gain = _ratio(2 * (answers == truth.category), sizes[truth.trial, truth.category])
         loss = _with_none(_ratio(self.f1.table, sizes))[truth.trial, answers]
         return (gain - loss) / truth.rate
 
     @property
     def mcc(self) -> Floats:
-        """(J,); 0 where all items, or all answers, are of one category."""
-        agreement = self.right.sum(axis=1) * self._items - (self.true * self.predicted[:, :-1]).sum(axis=1)
-        return _ratio(agreement, np.sqrt(self._unlike(self.true) * self._unlike(self.predicted)))
+        """(J,): Matthews' correlation. It is 0 where all items, or all answers, are of one category."""
+        agreement = self.right.sum(axis=1) * self._items - (self.true * self._named).sum(axis=1)
+        return _ratio(agreement, self._mcc_divisor)
 
     def mcc_outcomes(self, truth: Truth, answers: Ints) -> Floats:
-        trial, unlike = truth.trial, self._unlike(self.predicted)
+        trial = truth.trial
         agreement = (answers == truth.category) * self._items[trial] - _with_none(self.true)[trial, answers]
-        effect = _ratio(agreement, np.sqrt(self._unlike(self.true) * unlike)[trial])
-        effect += _ratio(self.mcc, unlike)[trial] * self.predicted[trial, answers]
-        return effect / (truth.weight * truth.trials)
+        on_agreement = _ratio(agreement, self._mcc_divisor[trial])
+        on_divisor = (
+            _ratio(self.mcc, self._unlike_pairs(self.predicted))[trial] * self.predicted[trial, answers]
+        )
+        return (on_agreement + on_divisor) / (truth.weight * truth.trials)
+
+    @property
+    def _named(self) -> Floats:
+        """(J, K): the answers that name each category."""
+        return self.predicted[:, :-1]
 
     @property
     def _items(self) -> Floats:
         return np.asarray(self.true.sum(axis=1), dtype=np.float64)
 
-    def _unlike(self, counts: Array) -> Floats:
-        """(J,): the ordered pairs of items that are in different groups."""
+    @property
+    def _mcc_divisor(self) -> Floats:
+        return np.sqrt(self._unlike_pairs(self.true) * self._unlike_pairs(self.predicted))
+
+    def _unlike_pairs(self, counts: Array) -> Floats:
+        """(J,): the ordered pairs of items that `counts` puts in different categories."""
         pairs: Floats = self._items**2 - np.square(counts, dtype=np.float64).sum(axis=1)
         return np.where(pairs > 1e-3, pairs, 0.0)
 
 
 def _ratio(above: Array, below: Array) -> Floats:
+    """The quotient, or 0 where there is nothing to divide by."""
     return np.divide(above, below, out=np.zeros(below.shape), where=below > 0)
 
 
 def _with_none(table: Array) -> Array:
+    """The table with a last column of zeros, which the answer NONE indexes."""
     return np.pad(table, ((0, 0), (0, 1)))

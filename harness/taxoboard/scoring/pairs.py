@@ -2,133 +2,129 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from functools import cached_property
 
 import numpy as np
 
-from taxoboard.core.arrays import Bools, Floats, Ints, sum_by
-from taxoboard.scoring import uncertainty
-from taxoboard.scoring.corrections import SIGNIFICANCE, holm
-from taxoboard.scoring.estimate import Estimate
-from taxoboard.scoring.truth import Truth
-from taxoboard.scoring.uncertainty import RunTerm
+from taxoboard.core.arrays import Floats, Ints, sum_by
+from taxoboard.scoring.design import Design
+from taxoboard.scoring.estimate import Measurement
+from taxoboard.scoring.significance import SIGNIFICANCE, differing_trials, holm, p_values
+from taxoboard.scoring.variance import StandardError, Term, standard_error
 
 PLENTY = 1100
-"""A sign test on so many items has a p of 0 in floating point, so more need not be counted."""
+"""A sign test on so many units has a p of 0 in floating point, so more need not be counted."""
+UNITS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
 class PairTests:
-    """(M, M) arrays for row minus column; NaN where a pair has no test."""
+    """(M, M) arrays for the row's method minus the column's. They are NaN where a pair has no test."""
 
     difference: Floats
-    standard_error: Floats
-    half_width: Floats
-    p_value: Floats
-    p_holm: Floats
-    freedom: Floats
+    error: StandardError
     differing: Floats
-    """The units of evidence on which a pair differs, counted at least up to PLENTY."""
+    """The units on which a pair differs, counted at least up to PLENTY."""
+
+    @cached_property
+    def half_width(self) -> Floats:
+        return self.error.half_width
+
+    @cached_property
+    def p_value(self) -> Floats:
+        return p_values(self.difference, self.error, self.differing)
+
+    @cached_property
+    def p_holm(self) -> Floats:
+        """The p-values after Holm's correction over all the tested pairs."""
+        tested = np.triu(~np.isnan(self.p_value), k=1)
+        corrected = self.p_value.copy()
+        corrected[tested] = holm(self.p_value[tested])
+        corrected.T[tested] = corrected[tested]
+        return corrected
+
+    def between(self, places: Ints) -> "PairTests":
+        """The tests between the methods at some places alone."""
+        block = np.ix_(places, places)
+        error = StandardError(self.error.value[block], self.error.freedom[block])
+        return PairTests(self.difference[block], error, self.differing[block])
 
     def is_tested(self, a: int, b: int) -> bool:
         return not math.isnan(self.p_value.item(a, b))
 
     def rank_range(self, method: int) -> tuple[int, int]:
-        """The methods are in order of rank, so that a real lead is over a later one."""
-        rivals = np.flatnonzero(self.p_holm[method] <= SIGNIFICANCE)
-        return 1 + int((rivals < method).sum()), len(self.difference) - int((rivals > method).sum())
+        """The best and worst rank that no real lead rules out. The methods must be in order of rank."""
+        told_apart = np.flatnonzero(self.p_holm[method] <= SIGNIFICANCE)
+        better = int((told_apart < method).sum())
+        worse = int((told_apart > method).sum())
+        return 1 + better, len(self.difference) - worse
 
 
-def compare_all(methods: Sequence[Estimate], test_to_train: float | None) -> PairTests:
+def compare_all(methods: Sequence[Measurement], design: Design) -> PairTests:
     """Test each pair item by item where both sent answers, else trial by trial, else not at all."""
-    size = len(methods)
     scores = np.array([method.value for method in methods])
-    difference = scores[:, None] - scores[None, :]
-    error, freedom, differing = (np.full((size, size), fill) for fill in (np.nan, 1.0, np.inf))
-    trial_variance = np.zeros((size, size))
+    answering = [place for place, method in enumerate(methods) if method.outcomes is not None]
+    both_answer = np.ix_(answering, answering)
+    differing_units = _differing_units([methods[place] for place in answering], design)
 
-    by_trial = [i for i, method in enumerate(methods) if len(method.scores) > 1 and not method.of_runs]
-    if by_trial:
-        block = np.ix_(by_trial, by_trial)
-        table = np.array([methods[i].scores for i in by_trial])
-        trials = table.shape[1]
-        trial_variance[block] = np.array([(row - table).var(axis=1, ddof=1) for row in table]) / trials
-        if test_to_train is not None:
-            error[block], freedom[block] = uncertainty.nadeau_bengio(
-                trial_variance[block], trials, test_to_train
-            )
-            # With no spread between trials there is no t statistic; a sign test over the trials remains.
-            differing[block] = np.where(error[block] > 0, np.inf, trials)
+    item_variance, runs = _item_and_run_terms(methods, design)
+    # Methods that agree on every unit differ only by rounding.
+    item_variance[both_answer] *= differing_units > 0
+    error = standard_error(Term(item_variance), _trial_terms(methods) + runs, design)
 
-    if by_item := [i for i, method in enumerate(methods) if method.outcomes is not None]:
-        block, answered = np.ix_(by_item, by_item), [methods[i] for i in by_item]
-        differing[block] = _differing_items(answered)
-        item_variance, runs = _item_variances(answered)
-        item_variance[differing[block] == 0] = 0.0
-        if any(method.of_runs for method in answered):
-            rows, columns = RunTerm(*runs.T[:, :, None]), RunTerm(*runs.T[:, None, :])
-            error[block], freedom[block] = uncertainty.with_run_terms(item_variance, rows, columns)
-        else:
-            terms = trial_variance[block], item_variance, len(answered[0].scores)
-            error[block], freedom[block] = uncertainty.with_item_term(*terms)
-
-    return pair_tests(difference, error, freedom, differing)
+    differing = differing_trials(error, design.trials)
+    differing[both_answer] = differing_units
+    return PairTests(scores[:, None] - scores[None, :], error, differing)
 
 
-def pair_tests(difference: Floats, error: Floats, freedom: Floats, differing: Floats) -> PairTests:
-    p_value = np.where(np.isnan(error), np.nan, uncertainty.p_values(difference, error, freedom, differing))
-    tested = np.triu(~np.isnan(error), k=1)
-    p_holm = p_value.copy()
-    p_holm[tested] = p_holm.T[tested] = holm(p_value[tested])
-    return PairTests(
-        difference, error, uncertainty.half_width(error, freedom), p_value, p_holm, freedom, differing
-    )
+def _trial_terms(methods: Sequence[Measurement]) -> Term:
+    """(M, M): the spread of each pair's difference over the trials, where both have a score for each."""
+    has_trials = np.array([method.trial_scores is not None for method in methods], dtype=bool)
+    if not has_trials.any():
+        return Term()
+    trials = max(len(method.scores) for method in methods)
+    table = np.array([np.broadcast_to(method.scores, trials) for method in methods]).T
+    differences = table[:, :, None] - table[:, None, :]
+    counted = np.broadcast_to(np.outer(has_trials, has_trials), differences.shape)
+    return Term.of_repeats(differences, counted=counted)
 
 
-def _item_variances(methods: Sequence[Estimate]) -> tuple[Floats, Floats]:
-    """(M, M) item terms, and a row for each method's run term."""
-    residuals, runs = np.empty(0), np.empty((len(methods), len(RunTerm._fields)))
-    for index, terms in enumerate(method.item_terms() for method in methods):
-        assert terms is not None
-        residuals = residuals if index else np.empty((len(methods), len(terms[0])))
-        residuals[index], runs[index] = terms
-    gram = residuals @ residuals.T
-    own = np.diag(gram)
-    return np.maximum(own[:, None] + own[None, :] - 2 * gram, 0.0), runs
+def _item_and_run_terms(methods: Sequence[Measurement], design: Design) -> tuple[Floats, Term]:
+    """(M, M): each pair's item variance, NaN unless both sent answers; and what their runs add."""
+    units = 1 if design.truth is None else design.unit.max() + 1
+    residuals = np.full((len(methods), units), np.nan)
+    runs = np.tile(astuple(Term()), (len(methods), 1))
+    for place, method in enumerate(methods):
+        if method.outcomes is not None:
+            residuals[place], run_term = method.luck(design)
+            runs[place] = astuple(run_term)
+
+    # |a − b|² = |a|² + |b|² − 2 a·b, which gives all pairs from one product.
+    products = residuals @ residuals.T
+    squares = np.diag(products)
+    item_variance = np.maximum(squares[:, None] + squares[None, :] - 2 * products, 0.0)
+    return item_variance, Term(*runs.T[:, :, None]) + Term(*runs.T[:, None, :])
 
 
-def _differing_items(methods: Sequence[Estimate]) -> Ints:
-    """(M, M): on how many distinct items two methods differ, in any trial or on average over their runs."""
-    truth = methods[0].truth
-    bits = [x.basis for x in methods if x.basis is not None and x.basis.dtype == bool and not x.of_runs]
-    if truth is not None and len(bits) == len(methods):
-        return _differing_bits(truth, bits)
-    signatures = np.array([_signature(method) for method in methods])
-    return np.array([np.count_nonzero(signatures != row, axis=1) for row in signatures])
-
-
-def _signature(method: Estimate) -> Floats:
-    """A number for each distinct item. Trials weigh differently, so that differences cannot cancel."""
-    assert method.truth is not None
-    assert method.outcomes is not None
-    truth, basis = method.truth, method.outcomes() if method.basis is None else method.basis
-    weights = 1 / truth.trials if method.of_runs else np.exp(truth.trial / truth.trials)
-    return sum_by(truth.distinct, basis * np.float64(1) * weights).round(9)
-
-
-def _differing_bits(truth: Truth, outcomes: Sequence[Bools]) -> Ints:
-    """The same for right and wrong, many times faster."""
-    words = -(-len(truth.distinct_category) // 64)
-    plane = np.zeros((truth.trials, 64 * words), dtype=bool)
-    places = truth.trial * plane.shape[1] + truth.distinct
-    packed = np.empty((len(outcomes), truth.trials, words), dtype=np.uint64)
-    for bits, right in zip(packed, outcomes, strict=True):
-        plane.ravel()[places] = right
-        bits[:] = np.packbits(plane, axis=1).view(np.uint64)
-    counts = np.zeros((len(packed),) * 2, dtype=np.int64)
-    for method, bits in enumerate(packed):
-        row = counts[method, :method]
-        row[:] = np.bitwise_count(bits[0] ^ packed[:method, 0]).sum(axis=1)
-        close = np.flatnonzero(row < PLENTY)  # for the others, the first trial is enough
-        row[close] = np.bitwise_count(np.bitwise_or.reduce(bits ^ packed[close], axis=1)).sum(axis=1)
+def _differing_units(methods: Sequence[Measurement], design: Design) -> Ints:
+    """(M, M): on how many units two methods differ, in any trial or on average over their runs."""
+    counts = np.zeros((len(methods), len(methods)), dtype=np.intp)
+    if not methods:
+        return counts
+    # Rows weigh differently, so that a unit's differences cannot cancel.
+    row_weights = np.random.default_rng(0).uniform(1, 2, len(design.unit))
+    signatures = np.array([sum_by(design.unit, _basis_of(method) * row_weights) for method in methods])
+    for start in range(0, signatures.shape[1], UNITS_AT_ONCE):
+        block = signatures[:, start : start + UNITS_AT_ONCE]
+        for place, row in enumerate(counts):
+            close = np.flatnonzero(row[:place] < PLENTY)
+            row[close] += np.count_nonzero(block[close] != block[place], axis=1)
     return counts + counts.T
+
+
+def _basis_of(method: Measurement) -> Floats:
+    """(R,): what tells the method from others on each row, averaged over its runs."""
+    assert method.outcomes is not None
+    basis = method.outcomes() if method.basis is None else method.basis
+    return np.asarray(basis.reshape(method.runs, -1).mean(axis=0, dtype=np.float64).round(9))

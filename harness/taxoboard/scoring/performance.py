@@ -1,12 +1,11 @@
-"""Raw performance: means of the confusion matrices' diagonals, and their spread."""
+"""Raw performance: means along the rows of confusion matrices, such as the recalls."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from taxoboard.core.arrays import TIE, Array, Bools, Floats, Ints, sum_by
+from taxoboard.core.arrays import Array, Bools, Floats, Ints, sum_by
 from taxoboard.core.predictions import Confusions
 
 
@@ -21,12 +20,13 @@ class Means:
 
     @cached_property
     def by_trial(self) -> Floats:
+        """(J,): the mean over each trial's categories."""
         scores: Floats = self.table.sum(axis=1) / self.tested.sum(axis=1)
         return scores
 
     @cached_property
     def by_category(self) -> Floats:
-        """(K,), NaN where never tested."""
+        """(K,): the mean over each category's trials, NaN where it is never tested."""
         trials = self.tested.sum(axis=0)
         return np.where(trials > 0, self.table.sum(axis=0) / np.maximum(trials, 1), np.nan)
 
@@ -34,20 +34,29 @@ class Means:
     def overall(self) -> float:
         return float(self.by_trial.mean())
 
-    @property
-    def sem(self) -> float | None:
-        """The 2007 error bar. One trial has none."""
-        trials = len(self.by_trial)
-        return None if trials < 2 else float(self.by_trial.std(ddof=1) / math.sqrt(trials))
+    def averaged(self) -> "Means":
+        """The same with one trial, which is the mean of all."""
+        return Means(np.nan_to_num(self.by_category)[None], self.tested.any(axis=0)[None])
+
+    def only(self, categories: Bools) -> "Means":
+        """The same with the unmarked categories untested."""
+        return Means(self.table * categories, self.tested & categories)
+
+    def by_branch(self, branch: Ints) -> "Means":
+        """The means of branches in place of categories. `branch` is (K,), the branch of each category."""
+        members = np.array([sum_by(branch, trial) for trial in self.tested])
+        sums = np.array([sum_by(branch, trial) for trial in self.table])
+        return Means(sums / np.maximum(members, 1), members > 0)
 
 
 def row_sums(confusions: Confusions, weights: Floats) -> Floats:
-    """(J, K): the sum of `weights` along each row of each matrix."""
-    trials, categories = confusions.trials, confusions.categories
-    return sum_by(confusions.row, weights, trials * categories).reshape(trials, categories)
+    """(J, K): the sum of the cells' `weights` along each row of each matrix."""
+    sums = sum_by(confusions.row, weights, confusions.trials * confusions.categories)
+    return sums.reshape(confusions.trials, confusions.categories)
 
 
 def tested_rows(confusions: Confusions) -> Bools:
+    """(J, K): which rows of the matrices have answers."""
     return row_sums(confusions, confusions.rate) > 0
 
 
@@ -59,11 +68,5 @@ def outcome_means(confusions: Confusions, outcome: Array, tested: Bools) -> Mean
 
 
 def recalls(confusions: Confusions, tested: Bools) -> Means:
-    """The diagonals. Their overall mean is the accuracy."""
+    """The diagonals of the matrices. Their overall mean is the accuracy."""
     return outcome_means(confusions, confusions.true == confusions.predicted, tested)
-
-
-def ranks(scores: Floats) -> Ints:
-    """The highest is first, and equal scores share a rank: 1, 1, 3."""
-    beaten_by: Ints = (scores[None, :] > scores[:, None] + TIE).sum(axis=1)
-    return 1 + beaten_by

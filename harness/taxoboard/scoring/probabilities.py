@@ -24,7 +24,9 @@ class ReliabilityBin:
 
 
 def log_losses(probabilities: Array, truth: Truth) -> Floats:
-    return -np.log(np.maximum(_of_truth(probabilities, truth), LEAST_PROBABILITY)) + 0.0
+    """Each row's log loss."""
+    losses = -np.log(np.maximum(_of_truth(probabilities, truth), LEAST_PROBABILITY))
+    return np.abs(losses)  # a certain answer would give −0
 
 
 def squared_errors(probabilities: Array, truth: Truth) -> Floats:
@@ -35,8 +37,8 @@ def squared_errors(probabilities: Array, truth: Truth) -> Floats:
 
 def calibration_errors(confidence: Array, right: Bools, truth: Truth) -> Floats:
     """(J,): each trial's expected calibration error."""
-    cells = truth.trial * CALIBRATION_BINS + _bins(confidence)
-    gaps = sum_by(cells, right - confidence.astype(np.float64), truth.trials * CALIBRATION_BINS)
+    bins = truth.trial * CALIBRATION_BINS + _bins(confidence)
+    gaps = sum_by(bins, right - confidence.astype(np.float64), truth.trials * CALIBRATION_BINS)
     errors: Floats = np.abs(gaps).reshape(truth.trials, -1).sum(axis=1) / truth.counts.sum(axis=1)
     return errors
 
@@ -44,13 +46,16 @@ def calibration_errors(confidence: Array, right: Bools, truth: Truth) -> Floats:
 def reliability(confidence: Array, right: Bools) -> tuple[ReliabilityBin, ...]:
     """The bins that are not empty, over all trials together."""
     bins = _bins(confidence)
-    sums = (sum_by(bins, each).tolist() for each in (confidence, right, np.ones(len(bins))))
-    rows = zip(*sums, strict=True)
-    return tuple(ReliabilityBin(sure / n, hits / n, n / len(bins)) for sure, hits, n in rows if n)
+    sizes = np.bincount(bins)
+    filled = np.flatnonzero(sizes)
+    confidences = sum_by(bins, confidence)[filled] / sizes[filled]
+    accuracies = sum_by(bins, right)[filled] / sizes[filled]
+    shares = sizes[filled] / len(bins)
+    return tuple(map(ReliabilityBin, confidences.tolist(), accuracies.tolist(), shares.tolist()))
 
 
 def aurocs(probabilities: Array, truth: Truth) -> tuple[Floats, Floats] | None:
-    """(J,) areas, and DeLong's outcome of each row. None if a trial tests only one category."""
+    """Each trial's AUROC, and DeLong's outcome of each row. None if a trial tests only one category."""
     if np.count_nonzero(truth.counts, axis=1).min() < 2:
         return None
     ends = np.cumsum(truth.counts.sum(axis=1))[:-1]
@@ -60,49 +65,61 @@ def aurocs(probabilities: Array, truth: Truth) -> tuple[Floats, Floats] | None:
 
 
 def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
-    """An item counts as a positive of its own category, and as a negative of every other."""
+    """One trial's AUROC and outcomes. An item is a positive of its category, and a negative of every other."""
     sizes = np.bincount(category, minlength=probabilities.shape[1])
     members = members_of(category, len(sizes))
-    beats, beaten = np.zeros(len(category)), np.zeros(len(category))
-    for own, column in enumerate(_columns(probabilities)):
-        if sizes[own] == 0:
+    as_positive = np.zeros(len(category))
+    as_negative = np.zeros(len(category))
+    for target, column in enumerate(_columns(probabilities)):
+        if sizes[target] == 0:
             continue
-        positives = members[own][np.argsort(column[members[own]])]
-        steps, others = column[positives], len(category) - sizes[own]
+        positives = members[target][np.argsort(column[members[target]])]
+        steps = column[positives]
+        negative_count = len(category) - sizes[target]
+
         # Most negatives lie below every positive, and need no search.
         high = np.flatnonzero(column >= steps[0])
-        high = high[category[high] != own]
+        high = high[category[high] != target]
         below, up_to = _places(steps, column[high])
-        beaten[high] -= (below + up_to) / (2 * sizes[own] * others)
-        passed = np.bincount(np.concatenate([below, up_to]), minlength=len(steps) + 1)[::-1].cumsum()[::-1]
-        beats[positives] = 1 - passed[1:] / (2 * others)
-    area = (sum_by(category, beats, len(sizes))[sizes > 0] / sizes[sizes > 0]).mean()
-    return float(area), beats + sizes[category] * beaten
+
+        # A tie counts a half: once in `up_to`, and not in `below`.
+        as_negative[high] -= (below + up_to) / (2 * sizes[target] * negative_count)
+        stops = np.bincount(np.concatenate([below, up_to]), minlength=len(steps) + 1)
+        passing = stops[::-1].cumsum()[::-1]
+        as_positive[positives] = 1 - passing[1:] / (2 * negative_count)
+
+    is_tested = sizes > 0
+    areas = sum_by(category, as_positive, len(sizes))[is_tested] / sizes[is_tested]
+    return float(areas.mean()), as_positive + sizes[category] * as_negative
 
 
 def _places(steps: Array, values: Array) -> tuple[Ints, Ints]:
     """How many of the ascending steps lie below each value, and how many up to it."""
     below = np.searchsorted(steps, values)
-    tied, up_to = np.flatnonzero(steps.take(below, mode="clip") == values), below.copy()
+    tied = np.flatnonzero(steps.take(below, mode="clip") == values)
+    up_to = below.copy()
     up_to[tied] = np.searchsorted(steps, values[tied], "right")
     return below, up_to
 
 
 def _columns(probabilities: Array) -> Iterator[Array]:
-    step, kind = max(1, BLOCK_CELLS // len(probabilities)), np.result_type(probabilities, np.float32)
+    """Each column as a contiguous array, copied a block at a time."""
+    step = max(1, BLOCK_CELLS // len(probabilities))
+    dtype = np.result_type(probabilities, np.float32)
     for start in range(0, probabilities.shape[1], step):
         block = probabilities[:, start : start + step]
-        columns = np.empty(block.shape[::-1], kind)
+        columns = np.empty(block.shape[::-1], dtype)
         for row in range(0, len(block), TILE_ROWS):
             columns[:, row : row + TILE_ROWS] = block[row : row + TILE_ROWS].T
         yield from columns
 
 
 def _of_truth(probabilities: Array, truth: Truth) -> Floats:
+    """The probability of each row's true category."""
     return np.asarray(probabilities[np.arange(len(probabilities)), truth.category], dtype=np.float64)
 
 
 def _bins(confidence: Array) -> Ints:
-    """Of equal width, and closed on the right."""
+    """The bin of each confidence. They are of equal width, and closed on the right."""
     places = np.ceil((confidence.astype(np.float64) - EDGE) * CALIBRATION_BINS).astype(np.intp)
     return np.clip(places - 1, 0, CALIBRATION_BINS - 1)

@@ -1,62 +1,67 @@
 """The plain mean over B boards, and how sure it is. Every array has the boards along its first axis."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
 from taxoboard.core.arrays import TIE, Floats, Ints
-from taxoboard.scoring import uncertainty
-from taxoboard.scoring.estimate import Uncertainty
-from taxoboard.scoring.pairs import PairTests, pair_tests
+from taxoboard.scoring.estimate import Estimate, Interval, IntervalMethod, interval_around
+from taxoboard.scoring.pairs import PairTests
+from taxoboard.scoring.variance import StandardError, Term
 
 FEWEST_BOARDS_TESTED = 6
 """With fewer, Wilcoxon's p cannot fall below 0.05."""
 
 
-def combined_error(errors: Floats, freedoms: Floats, *, related: bool) -> tuple[Floats, Floats]:
-    """The mean's standard error and degrees of freedom. If `related`, they hold at any correlation."""
+def suite_method(*, related: bool) -> IntervalMethod:
+    """The name of the way that the boards' standard errors are combined."""
+    return "related-boards" if related else "boards"
+
+
+def combined_error(errors: Floats, freedoms: Floats, *, related: bool) -> StandardError:
+    """The standard error of the mean. That of `related` boards holds at any correlation between them."""
     if related:
-        return errors.mean(axis=0), freedoms.min(axis=0)
-    variance, unsteadiness = np.square(errors).sum(axis=0), (errors**4 / freedoms).sum(axis=0)
-    freedom = np.where(unsteadiness > 0, variance**2 / np.where(unsteadiness > 0, unsteadiness, 1.0), np.inf)
-    return np.sqrt(variance) / len(errors), freedom
+        return StandardError(errors.mean(axis=0), freedoms.min(axis=0))
+    variances = np.square(errors / len(errors))
+    total = Term(variances.sum(axis=0), (variances**2 / freedoms).sum(axis=0), freedoms.min(axis=0))
+    return StandardError.of_variance(total.variance, total.total_freedom)
 
 
-def combined_uncertainty(score: float, parts: Sequence[Uncertainty], *, related: bool) -> Uncertainty:
-    errors, freedoms = np.array([(each.standard_error, each.freedom) for each in parts]).T
-    error, freedom = combined_error(errors, freedoms, related=related)
-    if error == 0:
-        low, high = np.mean([each.interval for each in parts], axis=0).tolist()
-        return Uncertainty(0.0, (low, high), "wilson")
-    half = float(uncertainty.half_width(error, freedom))
-    lowest, highest = np.mean([each.bounds for each in parts], axis=0).tolist()
-    interval = max(score - half, lowest), min(score + half, highest)
-    return Uncertainty(float(error), interval, "related-boards" if related else "boards", float(freedom))
+def combined_estimate(boards: Sequence[Estimate], bounds: Interval, *, related: bool) -> Estimate:
+    """The mean of the boards' estimates. It has no `sd`, since their trials and runs are not paired."""
+    value = fmean(board.value for board in boards)
+    if any(board.interval is None for board in boards):
+        return Estimate(value)
+    errors = np.array([board.standard_error for board in boards])
+    freedoms = np.array([board.freedom for board in boards])
+    error = combined_error(errors, freedoms, related=related)
+    if error.value == 0:
+        low, high = np.array([board.interval for board in boards]).mean(axis=0).tolist()
+        return Estimate(value, 0.0, (low, high), "wilson")
+    interval = interval_around(value, float(error.half_width), bounds)
+    method = suite_method(related=related)
+    return Estimate(value, float(error.value), interval, method, freedom=float(error.freedom))
 
 
-def combined_tests(boards: Sequence[tuple[PairTests, Ints]], *, related: bool) -> PairTests:
-    """Each board's tests come with the places that the suite's methods have among them."""
-
-    def stacked(name: str) -> Floats:
-        return np.array([getattr(tests, name)[np.ix_(places, places)] for tests, places in boards])
-
-    error, freedom = combined_error(stacked("standard_error"), stacked("freedom"), related=related)
-    differing = stacked("differing").max(axis=0) if related else stacked("differing").sum(axis=0)
-    return pair_tests(stacked("difference").mean(axis=0), error, freedom, differing)
-
-
-def mean_ranks(scores: Floats) -> Floats:
-    """(M,) from (B, M), where higher is better. Ties share the mean of their ranks."""
-    leads = scores[:, None, :] - scores[:, :, None]
-    ranks = 0.5 + (leads > TIE).sum(axis=2) + (np.abs(leads) <= TIE).sum(axis=2) / 2
-    return np.asarray(ranks.mean(axis=0))
+def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, related: bool) -> PairTests:
+    """The tests of the mean differences. `places` says where the suite's methods stand on each board."""
+    chosen = [board.between(own) for board, own in zip(boards, places, strict=True)]
+    errors = np.array([board.error.value for board in chosen])
+    freedoms = np.array([board.error.freedom for board in chosen])
+    differing = np.array([board.differing for board in chosen])
+    return PairTests(
+        difference=np.mean([board.difference for board in chosen], axis=0),
+        error=combined_error(errors, freedoms, related=related),
+        differing=differing.max(axis=0) if related else differing.sum(axis=0),
+    )
 
 
 def signed_rank_p(leads: Floats) -> float | None:
     """Wilcoxon's two-sided test of whether a lead would hold on another board."""
     if len(leads) < FEWEST_BOARDS_TESTED:
         return None
-    from scipy.stats import wilcoxon
+    from scipy.stats import wilcoxon  # slow to import
 
     untied = leads.round(12)[np.abs(leads) > TIE]
     return float(wilcoxon(untied).pvalue) if len(untied) > 1 else 1.0

@@ -20,43 +20,47 @@ class Truth:
     category: Ints
 
     @cached_property
-    def row(self) -> Ints:
-        """(R,): the row of the confusion matrices, counted through all trials."""
-        return self.trial * self.categories + self.category if self.trials > 1 else self.category
+    def matrix_row(self) -> Ints:
+        """(R,): the row of the confusion matrices that each row falls in, counted through all trials."""
+        if self.trials == 1:
+            return self.category
+        return self.trial * self.categories + self.category
 
     @cached_property
     def counts(self) -> Ints:
-        """(J, K): test items per trial and category."""
-        return np.bincount(self.row, minlength=self.trials * self.categories).reshape(self.trials, -1)
+        """(J, K): the number of test items in each trial and category."""
+        counts = np.bincount(self.matrix_row, minlength=self.trials * self.categories)
+        return counts.reshape(self.trials, self.categories)
 
     @cached_property
     def rate(self) -> Floats:
-        """(R,): each row's share of its row of the confusion matrix."""
-        return 1.0 / self.counts.take(self.row)
+        """(R,): each row's share of its category in its trial."""
+        return 1.0 / self.counts.take(self.matrix_row)
 
     @cached_property
     def weight(self) -> Floats:
-        """(R,): each row's share of the accuracy, 1 / (J · K · n_cj)."""
-        tested = np.count_nonzero(self.counts, axis=1)
-        weight: Floats = self.rate / (self.trials * tested[self.trial])
+        """(R,): each row's share of a mean over categories and trials, 1 / (J · K · n_cj)."""
+        tested_categories = np.count_nonzero(self.counts, axis=1)
+        weight: Floats = self.rate / (self.trials * tested_categories[self.trial])
         return weight
 
     @cached_property
-    def item_weight(self) -> Floats:
-        """(R,): what an outcome is multiplied by, so that the mean over categories is one over items."""
-        weight: Floats = 1 / (self.weight * self.trials * self.counts.sum(axis=1)[self.trial])
-        return weight
+    def item_scale(self) -> Floats:
+        """(R,): the factor that turns a mean over categories into a mean over items."""
+        trial_sizes = self.counts.sum(axis=1)
+        scale: Floats = 1 / (self.weight * self.trials * trial_sizes[self.trial])
+        return scale
 
     def item_means(self, values: Array) -> Floats:
-        """(J,): the mean over each trial's items."""
+        """(J,): the mean of a value for each row, over each trial's items."""
         means: Floats = sum_by(self.trial, values, self.trials) / self.counts.sum(axis=1)
         return means
 
     @cached_property
     def distinct(self) -> Ints:
-        """(R,): the items renumbered from 0 with no gaps."""
-        used = np.bincount(self.item) > 0
-        return (np.cumsum(used) - 1)[self.item]
+        """(R,): each row's item, renumbered from 0 with no gaps."""
+        is_tested = np.bincount(self.item) > 0
+        return (np.cumsum(is_tested) - 1)[self.item]
 
     @cached_property
     def distinct_category(self) -> Ints:
@@ -67,17 +71,17 @@ class Truth:
 
     @cached_property
     def distinct_counts(self) -> Ints:
-        """(K,): distinct test items per category."""
+        """(K,): the number of distinct test items in each category."""
         return np.bincount(self.distinct_category, minlength=self.categories)
 
     def confusions(self, predicted: Ints) -> Confusions:
         """The confusion matrices of an answer for each row."""
         return Confusions(
-            self.trials, self.categories, self.trial, self.category, predicted, self.rate, self.row
+            self.trials, self.categories, self.trial, self.category, predicted, self.rate, self.matrix_row
         )
 
     def vote_confusions(self, votes: Ints) -> Confusions:
-        """The same for (row, category) votes, where an item can count for several categories."""
+        """The confusion matrices of (row, category) votes, where a row can count for several categories."""
         rows, claimed = votes.T
         return Confusions(
             self.trials, self.categories, self.trial[rows], self.category[rows], claimed, self.rate[rows]

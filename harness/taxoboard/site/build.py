@@ -2,76 +2,55 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
 from taxoboard import __version__
-from taxoboard.export.data import result_columns, result_records, to_csv, to_json
-from taxoboard.leaderboard.ranking import Ranking, document_of
-from taxoboard.leaderboard.scope import Scope
-from taxoboard.leaderboard.slices import slice_scores
-from taxoboard.leaderboard.suite.ranking import SuiteRanking
+from taxoboard.export.data import result_header, result_records, to_csv, to_json
+from taxoboard.publication import Publication
 from taxoboard.publishing import Content, publish
-from taxoboard.site.items import SiteItems
-from taxoboard.site.pages import PAGES, board_folder, render_board, render_suite
-from taxoboard.site.payloads import (
-    board_script,
-    category_scripts,
-    history_scripts,
-    result_scripts,
-    suite_script,
-)
+from taxoboard.site.category_scripts import category_scripts
+from taxoboard.site.item_scripts import item_scripts
+from taxoboard.site.pages import board_folder, render_pages
+from taxoboard.site.score_scripts import board_script, history_scripts, result_scripts
 
 ASSETS = Path(__file__).with_name("assets")
 
 
-def build_site(ranking: Ranking | SuiteRanking, out: Path, scopes: Mapping[str, Scope]) -> Path:
-    """Returns the first page. The same input always gives the same bytes.
-
-    `scopes` are by the name of a suite's board; that of a single board is under "".
-    """
+def build_site(site: Publication, out: Path) -> Path:
+    """Write the site, and return its first page. The same publication always gives the same bytes."""
     files: dict[str, Content] = {"assets/plotly.min.js": _plotly}
-    files |= {f"assets/{x.relative_to(ASSETS).as_posix()}": x.read_bytes for x in sorted(ASSETS.rglob("*.*"))}
-    if isinstance(ranking, Ranking):
-        files |= _board_files(ranking, scopes[""], None)
-    else:
-        for name, board in ranking.boards.items():
-            own = _board_files(board, scopes[name], ranking.title)
-            files |= {f"{board_folder(name)}/{path}": content for path, content in own.items()}
-        shared, build = _results(ranking, suite_script(ranking))
-        audience = next(iter(scopes.values())).audience
-        files |= shared | result_scripts(ranking) | render_suite(ranking, audience, build)
-    publish(out, files, kind="site")
+    for asset in sorted(ASSETS.rglob("*.*")):
+        files[f"assets/{asset.relative_to(ASSETS).as_posix()}"] = asset.read_bytes
+    for name, board in site.boards.items():
+        for path, content in _own_files(board, suite=site.scores.title).items():
+            files[f"{board_folder(name)}/{path}"] = content
+    publish(out, files | _own_files(site, suite=None), kind="site")
     return out / "index.html"
 
 
-def _board_files(ranking: Ranking, scope: Scope, suite: str | None) -> dict[str, Content]:
-    is_whole, contest = ranking.shown is None, ranking.contest
-    slices, items = slice_scores(ranking) if is_whole else {}, SiteItems(ranking, scope)
-    attempts = history_scripts(ranking)
-    files, build = _results(ranking, board_script(ranking, items.summary(), slices), *attempts.values())
-    has = dict.fromkeys(("compare", "categories", "classsim"), is_whole)
-    has |= {"slices": any(slices.values()), "items": bool(items.galleries), "history": bool(attempts)}
-    has["enter"] = contest is not None
-    pages = {page: title for page, title in PAGES.items() if has.get(page, True)}
-    files |= attempts | items.files() | result_scripts(ranking)
-    files |= category_scripts(ranking) if is_whole else {}
-    return files | render_board(ranking, scope, pages, slices, build, suite)
-
-
-def _results(
-    ranking: Ranking | SuiteRanking, description: bytes, *more: bytes
-) -> tuple[dict[str, Content], str]:
-    """Also a mark of this build. Scripts are asked for with it, so that a browser never mixes two builds."""
-    results = to_json(document_of(ranking)).encode()
-    table = to_csv(result_records(ranking.results), result_columns()).encode()
-    build = hashlib.sha256(__version__.encode() + results + description + b"".join(more)).hexdigest()[:10]
-    return {"data/board.js": description, "results.json": results, "results.csv": table}, build
+def _own_files(site: Publication, suite: str | None) -> dict[str, Content]:
+    """The data and the pages of one board, or those of a suite without its boards'."""
+    scores = site.scores
+    telling = {
+        "data/board.js": board_script(site),
+        "results.json": to_json(scores.to_dict()).encode(),
+        **history_scripts(site),
+    }
+    # Scripts are asked for with this mark, so that a browser never mixes two builds.
+    build = hashlib.sha256(__version__.encode() + b"".join(telling.values())).hexdigest()[:10]
+    return {
+        **telling,
+        "results.csv": to_csv(result_records(scores.results), result_header(scores)).encode(),
+        **result_scripts(site),
+        **category_scripts(site.standings or ()),
+        **item_scripts(site),
+        **render_pages(site, build, suite),
+    }
 
 
 def _plotly() -> bytes:
-    """Found without importing plotly, which is slow."""
+    """Plotly's chart script, found without importing the package, which is slow."""
     package = find_spec("plotly")
     assert package is not None
     script = (Path(str(package.origin)).parent / "package_data" / "plotly.min.js").read_bytes()

@@ -30,6 +30,7 @@ class Hierarchy:
         return max(self.table.values())
 
     def distances(self, a: Ints, b: Ints) -> Floats:
+        """The mean of two categories' steps up to their nearest common branch. The arrays broadcast."""
         return self._edges_between(a, b) / 2
 
     def costs(self, true: Ints, predicted: Ints) -> Floats:
@@ -73,6 +74,7 @@ class Hierarchy:
 
     @cached_property
     def _edge_table(self) -> Ints:
+        """The edges between all categories, row after row, each row starting with −1 for NONE."""
         everyone = np.arange(len(self.trees[0].paths))
         edges = self._edges_between(everyone[:, None], everyone[None, :])
         return np.pad(edges, ((0, 0), (1, 0)), constant_values=-1).ravel()

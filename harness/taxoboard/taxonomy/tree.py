@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -10,13 +11,14 @@ from anytree import Node
 
 from taxoboard.core.arrays import Ints
 from taxoboard.core.names import shared_start
+from taxoboard.files import write_atomically
 
 NodePath = tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """A node is its path from the root, so `animal/air` and `vehicle/air` are two nodes."""
+    """A tree over the categories. A node is its path, so `animal/air` and `vehicle/air` are two nodes."""
 
     title: str
     source: str
@@ -78,7 +80,9 @@ class Tree:
 
     def renamed(self, names: Mapping[NodePath, str]) -> Self:
         """The same tree, with other names for the nodes at some paths."""
-        paths = [tuple(names.get(p[: i + 1], name) for i, name in enumerate(p)) for p in self.paths]
+        paths = []
+        for path in self.paths:
+            paths.append(tuple(names.get(path[:depth], name) for depth, name in enumerate(path, start=1)))
         return replace(self, paths=paths)
 
     def to_yaml(self) -> str:
@@ -90,5 +94,12 @@ class Tree:
                 return {child.name: members(child) for child in node.children}
             return [child.name if child.is_leaf else {child.name: members(child)} for child in node.children]
 
-        about = {"title": self.title, **({"source": self.source} if self.source else {})}
-        return yaml.safe_dump(about | {"tree": members(self.root)}, sort_keys=False, allow_unicode=True)
+        document = {"title": self.title}
+        if self.source:
+            document["source"] = self.source
+        document["tree"] = members(self.root)
+        return yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
+
+    def save(self, path: str | Path) -> None:
+        """Write the tree to a file that `init --taxonomy` takes."""
+        write_atomically(Path(path), self.to_yaml().encode())

@@ -1,5 +1,5 @@
 "use strict";
-// A confusion matrix, sparse and by rows, and the ClassSim that follows from it. Column −1 is no answer.
+// A confusion matrix, sparse and by rows, with the lists that the build made from it. Column −1 is no answer.
 
 class Confusions {
   /** Rates come in single precision, so anything closer than this is equal. */
@@ -12,7 +12,8 @@ class Confusions {
     return Data.load(`confusions-${experiment}-${place}`, decode);
   }
 
-  constructor({ starts, columns, rates }) {
+  constructor({ starts, columns, rates, costliest, nearest, far, close }) {
+    Object.assign(this, { costliest, nearest, far, close });
     this.size = Data.board.ids.length;
     this.starts = Data.unpack(starts, Uint32Array);
     this.columns = Data.unpackCategories(columns);
@@ -51,6 +52,10 @@ class Confusions {
     return found.sort((a, b) => b.rate - a.rate);
   }
 
+  classSim(a, b) {
+    return (this.rate(a, b) + this.rate(b, a)) / 2;
+  }
+
   /** Visit each pair of categories with a ClassSim above 0 once, the lower position first. */
   forEachPair(visit) {
     this.forEach((row, column, rate) => {
@@ -59,42 +64,6 @@ class Confusions {
       if (row < column) visit(row, column, (rate + back) / 2);
       else if (!back) visit(column, row, rate / 2);
     });
-  }
-
-  /** For each category, its three most similar. */
-  get nearest() {
-    if (!this.nearestFound) {
-      const lists = (this.nearestFound = Array.from({ length: this.size }, () => []));
-      const offer = (own, other, value) => keepBest(lists[own], 3, value, other, other);
-      this.forEachPair((a, b, value) => {
-        offer(a, b, value);
-        offer(b, a, value);
-      });
-    }
-    return this.nearestFound;
-  }
-
-  /** The pairs that the trees call a bad mistake, the most similar first. */
-  get confusedButFar() {
-    if (!this.farFound) {
-      const [pairs, highest] = [[], Trees.cost(0, -1)];
-      this.forEachPair((a, b, value) => Trees.cost(a, b) >= highest && pairs.push({ a, b, value }));
-      this.farFound = sortPairs(pairs, -1);
-    }
-    return this.farFound;
-  }
-
-  /** The pairs that are siblings in a tree, the least similar first. */
-  get closeButDistinct() {
-    if (!this.closeFound) {
-      const pairs = new Map();
-      for (const tree of Trees.all)
-        for (const [a, b] of tree.siblings())
-          if (this.isAnswered(a) && this.isAnswered(b))
-            pairs.set(a * this.size + b, { a, b, value: (this.rate(a, b) + this.rate(b, a)) / 2 });
-      this.closeFound = sortPairs([...pairs.values()], 1);
-    }
-    return this.closeFound;
   }
 
   /** Categories linked by chains of pairs above the threshold, the largest group first. */
@@ -107,28 +76,10 @@ class Confusions {
     const above = threshold + Confusions.TIE;
     // A pair's ClassSim is no more than the higher of its two rates.
     this.forEach((row, column, rate) => {
-      if (column >= 0 && rate > above && (rate + this.rate(column, row)) / 2 > above)
+      if (column >= 0 && rate > above && this.classSim(row, column) > above)
         leader[find(row)] = find(column);
     });
     const groups = Map.groupBy(leader.keys(), find);
     return [...groups.values()].filter((group) => group.length > 1).sort((a, b) => b.length - a.length);
-  }
-}
-
-/** By value, ascending if `sign` is 1; equals in the categories' order. */
-const sortPairs = (pairs, sign) =>
-  pairs.sort((x, y) =>
-    Math.abs(x.value - y.value) > Confusions.TIE ? sign * (x.value - y.value) : x.a - y.a || x.b - y.b,
-  );
-
-/** Keep in `list` the few items of highest value; among equals, those of lowest `position`. */
-function keepBest(list, few, value, position, item) {
-  const beats = (other) =>
-    Math.abs(value - other.value) > Confusions.TIE ? value > other.value : position < other.position;
-  let place = list.length;
-  while (place > 0 && beats(list[place - 1])) place -= 1;
-  if (place < few) {
-    list.splice(place, 0, { value, position, item });
-    list.length = Math.min(list.length, few);
   }
 }

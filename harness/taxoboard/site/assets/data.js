@@ -67,12 +67,13 @@ const Data = (() => {
         );
       }),
 
-    /** The paired test of two places, or null if they have none. */
-    async test(experiment, a, b) {
-      const all = await load(`pairs-${experiment}`, (text) => unpack(text, Float64Array));
-      const [low, high] = a < b ? [a, b] : [b, a];
-      const [halfWidth, p, pHolm] = all.subarray(3 * ((high * (high - 1)) / 2 + low));
-      return a === b || p === undefined || Number.isNaN(p) ? null : { halfWidth, p, pHolm };
+    /** The verdict on the method at place `a` minus that at `b`, or null if the site has none. */
+    async verdict(experiment, a, b) {
+      const verdicts = await load(`verdicts-${experiment}-${Math.min(a, b)}`);
+      const verdict = verdicts[Math.abs(a - b)] ?? null;
+      if (a <= b || !verdict?.interval) return verdict;
+      const [low, high] = verdict.interval;
+      return { ...verdict, difference: -verdict.difference, interval: [-high, -low] };
     },
   };
 })();
@@ -82,7 +83,9 @@ function mean(values) {
   let sum = 0;
   let size = 0;
   for (const value of values) {
-    if (!Number.isNaN(value)) [sum, size] = [sum + value, size + 1];
+    if (Number.isNaN(value)) continue;
+    sum += value;
+    size += 1;
   }
   return sum / size;
 }

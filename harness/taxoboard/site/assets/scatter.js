@@ -3,7 +3,7 @@
 
 /** A row has a `category`, its `name`, the recalls `a` and `b`, and the `lead` of the first. */
 function drawScatter(a, b, rows) {
-  const { tie } = Data.board.verdicts;
+  const { tie } = Data.board;
   const side = Math.min(byId("scatter").clientWidth, 600);
   const isNarrow = side < 450;
   const spots = Map.groupBy(rows, (row) => `${Format.points(row.a, 1)}_${Format.points(row.b, 1)}`);

@@ -82,16 +82,6 @@ class Tree {
     return node.lineage.slice(this.top.lineage.length, -1).filter((each) => Tree.fork(each) === each);
   }
 
-  /** The pairs of categories that share a parent, the lower position first; of a huge family, the first few. */
-  *siblings() {
-    for (const { children } of this.nodes) {
-      const family = children.flatMap(({ category }) => category ?? []).sort((a, b) => a - b);
-      let left = Data.board.siblingPairs;
-      for (let i = 0; i < family.length && left; i++)
-        for (let j = i + 1; j < family.length && left; j++, left--) yield [family[i], family[j]];
-    }
-  }
-
   edgesBetween(a, b) {
     const [first, second] = [this.lineages[a], this.lineages[b]];
     let shared = 0;

@@ -165,7 +165,7 @@ function showMistakes(id, category, side, recall) {
 }
 
 async function showDetail(category, experiment, results, recalls, means) {
-  const harder = means.filter((recall) => recall < means[category] - Data.board.verdicts.tie).length;
+  const harder = means.filter((recall) => recall < means[category] - Data.board.tie).length;
   byId("difficulty").textContent = Number.isNaN(means[category])
     ? "No complete entry has a figure for this category."
     : `Its mean recall is ${Format.percent(means[category], 1)}. ${harder ? Format.count(harder, "category is", "categories are") : "No category is"} harder.`;

@@ -3,23 +3,24 @@
 
 const MEMBERS_AT_FIRST = 40;
 
-function showNearest({ nearest }, pairLink) {
+function showNearest(confusions, pairLink) {
+  const { nearest } = confusions;
   const { ids, labels } = Data.board;
   const matches = searchFilter();
   const neighbour = (title, rank) => ({
     title,
     show: (category) => {
-      const found = nearest[category][rank];
-      return found
-        ? [categoryLink(found.item), " ", element("small", {}, pairLink(category, found.item, found.value))]
-        : "";
+      const other = nearest[category][rank];
+      return other === undefined ? "" : [categoryLink(other), " ", element("small", {}, pairLink(category, other))];
     },
   });
+  const highest = (category) =>
+    nearest[category].length ? confusions.classSim(category, nearest[category][0]) : undefined;
   showTable(byId("nearest"), {
     label: "The three most similar",
     columns: [
       { key: "name", title: "Category", value: (category) => labels[category], show: categoryLink },
-      { ...neighbour("First", 0), key: "first", value: (category) => nearest[category][0]?.value },
+      { ...neighbour("First", 0), key: "first", value: highest },
       neighbour("Second", 1),
       neighbour("Third", 2),
     ],
@@ -62,8 +63,8 @@ function showGroups(confusions) {
 function showDisagreements(id, label, rows, pairLink) {
   const columns = [
     { title: "Pair", show: ({ a, b }) => categoryLinks([a, b]) },
-    { title: "ClassSim", number: true, show: ({ a, b, value }) => pairLink(a, b, value) },
-    { title: "Distance", number: true, show: ({ a, b }) => String(Trees.edgesBetween(a, b) / 2) },
+    { title: "ClassSim", number: true, show: ({ a, b }) => pairLink(a, b) },
+    { title: "Distance", number: true, show: ({ distance }) => String(distance) },
   ];
   showTable(byId(id), {
     label,
@@ -93,12 +94,15 @@ Page.start(async () => {
   const kind = chooseKind(kinds);
   const confusions = kinds[kind];
   const pairHref = (a, b) => Items.cellHref(a, b, { both: 1, kind });
-  const pairLink = (a, b, value) => (value ? itemsLink(pairHref(a, b), Format.fixed(value, 3), result) : "0");
+  function pairLink(a, b) {
+    const value = confusions.classSim(a, b);
+    return value ? itemsLink(pairHref(a, b), Format.fixed(value, 3), result) : "0";
+  }
   showNearest(confusions, pairLink);
   showGroups(confusions);
   if (Trees.all.length) {
-    showDisagreements("far", "Confused, though far apart", confusions.confusedButFar, pairLink);
-    showDisagreements("close", "Siblings, yet seldom confused", confusions.closeButDistinct, pairLink);
+    showDisagreements("far", "Confused, though far apart", confusions.far, pairLink);
+    showDisagreements("close", "Siblings, yet seldom confused", confusions.close, pairLink);
   }
   HeatMap.draw("map", {
     source: confusions,

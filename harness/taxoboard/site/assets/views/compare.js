@@ -1,57 +1,19 @@
 "use strict";
 // Any two methods, side by side.
 
-/** `common` is given if either is incomplete: the difference on the categories that both answered, and their number. */
-function showVerdict(a, b, test, common) {
-  const { verdicts, measures, rankBy, unit, largestLead } = Data.board;
-  const { sentences, oneRun, onCommon, significance, tie } = verdicts;
-  const [difference, categories] = common ?? [a[rankBy] - b[rankBy]];
-  let outcome = "untested";
-  if (a[rankBy] === null || b[rankBy] === null) outcome = "unmeasured";
-  else if (categories === 0) outcome = "apart";
-  else if (Math.abs(difference) <= tie) outcome = "tie";
-  else if (test?.pHolm <= significance) outcome = "real";
-  else if (test) outcome = test.p <= significance ? "uncorrected" : "chance";
-
-  const lead = ["unmeasured", "apart"].includes(outcome)
-    ? 0
-    : measures[rankBy].better === "lower"
-      ? -difference
-      : difference;
-  const [leader, other] = lead >= -tie ? [a.method, b.method] : [b.method, a.method];
-  const single = [a, b].filter((each) => each.runs === 1);
-  const words = {
-    leader,
-    other,
-    lead: Format.number(rankBy, Math.abs(lead)) + unit,
-    p: Format.p(test?.p),
-    p_holm: Format.p(test?.pHolm),
-    measure: measures[rankBy].name,
-    needs: measures[rankBy].needs,
-    method: single[0]?.method,
-    common: categories && Format.categories(categories),
-  };
-  const sentence =
-    (categories ? onCommon : "") + sentences[outcome] + (test && single.length === 1 ? oneRun : "");
-  byId("verdict").textContent = sentence.replace(/\{(\w+)\}/g, (_, key) => words[key]);
-  byId("test").textContent = "";
-  if (test) {
-    const byItem = single.length < 2 ? "runs-and-items" : a.trials > 1 ? "trials-and-items" : "items";
-    const source =
-      Data.board.intervalMethods[[a, b].some((each) => each.kind === "matrices") ? "nadeau-bengio" : byItem];
-    const interval = [
-      Math.max(difference - test.halfWidth, -largestLead),
-      Math.min(difference + test.halfWidth, largestLead),
-    ];
-    byId("test").textContent =
-      `${a.method} minus ${b.method} is ${Format.number(rankBy, difference)}${unit}; ` +
-      `its 95% interval, from ${source}, is ${Format.span(rankBy, interval)}.`;
-  }
+function showVerdict(a, b, verdict) {
+  const { measures, rankBy, intervalMethods } = Data.board;
+  byId("verdict").textContent = verdict?.sentence ?? "Only a lead between two ranked methods is tested.";
+  byId("test").textContent =
+    verdict?.test && a !== b
+      ? `${a.method} minus ${b.method} is ${Format.number(rankBy, verdict.difference)} ${measures[rankBy].unit}; ` +
+        `its 95% interval, from ${intervalMethods[verdict.test]}, is ${Format.span(rankBy, verdict.interval)}.`
+      : "";
 }
 
 function showTally(a, b, rows) {
-  const { verdicts, measures, rankBy } = Data.board;
-  const wins = [1, -1].map((sign) => rows.filter((row) => sign * row.lead > verdicts.tie).length);
+  const { tie, measures, rankBy } = Data.board;
+  const wins = [1, -1].map((sign) => rows.filter((row) => sign * row.lead > tie).length);
   const [most, fewest] = wins[0] >= wins[1] ? [0, 1] : [1, 0];
   const name = (side) => [a, b][side].method;
   const share = (side) => Format.percent(wins[side] / rows.length, 0);
@@ -174,11 +136,6 @@ function choosePair(results) {
   return places;
 }
 
-function onCommon(results, [a, b]) {
-  const [lead, categories = null] = results[a].on_common?.[b] ?? results[b].on_common?.[a] ?? [];
-  return categories === null ? null : [results[a].on_common ? lead : -lead, categories];
-}
-
 Page.start(async () => {
   if (!byId("comparison")) return;
   const experiment = View.experiment();
@@ -186,9 +143,9 @@ Page.start(async () => {
   const places = choosePair(results);
   const [a, b] = places.map((place) => results[place]);
   const matches = searchFilter();
-  const [all, test, ...confusions] = await Promise.all([
+  const [all, verdict, ...confusions] = await Promise.all([
     Data.recalls(experiment),
-    Data.test(experiment, ...places),
+    Data.verdict(experiment, ...places),
     ...places.map((place) => Confusions.load(experiment, place)),
   ]);
   const recalls = places.map((place) => all[place]);
@@ -196,7 +153,7 @@ Page.start(async () => {
     .map((name, category) => ({ name, category, a: recalls[0][category], b: recalls[1][category] }))
     .map((row) => ({ ...row, lead: row.a - row.b }))
     .filter((row) => !Number.isNaN(row.lead));
-  showVerdict(a, b, test, onCommon(results, places));
+  showVerdict(a, b, verdict);
   showTally(a, b, rows);
   showItemLinks(a, b);
   drawScatter(a, b, rows);

@@ -60,13 +60,7 @@ function worstSlice({ column, values, rows }, { method, rank_by }) {
 }
 
 function showCostliest(confusions, result) {
-  const best = [];
-  const highest = Trees.cost(0, -1);
-  confusions.forEach((truth, answer, rate) => {
-    if (truth === answer || rate * highest < best[9]?.value) return;
-    const cost = Trees.cost(truth, answer);
-    keepBest(best, 10, rate * cost, truth, { truth, answer, rate, cost });
-  });
+  const rows = confusions.costliest.map(([truth, answer, cost]) => ({ truth, answer, cost, rate: confusions.rate(truth, answer) }));
   const columns = [
     { title: "True category", show: (row) => categoryLink(row.truth) },
     { title: "Taken for", show: (row) => categoryLink(row.answer) },
@@ -80,7 +74,7 @@ function showCostliest(confusions, result) {
   showTable(byId("costliest"), {
     label: "Confusions",
     columns,
-    rows: best.map((each) => each.item),
+    rows,
     empty: "It makes no mistakes.",
   });
 }

@@ -1,4 +1,4 @@
-"""What the methods say of each item."""
+"""The methods' answers as votes on each item: how many are right, and what the others say."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -23,11 +23,12 @@ def answer_shares(truth: Truth, answers: Ints, weights: Array | float = 1.0) -> 
     item = np.broadcast_to(truth.distinct[:, None], answers.shape)
     share = weights / np.bincount(truth.distinct)[item]
     columns = np.where(answers == NONE, truth.categories, answers.astype(np.intp))
-    shape = len(truth.distinct_category), truth.categories + 1
+    shape = (len(truth.distinct_category), truth.categories + 1)
     return csr_array((share.ravel(), (item.ravel(), columns.ravel())), shape)
 
 
 def mean_shares(methods: Iterable[Shares], number: int) -> Shares:
+    """The mean over a `number` of methods, taken one at a time to spare memory."""
     mean = reduce(add, methods) / number
     mean.data = mean.data.round(_PLACES)
     return mean
@@ -51,15 +52,18 @@ def rivals(votes: Shares, beliefs: Shares, labels: Ints) -> Ints:
     is_rival = (answer != labels[item]) & (answer < votes.shape[1] - 1)
     if not is_rival.any():
         return np.full(len(labels), NONE)
-    item, answer = item[is_rival], answer[is_rival]
+    item = item[is_rival]
+    answer = answer[is_rival]
     return _best(len(labels), item, answer, votes[item, answer], beliefs[item, answer])
 
 
 def suspicions(beliefs: Shares, labels: Ints, rival: Ints) -> Floats:
+    """How much more the methods believe in each item's rival than in its label."""
     return (shares_at(beliefs, rival) - shares_at(beliefs, labels)).round(_PLACES)
 
 
 def _best(items: int, item: Ints, answer: Ints, *merits: Floats) -> Ints:
+    """Each item's answer of the highest merit, or NONE. A later merit settles ties, and then their order."""
     order = np.lexsort((answer, *(-merit for merit in reversed(merits)), item))
     firsts = order[np.diff(item[order], prepend=-1) > 0]
     best = np.full(items, NONE)

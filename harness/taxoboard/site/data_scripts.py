@@ -10,12 +10,13 @@ from taxoboard.publishing import Content
 
 
 def script(name: str, value: Any) -> bytes:
-    text = json.dumps(value, separators=(",", ":"), allow_nan=False, default=vars)
+    """A script that hands the value to the page."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
     return f'Data.receive("{name}", {text});\n'.encode()
 
 
 def data_file(name: str, make: Callable[..., Any], *arguments: Any) -> dict[str, Content]:
-    """Made only when its turn comes to be written."""
+    """The script of `make(*arguments)`, which is made only when its turn comes to be written."""
     return {f"data/{name}.js": lambda: script(name, make(*arguments))}
 
 
@@ -25,4 +26,5 @@ def packed(values: Array, dtype: str) -> str:
 
 
 def packed_categories(values: Array, categories: int) -> str:
+    """Positions among so many categories, in as few bytes as the page expects."""
     return packed(values, "<i2" if categories < 2**15 else "<i4")

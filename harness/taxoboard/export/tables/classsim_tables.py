@@ -1,0 +1,80 @@
+"""What `classsim` shows."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from taxoboard.core.formatting import at_n_train, fixed
+from taxoboard.errors import count
+from taxoboard.export.tables.text_table import Column, TextTable
+from taxoboard.leaderboard.lookalikes import ClassSim, Disagreement, Neighbours
+
+MOST_MEMBERS = 12
+
+Labels = Mapping[str, str]
+"""Each category's name, by its id."""
+
+
+def classsim_tables(similar: ClassSim, top: int | None) -> list[TextTable]:
+    """The nearest categories, the merge groups, and any disagreements with the trees."""
+    labels = dict(zip(similar.categories.ids, similar.categories.labels, strict=True))
+    tables = [_nearest(similar, labels, top), _merge_groups(similar, labels, top)]
+    if similar.confused_but_far:
+        tables.append(
+            _disagreements("Confused, though far apart in the trees", similar.confused_but_far, labels)
+        )
+    if similar.close_but_distinct:
+        tables.append(
+            _disagreements("Siblings in a tree, yet seldom confused", similar.close_but_distinct, labels)
+        )
+    return tables
+
+
+def _nearest(similar: ClassSim, labels: Labels, top: int | None) -> TextTable:
+    """With `top`, only the categories that have the most similar neighbours."""
+
+    def highest(category: str) -> float:
+        return max((value for _, value in similar.most_similar[category]), default=0)
+
+    columns: list[Column[str]] = [Column("Category", labels.__getitem__, "left")]
+    columns += _neighbour_columns("ClassSim", similar.most_similar, labels, places=3)
+    if similar.parametric:
+        columns += _neighbour_columns("Parametric distance", similar.parametric, labels, places=2)
+
+    categories = sorted(similar.most_similar, key=highest, reverse=True)
+    note = ""
+    if top and top < len(categories):
+        note = f"The first {top} of {len(categories):,} categories; --top shows more."
+    whose = "the mean over all methods" if similar.method is None else similar.method
+    caption = f"{similar.kind.capitalize()} ClassSim of {whose}{at_n_train(similar.n_train)}"
+    return TextTable.of(caption, columns, categories[:top], note)
+
+
+def _neighbour_columns(title: str, neighbours: Neighbours, labels: Labels, places: int) -> list[Column[str]]:
+    def text(rank: int, category: str) -> str:
+        if rank >= len(neighbours[category]):
+            return ""
+        other, value = neighbours[category][rank]
+        return f"{labels[other]} {fixed(value, places)}"
+
+    ranks = range(max(map(len, neighbours.values())))
+    return [Column(f"{title} {rank + 1}", partial(text, rank), "left") for rank in ranks]
+
+
+def _merge_groups(similar: ClassSim, labels: Labels, top: int | None) -> TextTable:
+    def members(group: Sequence[str]) -> str:
+        rest = f" and {len(group) - MOST_MEMBERS} more" if len(group) > MOST_MEMBERS else ""
+        return ", ".join(labels[category] for category in group[:MOST_MEMBERS]) + rest
+
+    having = count(len(similar.similar_sets), "category has", "categories have")
+    note = f"{having} a similar set above {similar.threshold:g}."
+    columns = [Column("Categories", members, "left")]
+    return TextTable.of("Candidates for merging", columns, similar.merge_groups[:top], note)
+
+
+def _disagreements(caption: str, pairs: Sequence[Disagreement], labels: Labels) -> TextTable:
+    columns: list[Column[Disagreement]] = [
+        Column("Pair", lambda pair: f"{labels[pair.a]}, {labels[pair.b]}", "left"),
+        Column("ClassSim", lambda pair: fixed(pair.classsim, 3)),
+        Column("Distance", lambda pair: f"{pair.distance:g}"),
+    ]
+    return TextTable.of(caption, columns, pairs)

@@ -1,0 +1,145 @@
+"""What `compare` and `score --pairs` show."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from taxoboard.core.formatting import ABSENT, at_n_train, fixed, marked, p_text, percent, points
+from taxoboard.errors import count
+from taxoboard.export.tables.text_table import Column, TextTable
+from taxoboard.leaderboard.comparison import (
+    BranchDifference,
+    CategoryDifference,
+    Comparison,
+    Difference,
+    SuiteComparison,
+)
+from taxoboard.leaderboard.standard_measures import MEASURES
+from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, SuiteVerdict, Verdict
+
+
+def _p(p_value: float | None) -> str:
+    return p_text(p_value).removeprefix("= ")
+
+
+def _boards_won(pair: Verdict) -> str:
+    return f"{pair.wins_a} to {pair.wins_b}" if isinstance(pair, SuiteVerdict) else ABSENT
+
+
+def _p_across_boards(pair: Verdict) -> str:
+    return _p(pair.p_across_boards) if isinstance(pair, SuiteVerdict) else ABSENT
+
+
+TEST_COLUMNS: list[Column[Verdict]] = [
+    Column("A − B", lambda pair: pair.measure.number(pair.difference)),
+    Column("95% interval", lambda pair: pair.measure.span(pair.interval)),
+    Column("p", lambda pair: _p(pair.p_value)),
+    Column("Corrected p", lambda pair: _p(pair.p_holm)),
+    Column("Test", lambda pair: pair.test or ABSENT, "left"),
+]
+PAIR_COLUMNS: list[Column[Verdict]] = [
+    Column("A", lambda pair: marked(pair.a, pair.marks_a), "left"),
+    Column("B", lambda pair: marked(pair.b, pair.marks_b), "left"),
+    *TEST_COLUMNS,
+    Column("Boards won", _boards_won),
+    Column("p across boards", _p_across_boards),
+]
+DIFFERENCE_COLUMNS: list[Column[Difference]] = [
+    Column("Error of A", lambda row: percent(row.error_a, 1)),
+    Column("Error of B", lambda row: percent(row.error_b, 1)),
+    Column("A's lead", lambda row: points(row.difference)),
+    Column("95% interval", lambda row: MEASURES["accuracy"].span(row.interval)),
+    Column("q", lambda row: _p(row.q_value)),
+    Column("Real", lambda row: "yes" if row.significant else "", "left"),
+]
+
+
+def pair_tables(pairs: Sequence[Verdict]) -> list[TextTable]:
+    """A table of paired tests for each experiment."""
+    if not pairs:
+        return []
+    measure = pairs[0].measure
+    unit = f"points of {measure.name}" if measure.percent else measure.name
+    note = f"Differences are in {unit}. The correction is Holm's."
+    return [
+        TextTable.of(f"Paired tests{at_n_train(n_train)}", PAIR_COLUMNS, list(rows), note)
+        for n_train, rows in groupby(pairs, lambda pair: pair.n_train)
+    ]
+
+
+def comparison_summary(comparison: Comparison) -> list[str]:
+    """The sentences that come before a comparison's tables."""
+    measure = comparison.measure
+    lines = [comparison.verdict]
+    if comparison.test:
+        lines.append(
+            f"A − B is {measure.number(comparison.difference)} {measure.unit}; its 95% interval, from "
+            f"{INTERVAL_METHODS[comparison.test]}, is {measure.span(comparison.interval)}."
+        )
+    lines.append(_tally(comparison))
+    if comparison.kappa is not None:
+        lines.append(
+            f"Their mistakes coincide with a kappa of {fixed(comparison.kappa)}: "
+            "0 is chance, and 1 the very same items."
+        )
+    return lines
+
+
+def _tally(comparison: Comparison) -> str:
+    """Who is better on how many categories."""
+    tested = max(comparison.a_better + comparison.b_better + comparison.tied, 1)
+    share_a = percent(comparison.a_better / tested, 0)
+    share_b = percent(comparison.b_better / tested, 0)
+    tally = (
+        f"{comparison.a} is better on {share_a} of categories ({comparison.a_better}), "
+        f"{comparison.b} on {share_b} ({comparison.b_better}), and they tie on {comparison.tied}."
+    )
+    if all(category.p_value is None for category in comparison.categories):
+        return tally
+    significant = sum(category.significant for category in comparison.categories)
+    survivors = count(significant, "difference survives", "differences survive")
+    return f"{tally} {survivors} a false-discovery correction."
+
+
+def comparison_tables(comparison: Comparison, top: int | None) -> list[TextTable]:
+    """Where two methods differ: by board on a suite, and otherwise by category and by branch."""
+    if isinstance(comparison, SuiteComparison):
+        return [_by_board(comparison)]
+    trees = dict.fromkeys(branch.tree for branch in comparison.branches)
+    return [_by_category(comparison, top), *(_by_branch(comparison, tree) for tree in trees)]
+
+
+def _by_board(comparison: SuiteComparison) -> TextTable:
+    def by_name(column: Column[Verdict]) -> Column[str]:
+        return Column(column.title, lambda board: column.text(comparison.boards[board]), column.align)
+
+    columns: list[Column[str]] = [Column("Board", str, "left"), *map(by_name, TEST_COLUMNS)]
+    caption = f"By board{at_n_train(comparison.n_train)}"
+    return TextTable.of(caption, columns, list(comparison.boards), _sides(comparison))
+
+
+def _by_category(comparison: Comparison, top: int | None) -> TextTable:
+    """With `top`, only that many of the largest differences each way."""
+    rows = [category for category in comparison.categories if category.difference is not None]
+    rows.sort(key=lambda category: -(category.difference or 0))
+    note = f"{_sides(comparison)} q is the p-value after the Benjamini–Hochberg correction."
+    if top is not None and len(rows) > 2 * top:
+        note += f" These are the extremes of {len(rows):,} categories; --top shows more."
+        rows = rows[:top] + rows[-top:]
+    name: Column[CategoryDifference] = Column("Category", lambda row: row.name, "left")
+    return TextTable.of(
+        f"By category{at_n_train(comparison.n_train)}", [name, *DIFFERENCE_COLUMNS], rows, note
+    )
+
+
+def _by_branch(comparison: Comparison, tree: str) -> TextTable:
+    columns: list[Column[BranchDifference]] = [
+        Column("Branch", lambda row: row.branch, "left"),
+        Column("Size", lambda row: str(row.size)),
+        *DIFFERENCE_COLUMNS,
+    ]
+    rows = [branch for branch in comparison.branches if branch.tree == tree]
+    return TextTable.of(f"By branch of {tree}", columns, rows, _sides(comparison))
+
+
+def _sides(pair: Verdict) -> str:
+    return f"A is {marked(pair.a, pair.marks_a)}, and B is {marked(pair.b, pair.marks_b)}."

@@ -1,0 +1,184 @@
+"""The standings of one board, whose cells are measured from the entries' predictions."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from taxoboard.benchmark import AnswerKey
+from taxoboard.core.arrays import TIE, Floats
+from taxoboard.core.facts import fact_value
+from taxoboard.core.predictions import Submission
+from taxoboard.leaderboard.comparison import Comparison, compare_entries
+from taxoboard.leaderboard.entries import Entry, entries_of
+from taxoboard.leaderboard.measures import Measures
+from taxoboard.leaderboard.results import CategoryShare, Result
+from taxoboard.leaderboard.standard_measures import MEASURES, PROBABILITIES
+from taxoboard.leaderboard.standings import Standings
+from taxoboard.leaderboard.verdicts import Verdict
+from taxoboard.scoring import classsim, consistency, differences
+from taxoboard.scoring.classsim import Cells
+from taxoboard.scoring.estimate import Estimate, Interval, estimate, interval_method, without_interval
+from taxoboard.scoring.pairs import PairTests, compare_all
+from taxoboard.scoring.probabilities import reliability
+
+CATEGORIES_LISTED = 10
+BARRED = {"late": "it came late", "not picked": "its team has picked another"}
+
+
+class BoardStandings(Standings):
+    """The submissions to one experiment, held against its answer key."""
+
+    def __init__(
+        self,
+        key: AnswerKey,
+        submissions: Sequence[Submission],
+        *,
+        measures: Measures = MEASURES,
+        rank_by: str = "accuracy",
+        notes: Sequence[str] = (),
+        public: Standings | None = None,
+    ) -> None:
+        """`public` is a closed challenge's standings on its public share."""
+        super().__init__(key.experiment.n_train, measures, rank_by, notes)
+        self.key = key
+        self.categories = key.benchmark.categories
+        self._submissions = submissions
+        self._public = public
+        self._scores: dict[tuple[str, str], float | None] = {}
+        self._estimates: dict[tuple[str, str], Estimate | None] = {}
+
+    @cached_property
+    def entry(self) -> dict[str, Entry]:
+        """Each method's entry."""
+        return {entry.name: entry for entry in entries_of(self._submissions, self.key)}
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The entries in the order of `names`."""
+        return [self.entry[method] for method in self.names]
+
+    @property
+    def entrants(self) -> list[str]:
+        return sorted(self.entry, key=lambda method: not self.entry[method].is_rival)
+
+    def score(self, method: str, key: str) -> float | None:
+        if (method, key) not in self._scores:
+            measurement = self.measures[key].measure(self.entry[method])
+            self._scores[method, key] = None if measurement is None else measurement.value
+        return self._scores[method, key]
+
+    def estimate(self, method: str, key: str) -> Estimate | None:
+        if (method, key) not in self._estimates:
+            self._estimates[method, key] = self._estimate(method, key)
+        return self._estimates[method, key]
+
+    def _estimate(self, method: str, key: str) -> Estimate | None:
+        measure = self.measures[key]
+        measurement = measure.measure(self.entry[method])
+        if measurement is None:
+            return None
+        if not measure.has_interval:
+            return without_interval(measurement)
+        return estimate(measurement, self.key.design, self.bounds(key))
+
+    def bounds(self, key: str) -> Interval:
+        return self.measures[key].bounds_on(self.key.benchmark)
+
+    def unranked_reason(self, method: str) -> str | None:
+        entry = self.entry[method]
+        if entry.submission.barred:
+            return BARRED[entry.submission.barred]
+        if not entry.complete:
+            return "its matrix has no answers for some categories"
+        if self.score(method, self.rank_by) is not None:
+            return None
+        reason = f"{self.measure.name} needs {self.measure.needs}"
+        if self.measure.needs == PROBABILITIES and entry.confidence is not None:
+            reason += ", of which a large board keeps five unless it says `probabilities: all`"
+        return reason
+
+    @cached_property
+    def tests(self) -> PairTests:
+        measurements = [self.measure.measure(self.entry[method]) for method in self.ranks]
+        return compare_all(list(filter(None, measurements)), self.key.design)
+
+    def verdict(self, a: str, b: str) -> Verdict:
+        first = self.entry[a]
+        second = self.entry[b]
+        has_answers = first.answers is not None and second.answers is not None
+        test = interval_method(self.key.design, has_answers=has_answers, runs=max(first.runs, second.runs))
+        difference, common_categories = self.difference(a, b)
+        return Verdict(
+            **self._test_fields(a, b, test),
+            difference=difference,
+            common_categories=common_categories,
+            runs_a=first.runs,
+            runs_b=second.runs,
+            marks_a=first.marks,
+            marks_b=second.marks,
+        )
+
+    def difference(self, a: str, b: str) -> tuple[float | None, int | None]:
+        """A minus B. If either is incomplete, it is on the categories that both answered, and says how many."""
+        score_a = self.score(a, self.rank_by)
+        score_b = self.score(b, self.rank_by)
+        if score_a is None or score_b is None:
+            return None, None
+        if self.entry[a].complete and self.entry[b].complete:
+            return score_a - score_b, None
+        first = self.measure.measure(self.entry[a])
+        second = self.measure.measure(self.entry[b])
+        if first and first.means and second and second.means:
+            return differences.lead_on_common(first.means, second.means)
+        return None, None
+
+    def compare(self, a: str, b: str, depth: int) -> Comparison:
+        return compare_entries(self.entry[a], self.entry[b], self.verdict(a, b), self.key, depth)
+
+    def result(self, method: str) -> Result:
+        entry = self.entry[method]
+        contribution = entry.contribution
+        confidence = entry.confidence
+        return Result(
+            **self._table_fields(method),
+            trials=self.key.experiment.trials,
+            runs=entry.runs,
+            kind=entry.kind,
+            complete=entry.complete,
+            team=entry.submission.team,
+            facts={key: fact_value(text) for key, text in entry.submission.facts.items()},
+            extra_data=entry.submission.extra_data,
+            late=entry.is_late,
+            public_rank=self._public.ranks.get(method) if self._public else None,
+            mistake_shares=entry.mistake_shares(),
+            trial_accuracies=_trial_accuracies(entry),
+            run_accuracies=tuple(sorted(entry.recalls.by_trial.tolist())) if entry.runs > 1 else (),
+            reliability=() if confidence is None else reliability(confidence, np.asarray(entry.right)),
+            error_histogram=tuple(consistency.error_histogram(entry.recalls.by_category).tolist()),
+            originality_categories=self._largest(contribution.originality) if contribution else (),
+            credit_categories=self._largest(contribution.credit) if contribution else (),
+        )
+
+    def _largest(self, values: Floats) -> tuple[CategoryShare, ...]:
+        """The tested categories that have the largest of some values."""
+        tested = np.flatnonzero(self.key.ever_tested)
+        largest = classsim.descending(values)[:CATEGORIES_LISTED]
+        return tuple(
+            CategoryShare(self.categories.ids[tested[place]], float(values[place]))
+            for place in largest
+            if values[place] > TIE
+        )
+
+    def mean_matrix(self) -> Cells:
+        """The mean of the rivals' confusion matrices."""
+        matrices = (entry.mean_matrix() for entry in self.entries if entry.is_rival)
+        return classsim.mean_of(matrices, len(self.categories))
+
+
+def _trial_accuracies(entry: Entry) -> tuple[float, ...]:
+    if entry.kind == "averaged-matrix":
+        return ()
+    if entry.runs > 1:
+        return (entry.recalls.overall,)
+    return tuple(entry.recalls.by_trial.tolist())

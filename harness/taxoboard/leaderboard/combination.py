@@ -1,0 +1,106 @@
+"""A combination: several boards' evaluations under one ranking. It is a suite, with no folder."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from taxoboard.benchmark import Share
+from taxoboard.core.predictions import Invalid, Submission
+from taxoboard.core.slices import matching_values
+from taxoboard.core.splits import NTrain
+from taxoboard.errors import TaxoboardError, naming, quote
+from taxoboard.leaderboard.evaluation import Evaluation
+from taxoboard.leaderboard.scores import Scores
+from taxoboard.leaderboard.suite_standings import SuiteStandings
+from taxoboard.options import check_one_measure
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True, eq=False)
+class Combination:
+    """Boards by name, whose methods are matched by theirs."""
+
+    boards: Mapping[str, Evaluation]
+    title: str
+    description: str = ""
+    related: bool = False
+    """Whether the boards share items or runs, and so perhaps their luck."""
+
+    def __post_init__(self) -> None:
+        check_one_measure({name: board.rank_by for name, board in self.boards.items()})
+
+    @cached_property
+    def scores(self) -> Scores[SuiteStandings]:
+        """The means at each N_train that all the boards have."""
+        boards = list(self.boards.values())
+        # If any board's accuracy is the balanced one, so is the mean.
+        model = max(boards, key=lambda board: board.is_uneven).scores
+        tables = []
+        for n_train in boards[0].benchmark.keys:
+            entered = {name: board.scores.table_at(n_train) for name, board in self.boards.items()}
+            if any(entered.values()) and all(n_train in board.benchmark.keys for board in boards):
+                tables.append(
+                    SuiteStandings(
+                        entered,
+                        n_train,
+                        measures=model.measures,
+                        rank_by=model.rank_by,
+                        related=self.related,
+                        notes=self._notes(n_train),
+                    )
+                )
+        return Scores(
+            title=self.title,
+            description=self.description,
+            measures=model.measures,
+            rank_by=model.rank_by,
+            tables=tables,
+            submissions=self._submissions(),
+            invalid=self._invalid(),
+            share=self._share(),
+            where=model.where,
+            notes=[f"{name}: {note}" for name, board in self.boards.items() for note in board.scores.notes],
+        )
+
+    def ask_each(self, question: Callable[[Evaluation], Answer]) -> dict[str, Answer]:
+        """Each board's answer. An error names its board."""
+        answers = {}
+        for name, board in self.boards.items():
+            with naming(name):
+                answers[name] = question(board)
+        return answers
+
+    def slice_values(self, column: str) -> list[str]:
+        """The values of a slice column that all the boards have."""
+        first, *others = self.ask_each(lambda board: board.slice_values(column)).values()
+        shared = [value for value in first if all(matching_values(value, values) for values in others)]
+        if not shared:
+            raise TaxoboardError(f"the boards share no value of {quote(column)}. Score one board by it.")
+        return shared
+
+    def _notes(self, n_train: NTrain) -> list[str]:
+        return [f"{name}: {note}" for name, board in self.boards.items() for note in board.notes(n_train)]
+
+    def _submissions(self) -> list[Submission]:
+        """The first of each name."""
+        first: dict[str, Submission] = {}
+        for board in self.boards.values():
+            for submission in board.submissions:
+                first.setdefault(submission.name, submission)
+        return list(first.values())
+
+    def _invalid(self) -> tuple[Invalid, ...]:
+        return tuple(
+            Invalid(f"{name}/{invalid.folder}", f"{name}: {invalid.problem}")
+            for name, board in self.boards.items()
+            for invalid in board.invalid
+        )
+
+    def _share(self) -> Share | None:
+        """A suite is open while any of its boards is."""
+        shares = {board.share for board in self.boards.values()}
+        if "public" in shares:
+            return "public"
+        return "final" if "final" in shares else None

@@ -1,0 +1,31 @@
+"""The origin of a leaderboard: what its board knows besides labels and predictions."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from taxoboard.board.settings import Settings
+from taxoboard.core.attempts import Attempt
+from taxoboard.core.dataset import Corrected
+from taxoboard.core.predictions import Predictions
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Origin:
+    """The board that was scored, as its history and its site need it."""
+
+    path: Path
+    settings: Settings
+    teams: Sequence[str]
+    final_entries: int | None
+    """How many entries a team counts with once the challenge is closed."""
+    attempts: Sequence[Attempt]
+    """In the order of their arrival."""
+    entry_folders: Collection[str]
+    """The folders of the entries that stand."""
+    corrected: Corrected
+    has_tool: bool
+    """Whether the board holds a copy of Taxoboard."""
+    predictions_of: Callable[[Attempt], Predictions]
+    image_paths: Callable[[Path, Sequence[str]], list[Path]]
+    """Finds the files of some items in a folder of images."""

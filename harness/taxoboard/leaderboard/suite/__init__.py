@@ -1,1 +1,0 @@
-"""One ranking over several boards, whose methods are matched by name."""

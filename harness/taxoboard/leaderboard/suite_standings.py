@@ -1,0 +1,156 @@
+"""The standings of a suite, whose cells are the plain means of its boards' cells."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+
+from taxoboard.core.arrays import TIE
+from taxoboard.core.facts import fact_value
+from taxoboard.core.splits import NTrain
+from taxoboard.errors import few, quote
+from taxoboard.leaderboard.board_standings import BoardStandings
+from taxoboard.leaderboard.comparison import SuiteComparison
+from taxoboard.leaderboard.entries import SELF_SCORED
+from taxoboard.leaderboard.measures import Measures
+from taxoboard.leaderboard.ranks import shared_ranks
+from taxoboard.leaderboard.results import SuiteResult
+from taxoboard.leaderboard.standings import Standings
+from taxoboard.leaderboard.verdicts import SuiteVerdict
+from taxoboard.scoring import differences, suites
+from taxoboard.scoring.estimate import Estimate, Interval
+from taxoboard.scoring.pairs import PairTests
+
+
+class SuiteStandings(Standings):
+    """Several boards' standings at one N_train, whose methods are matched by name."""
+
+    def __init__(
+        self,
+        boards: Mapping[str, BoardStandings | None],
+        n_train: NTrain,
+        *,
+        measures: Measures,
+        rank_by: str,
+        related: bool,
+        notes: Sequence[str] = (),
+    ) -> None:
+        """`boards` has None for a board that nobody entered at this N_train."""
+        super().__init__(n_train, measures, rank_by, notes)
+        self.board_names = list(boards)
+        self.boards = {name: board for name, board in boards.items() if board is not None}
+        self.related = related
+
+    @property
+    def entrants(self) -> list[str]:
+        return sorted({method for board in self.boards.values() for method in board.entry})
+
+    def _entered(self, *methods: str) -> dict[str, BoardStandings]:
+        """The boards that all the methods entered."""
+        return {
+            name: board
+            for name, board in self.boards.items()
+            if all(method in board.entry for method in methods)
+        }
+
+    def _missing_boards(self, method: str) -> list[str]:
+        entered = self._entered(method)
+        return [name for name in self.board_names if name not in entered]
+
+    def _board_scores(self, method: str, key: str) -> dict[str, float | None]:
+        scores = {name: board.score(method, key) for name, board in self._entered(method).items()}
+        return {name: scores.get(name) for name in self.board_names}
+
+    def score(self, method: str, key: str) -> float | None:
+        known = [score for score in self._board_scores(method, key).values() if score is not None]
+        return fmean(known) if len(known) == len(self.board_names) else None
+
+    def estimate(self, method: str, key: str) -> Estimate | None:
+        if self.score(method, key) is None:
+            return None
+        estimates = [board.estimate(method, key) for board in self.boards.values()]
+        return suites.combined_estimate(list(filter(None, estimates)), self.bounds(key), related=self.related)
+
+    def bounds(self, key: str) -> Interval:
+        lowest, highest = zip(*(board.bounds(key) for board in self.boards.values()), strict=True)
+        return fmean(lowest), fmean(highest)
+
+    def unranked_reason(self, method: str) -> str | None:
+        if missing := self._missing_boards(method):
+            return f"it lacks {few(missing, shown=10)}"
+        for name, board in self.boards.items():
+            if reason := board.unranked_reason(method):
+                return f"on {quote(name)}, {reason}"
+        return None
+
+    @cached_property
+    def tests(self) -> PairTests:
+        boards = self.boards.values()
+        places = [np.array([board.places[method] for method in self.ranks]) for board in boards]
+        return suites.combined_tests([board.tests for board in boards], places, related=self.related)
+
+    @cached_property
+    def mean_ranks(self) -> dict[str, float]:
+        """Each ranked method's rank among those, averaged over the boards."""
+        ranks = []
+        for board in self.boards.values():
+            scores = np.array([board.score(method, self.rank_by) for method in self.ranks], dtype=float)
+            ranks.append(shared_ranks((self.measure.sign * scores).tolist()))
+        return dict(zip(self.ranks, np.mean(ranks, axis=0).tolist(), strict=True))
+
+    def verdict(self, a: str, b: str) -> SuiteVerdict:
+        by_board = [board.difference(a, b)[0] for board in self._entered(a, b).values()]
+        known = np.array([difference for difference in by_board if difference is not None])
+        leads = self.measure.sign * known
+        is_whole = len(known) == len(self.board_names)
+        first = self.results[self.places[a]]
+        second = self.results[self.places[b]]
+        return SuiteVerdict(
+            **self._test_fields(a, b, suites.suite_method(related=self.related)),
+            difference=float(known.mean()) if is_whole else None,
+            runs_a=first.runs,
+            runs_b=second.runs,
+            marks_a=tuple(first.marks),
+            marks_b=tuple(second.marks),
+            wins_a=int((leads > TIE).sum()),
+            wins_b=int((leads < -TIE).sum()),
+            shared_boards=len(leads),
+            p_across_boards=suites.signed_rank_p(leads) if is_whole else None,
+        )
+
+    def compare(self, a: str, b: str, depth: int) -> SuiteComparison:
+        boards = self._entered(a, b)
+        tally = np.zeros(3, dtype=int)
+        for board in boards.values():
+            tally += differences.tally(board.entry[a].recalls.by_category, board.entry[b].recalls.by_category)
+        a_better, b_better, tied = tally.tolist()
+        return SuiteComparison(
+            **vars(self.verdict(a, b)),
+            a_better=a_better,
+            b_better=b_better,
+            tied=tied,
+            boards={name: board.verdict(a, b) for name, board in boards.items()},
+        )
+
+    def result(self, method: str) -> SuiteResult:
+        boards = self._entered(method).values()
+        entries = [board.entry[method] for board in boards]
+        submissions = [entry.submission for entry in entries]
+        missing = self._missing_boards(method)
+        # Where the boards disagree on a fact, the first is right.
+        facts = {key: text for submission in reversed(submissions) for key, text in submission.facts.items()}
+        return SuiteResult(
+            **self._table_fields(method),
+            trials=min(board.key.experiment.trials for board in boards),
+            runs=min(entry.runs for entry in entries),
+            kind=max((entry.kind for entry in entries), key=lambda kind: kind in SELF_SCORED),
+            complete=not missing and all(entry.complete for entry in entries),
+            team=next((submission.team for submission in submissions if submission.team), ""),
+            facts={key: fact_value(text) for key, text in facts.items()},
+            extra_data=any(submission.extra_data for submission in submissions),
+            late=any(entry.is_late for entry in entries),
+            boards=self._board_scores(method, self.rank_by),
+            missing_boards=tuple(missing),
+            mean_rank=self.mean_ranks.get(method),
+        )

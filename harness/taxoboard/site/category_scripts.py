@@ -1,0 +1,89 @@
+"""Recalls, confusions, ClassSim and verdicts, as the site's scripts read them.
+
+What is small goes ready-made. The page works out only what follows a visitor's choice among very many: the
+merge groups at any threshold, and the cells of a heat map.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from taxoboard.core.categories import Categories
+from taxoboard.leaderboard.board_standings import BoardStandings
+from taxoboard.leaderboard.lookalikes import (
+    ClassSim,
+    Disagreement,
+    classsim_of,
+    confusion_matrices,
+    costliest_confusions,
+    distinct_siblings,
+    far_pairs,
+)
+from taxoboard.options import ClassSimKind
+from taxoboard.publishing import Content
+from taxoboard.site.data_scripts import data_file, packed, packed_categories
+
+MOST_DISAGREEMENTS = 100
+MOST_COSTLIEST = 10
+MOST_UNRANKED_JUDGED = 200
+"""An unranked entry past this place gets no verdicts, since pairs grow with the square of the entries."""
+
+
+def category_scripts(tables: Sequence[BoardStandings]) -> dict[str, Content]:
+    """A few files for each experiment, and two for each of its entries."""
+    files: dict[str, Content] = {}
+    for number, standings in enumerate(tables):
+        files |= data_file(f"recalls-{number}", _recalls, standings)
+        files |= data_file(f"confusions-{number}-mean", _confusions, standings, None)
+        for place, method in enumerate(standings.names):
+            files |= data_file(f"confusions-{number}-{place}", _confusions, standings, method)
+            files |= data_file(f"verdicts-{number}-{place}", _verdicts, standings, place)
+    return files
+
+
+def _recalls(standings: BoardStandings) -> str:
+    return packed(np.array([entry.recalls.by_category for entry in standings.entries]), "<f8")
+
+
+def _verdicts(standings: BoardStandings, place: int) -> list[dict[str, Any]]:
+    """The verdicts on one method minus itself, and minus each that stands below it."""
+    judged = standings.names[: max(len(standings.ranks), MOST_UNRANKED_JUDGED)]
+    verdicts = [standings.verdict(judged[place], other) for other in judged[place:]]
+    return [
+        {
+            "sentence": verdict.verdict,
+            "difference": verdict.difference,
+            "interval": verdict.interval,
+            "test": verdict.test,
+        }
+        for verdict in verdicts
+    ]
+
+
+def _confusions(standings: BoardStandings, method: str | None) -> dict[ClassSimKind, Any]:
+    """The matrices of a method, or of the mean of all, each with the lists that follow from it."""
+    payload = {}
+    for kind, cells in confusion_matrices(standings, method).items():
+        similar = classsim_of(standings, method, kind, cells)
+        payload[kind] = {
+            "starts": packed(np.searchsorted(cells.row, np.arange(cells.categories + 1)), "<u4"),
+            "columns": packed_categories(cells.column, cells.categories),
+            "rates": packed(cells.value, "<f4"),
+            "costliest": costliest_confusions(cells, similar.hierarchy, MOST_COSTLIEST),
+            "nearest": _nearest(similar),
+            "far": _disagreements(far_pairs(similar, MOST_DISAGREEMENTS), similar.categories),
+            "close": _disagreements(distinct_siblings(similar, MOST_DISAGREEMENTS), similar.categories),
+        }
+    return payload
+
+
+def _nearest(similar: ClassSim) -> list[list[int]]:
+    """For each category, the most similar others. The page has their ClassSim from the matrix."""
+    positions = similar.categories.positions
+    return [[positions[other] for other, _ in nearest] for nearest in similar.most_similar.values()]
+
+
+def _disagreements(pairs: Sequence[Disagreement], categories: Categories) -> list[dict[str, Any]]:
+    positions = categories.positions
+    return [{"a": positions[pair.a], "b": positions[pair.b], "distance": pair.distance} for pair in pairs]
