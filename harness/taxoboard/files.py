@@ -1,4 +1,4 @@
-"""Writes that a crash or a full disk leaves either undone or whole."""
+"""Writes and removals that a crash or a full disk leaves either undone or whole."""
 
 import os
 import secrets
@@ -8,19 +8,25 @@ from contextlib import contextmanager
 from pathlib import Path
 
 PARTIAL = ".partial-"
-"""Starts the name of anything still being written or removed. Nothing reads such a file."""
-
-
-def partial_name(folder: Path) -> Path:
-    return folder / f"{PARTIAL}{secrets.token_hex(8)}"
+"""The start of the name of anything that is still being written or removed. Nothing reads such a file."""
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = True, mode: int = 0o666) -> None:
-    """Replace `path` in one step. What can be made again need not be `durable` across a power cut."""
+    """Create or replace `path` in one step.
+
+    Args:
+        durable: Whether to wait until the data is on the disk. What can be made again need not
+            survive a power cut.
+        mode: The file's permissions, less the umask. They hold from the moment that it is created.
+    """
+
+    def open_with_mode(name: str, flags: int) -> int:
+        return os.open(name, flags, mode)
+
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = partial_name(path.parent)
+    partial = _partial_path(path.parent)
     try:
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(partial, "xb", opener=open_with_mode) as file:
             file.write(data)
             if durable:
                 file.flush()
@@ -38,8 +44,8 @@ def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """A staging folder, which becomes the absent `path` once the block has filled it."""
-    staging = partial_name(path.parent)
+    """Give the block a staging folder to fill, which then becomes `path`. That must not exist yet."""
+    staging = _partial_path(path.parent)
     staging.mkdir(parents=True)
     try:
         yield staging
@@ -49,12 +55,19 @@ def new_folder(path: Path) -> Iterator[Path]:
 
 
 def remove_folder(path: Path) -> None:
-    doomed = path.rename(partial_name(path.parent))
-    remove(doomed)
+    """Delete a folder. It is renamed first, so that no reader sees a part of it."""
+    renamed = path.rename(_partial_path(path.parent))
+    remove(renamed)
 
 
 def remove(path: Path) -> None:
+    """Delete a file, a link or a whole folder, if it exists. What a link points to is left alone."""
     if not path.is_symlink() and path.is_dir():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
+
+
+def _partial_path(folder: Path) -> Path:
+    """Return an unused path in `folder` that readers pass over."""
+    return folder / f"{PARTIAL}{secrets.token_hex(8)}"

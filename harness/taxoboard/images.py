@@ -1,4 +1,4 @@
-"""Opening people's images, whatever their mode."""
+"""Opens people's images as plain RGB, whatever their mode."""
 
 from pathlib import Path
 
@@ -9,18 +9,9 @@ from taxoboard.errors import TaxoboardError, no_such_images
 
 
 def open_image(path: Path) -> Image.Image:
-    """The upright RGB pixels of an image, on white where it is transparent, with no metadata."""
+    """Return the upright RGB pixels of an image, on white where it is transparent, with no metadata."""
     try:
-        with Image.open(path) as file:
-            image = ImageOps.exif_transpose(file)
-            # Pillow would clip deep pixels at 255 instead of scaling them.
-            if image.mode.startswith("I;16") or (image.mode, file.format) == ("I", "PPM"):
-                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            elif image.mode in ("I", "F"):
-                raise TaxoboardError(
-                    f"{path}: its 32-bit pixels have no set range. Save it with 8 or 16 bits."
-                )
-            pixels = image.convert("RGBA")
+        pixels = _read_rgba(path)
     except FileNotFoundError:
         raise no_such_images([path]) from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -30,3 +21,18 @@ def open_image(path: Path) -> Image.Image:
     canvas = Image.new("RGB", pixels.size, "white")
     canvas.paste(pixels, mask=pixels)
     return canvas
+
+
+def _read_rgba(path: Path) -> Image.Image:
+    """Return an image turned upright, with 8 bits each of red, green, blue and opacity."""
+    with Image.open(path) as file:
+        image = ImageOps.exif_transpose(file)
+        # Pillow opens a 16-bit greyscale PPM in its 32-bit mode, "I".
+        has_16_bits = image.mode.startswith("I;16") or (image.mode == "I" and file.format == "PPM")
+        if has_16_bits:
+            # Pillow would clip these pixels at 255 instead of scaling them.
+            high_bytes = (np.asarray(image) >> 8).astype(np.uint8)
+            image = Image.fromarray(high_bytes)
+        elif image.mode in ("I", "F"):
+            raise TaxoboardError(f"{path}: its 32-bit pixels have no set range. Save it with 8 or 16 bits.")
+        return image.convert("RGBA")
