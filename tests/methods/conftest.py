@@ -22,17 +22,19 @@ def stripes(category, random):
 
 @pytest.fixture
 def images(tmp_path):
+    """A folder of four categories, with ten images each."""
+    folder = tmp_path / "images"
     random = np.random.default_rng(0)
     for category, name in enumerate(["east", "north-east", "north", "north-west"]):
-        (tmp_path / "images" / name).mkdir(parents=True)
+        (folder / name).mkdir(parents=True)
         for number in range(10):
-            stripes(category, random).save(tmp_path / "images" / name / f"{number}.png")
-    return tmp_path / "images"
+            stripes(category, random).save(folder / name / f"{number}.png")
+    return folder
 
 
 @pytest.fixture
 def board_of(tmp_path):
-    """Makes a board of an image folder: by default one split, of five training and four test images."""
+    """A function that makes a board of images: by default one split, with N_train 5 and N_test 4."""
     numbers = itertools.count()
 
     def make(images, **plan):
@@ -47,7 +49,8 @@ def submitted(monkeypatch):
     """The raw predictions of each run, by split, before the board reduces them to ranks."""
     from taxoboard.methods.run import runner
 
-    runs, submit = [], runner.submit
+    runs = []
+    submit = runner.submit
 
     def recording(board, predictions, *rest, **options):
         runs.append(list(predictions.values()))

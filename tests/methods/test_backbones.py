@@ -5,9 +5,9 @@ import pytest
 
 from taxoboard.errors import TaxoboardError
 from taxoboard.images import open_image
+from taxoboard.methods.environment import choose_device
 from taxoboard.methods.features.backbone import Backbone
 from taxoboard.methods.features.cache import FeatureCache
-from taxoboard.methods.run.devices import choose_device
 from taxoboard.options import DEFAULT_BACKBONE
 
 torch = pytest.importorskip("torch", reason="backbones need torch")
@@ -17,12 +17,14 @@ torchvision = pytest.importorskip("torchvision", reason="backbones need torchvis
 
 @pytest.fixture
 def squares(images):
+    """Two images that are already of the default backbone's own size."""
     return [open_image(path).resize((224, 224)) for path in sorted(images.glob("*/0.png"))[:2]]
 
 
 def test_features_are_those_of_timms_own_pipeline(squares):
     network = timm.create_model(DEFAULT_BACKBONE, pretrained=True, num_classes=0).eval()
-    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(network) | {"crop_pct": 1.0})
+    uncropped = timm.data.resolve_model_data_config(network) | {"crop_pct": 1.0}
+    transform = timm.data.create_transform(**uncropped)
     with torch.inference_mode():
         expected = network(torch.stack([transform(image) for image in squares]))
 
@@ -39,8 +41,10 @@ def test_a_torchvision_network_gives_the_same_features_from_the_same_weights(squ
 
 
 def test_a_local_folders_features_follow_its_weights(images, tmp_path):
-    cache, folder = FeatureCache(tmp_path / "cache"), tmp_path / "mine"
-    backbone, features = Backbone(f"local-dir:{folder}", side=32), []
+    cache = FeatureCache(tmp_path / "cache")
+    folder = tmp_path / "mine"
+    backbone = Backbone(f"local-dir:{folder}", side=32)
+    features = []
     for seed in (0, 1):
         torch.manual_seed(seed)
         timm.models.save_for_hf(timm.create_model("resnet10t"), folder, safe_serialization=True)
@@ -69,7 +73,8 @@ def test_a_device_that_cannot_compute_is_refused(device):
         choose_device(device)
 
 
-def test_the_default_device_is_the_accelerator_if_there_is_one(monkeypatch):
-    for found, expected in ((None, "cpu"), (torch.device("cuda"), "cuda")):
-        monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda found=found, **_: found)
-        assert choose_device(None) == expected
+@pytest.mark.parametrize(("accelerator", "expected"), [(None, "cpu"), (torch.device("cuda"), "cuda")])
+def test_the_default_device_is_the_accelerator_if_there_is_one(monkeypatch, accelerator, expected):
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: accelerator)
+
+    assert choose_device(None) == expected

@@ -13,6 +13,8 @@ from taxoboard.methods.features.thumbnail import Thumbnail
 
 @dataclass
 class FirstPixel:
+    """A descriptor that gives an image's first grey level, and notes each one that it sees."""
+
     key: str = "first pixel"
     seen: list = field(default_factory=list)
 
@@ -22,7 +24,8 @@ class FirstPixel:
             yield np.array(self.seen[-1])
 
 
-def grey(path, level):
+def save_grey(path, level):
+    """Save an image of one grey level, and return its path."""
     Image.new("L", (4, 4), level).save(path)
     return path
 
@@ -33,7 +36,8 @@ def cache(tmp_path):
 
 
 def test_an_image_is_described_once_wherever_it_moves(tmp_path, cache):
-    descriptor, images = FirstPixel(), [grey(tmp_path / f"{level}.png", level) for level in range(40)]
+    descriptor = FirstPixel()
+    images = [save_grey(tmp_path / f"{level}.png", level) for level in range(40)]
     cache.table(descriptor, images)
     moved = shutil.copy(images[7], tmp_path / "moved.png")
 
@@ -42,20 +46,22 @@ def test_an_image_is_described_once_wherever_it_moves(tmp_path, cache):
 
 
 def test_a_changed_image_or_descriptor_is_described_again(tmp_path, cache):
-    descriptor, other = FirstPixel(), FirstPixel("another")
-    cache.table(descriptor, [grey(tmp_path / "a.png", 1)])
+    descriptor = FirstPixel()
+    other = FirstPixel("another")
+    cache.table(descriptor, [save_grey(tmp_path / "a.png", 1)])
 
-    assert cache.table(descriptor, [grey(tmp_path / "a.png", 2)]).tolist() == [2]
+    assert cache.table(descriptor, [save_grey(tmp_path / "a.png", 2)]).tolist() == [2]
     cache.table(other, [tmp_path / "a.png"])
     assert other.seen == [2]
 
 
-@pytest.mark.parametrize("kept", [0, 20, -1])
-def test_a_truncated_entry_is_replaced(tmp_path, cache, kept):
-    descriptor, images = FirstPixel(), [grey(tmp_path / "a.png", 9)]
+@pytest.mark.parametrize("kept_bytes", [0, 20, -1])
+def test_a_truncated_entry_is_replaced(tmp_path, cache, kept_bytes):
+    descriptor = FirstPixel()
+    images = [save_grey(tmp_path / "a.png", 9)]
     cache.table(descriptor, images)
     (entry,) = cache.folder.rglob("*.npy")
-    entry.write_bytes(entry.read_bytes()[:kept])
+    entry.write_bytes(entry.read_bytes()[:kept_bytes])
 
     assert [cache.table(descriptor, images).item() for _ in range(2)] == [9, 9]
     assert descriptor.seen == [9, 9]

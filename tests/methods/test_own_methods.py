@@ -12,7 +12,7 @@ from taxoboard import Board
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import load_all
 from taxoboard.errors import TaxoboardError
-from taxoboard.methods import dependencies
+from taxoboard.methods import environment
 
 pytest.importorskip("joblib", reason="running a method needs joblib")
 
@@ -20,7 +20,10 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 
 
 def answering(answer, calls=None):
-    """A factory of methods that answer with a function of the test images."""
+    """A factory of methods that answer with a function of the test images.
+
+    Each method adds three things to `calls`: the arguments of its constructor, of `fit` and of `predict`.
+    """
     calls = [] if calls is None else calls
 
     class Answering:
@@ -42,17 +45,21 @@ def always_first(images):
 
 
 def test_each_split_gets_a_new_method_which_is_fitted_before_it_sees_a_test_image(images, board_of):
-    board, calls = board_of(images, n_train=[2, 5], trials=2), []
+    board = board_of(images, n_train=[2, 5], trials=2)
+    calls = []
 
     receipt = board.run(answering(always_first, calls), images)
 
-    setups, fits, tests = calls[0::3], calls[1::3], calls[2::3]
+    setups = calls[0::3]
+    fits = calls[1::3]
+    tests = calls[2::3]
     for split, (train, labels), test in zip(board.splits(), fits, tests, strict=True):
         assert train == [images / item for item in split.train_ids]
         assert [split.categories[label] for label in labels] == [path.parent.name for path in train]
         assert test == [images / item for item in split.test_ids]
     assert len({setup.seed for setup in setups}) == 4
-    assert (receipt.name, receipt.accuracy) == ("Answering", {2: 0.25, 5: 0.25})
+    assert receipt.name == "Answering"
+    assert receipt.accuracy == {2: 0.25, 5: 0.25}
 
 
 def test_positions_are_not_mistaken_for_numeric_ids_and_none_is_allowed(images, board_of):
@@ -60,7 +67,8 @@ def test_positions_are_not_mistaken_for_numeric_ids_and_none_is_allowed(images, 
         folder.rename(images / str(number))
 
     def answer(paths):
-        return [int(path.parent.name) - 1 if path.parent.name != "4" else -1 for path in paths]
+        position_of_id = {"1": 0, "2": 1, "3": 2, "4": -1}
+        return [position_of_id[path.parent.name] for path in paths]
 
     assert board_of(images).run(answering(answer), images).accuracy == {5: 0.75}
 
@@ -101,7 +109,8 @@ def test_the_example_learns_and_repeats_itself(images, board_of, submitted, monk
     ],
 )
 def test_a_wrong_answer_stops_the_run_at_its_first_split(images, board_of, answer, message):
-    board, calls = board_of(images, trials=3), []
+    board = board_of(images, trials=3)
+    calls = []
 
     with pytest.raises(TaxoboardError, match=message):
         board.run(answering(answer, calls), images)
@@ -134,7 +143,8 @@ def test_a_wrong_request_is_explained(images, board_of, working_folder, method, 
 
 
 def test_a_taken_name_is_refused_before_any_work(images, board_of):
-    board, calls = board_of(images), []
+    board = board_of(images)
+    calls = []
     board.run(answering(always_first), images)
 
     with pytest.raises(TaxoboardError, match="--replace"):
@@ -162,7 +172,7 @@ def test_a_board_with_no_training_lists_is_refused(images, board_of):
 def test_a_missing_library_gives_the_install_command(
     images, board_of, monkeypatch, method, options, absent, extra
 ):
-    monkeypatch.setattr(dependencies, "find_spec", lambda module: None if module == absent else module)
+    monkeypatch.setattr(environment, "find_spec", lambda module: None if module == absent else module)
 
     with pytest.raises(TaxoboardError, match=rf'pip install "\.\[{extra}\]"'):
         board_of(images).run(method, images, **options)
@@ -178,13 +188,15 @@ for method in ("correlation", "nearest-neighbour"):
     Board(sys.argv[1]).run(method, sys.argv[2], jobs=1)
 assert not {"torch", "cv2"} & set(sys.modules)
 """
-    done = subprocess.run([sys.executable, "-c", script, board_of(images).path, images], capture_output=True)
+    command = [sys.executable, "-c", script, board_of(images).path, images]
 
-    assert done.returncode == 0, done.stderr.decode()
+    process = subprocess.run(command, capture_output=True, text=True)
+
+    assert process.returncode == 0, process.stderr
 
 
 class Guessing:
-    """It needs no training."""
+    """A method that needs no training, and answers with random probabilities."""
 
     def __init__(self, setup):
         self.setup = setup
@@ -195,20 +207,25 @@ class Guessing:
 
 def test_runs_of_a_method_that_needs_no_training(tmp_path, images):
     board = Board.init(tmp_path / "b", images=images, fixed=True)
+
     board.run(Guessing, images, runs=3)
     board.run(Guessing, images, name="once")
-    found = {result.method: result for result in board.score().results}
-    assert (found["Guessing"].runs, found["Guessing"].sd > 0, found["Guessing"].log_loss > 0) == (
-        3,
-        True,
-        True,
-    )
-    assert found["once"].accuracy in found["Guessing"].run_accuracies
+
+    results = {result.method: result for result in board.score().results}
+    assert results["Guessing"].runs == 3
+    assert results["Guessing"].sd > 0
+    assert results["Guessing"].log_loss > 0
+    assert results["once"].accuracy in results["Guessing"].run_accuracies
 
 
 def test_runs_need_one_training_list(images, board_of):
-    board, calls = board_of(images), []
+    board = board_of(images)
+    calls = []
+
     board.run(answering(always_first, calls), images, runs=2, name="m")
-    assert len({setup.seed for setup in calls[0::3]}) == board.score().results[0].runs == 2
+
+    setups = calls[0::3]
+    assert len({setup.seed for setup in setups}) == 2
+    assert board.score().results[0].runs == 2
     with pytest.raises(TaxoboardError, match="Leave out --runs"):
         board_of(images, trials=2).run(Guessing, images, runs=2)

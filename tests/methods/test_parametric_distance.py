@@ -10,6 +10,7 @@ pytest.importorskip("sklearn", reason="parametric distance needs scikit-learn")
 
 
 def tinted(folder, colour, count=4):
+    """Save noisy images of one colour, and return their paths."""
     random = np.random.default_rng(colour)
     paths = [folder / f"{colour}-{number}.png" for number in range(count)]
     for path in paths:
@@ -23,7 +24,10 @@ def test_a_patch_is_described_by_its_colour_moments_and_edges(tmp_path):
     Image.fromarray(pixels).save(tmp_path / "bar.png")
     expected = np.zeros((25, 11))
     third_moment = (180**3 - 3 * 60**3) / 4
-    expected[1, [0, 3, 6, 10]] = 60, 240 * np.sqrt(3) / 4, np.cbrt(third_moment), 80 / 15
+    expected[1, 0] = 60  # red's mean
+    expected[1, 3] = 240 * np.sqrt(3) / 4  # its deviation
+    expected[1, 6] = np.cbrt(third_moment)  # its skew
+    expected[1, 10] = 80 / 15  # the mean change of grey from one column to the next
 
     np.testing.assert_allclose(patch_features(tmp_path / "bar.png"), expected, atol=1e-9)
 
@@ -35,9 +39,9 @@ def test_the_order_of_components_does_not_matter():
 
 
 def test_alike_categories_are_nearest_and_an_empty_one_has_no_distance(tmp_path):
-    red, scarlet, blue = (
-        tinted(tmp_path, colour) for colour in ((200, 40, 40), (205, 45, 40), (40, 40, 200))
-    )
+    red = tinted(tmp_path, (200, 40, 40))
+    scarlet = tinted(tmp_path, (205, 45, 40))
+    blue = tinted(tmp_path, (40, 40, 200))
 
     distances = parametric_distances([red, [], scarlet, blue])
 

@@ -19,19 +19,32 @@ SUBSET = ("apple", "bicycle", "maple_tree", "oak_tree", "sea", "wardrobe")
 
 @pytest.fixture(params=METHODS)
 def method(request):
+    """The name of each reference method whose libraries are installed."""
     listing = METHODS[request.param]
-    for module in ("sklearn", *listing.needs, *["timm"] * listing.pretrained):
+    modules = ["sklearn", *listing.needs]
+    if listing.pretrained:
+        modules.append("timm")
+    for module in modules:
         pytest.importorskip(module, reason=f"{request.param} needs {module}")
     return request.param
 
 
 def run_here(board, method, images, **options):
+    """Run a method in this process, showing any backbone small images."""
     small = {"input_size": 96, "device": "cpu"} if METHODS[method].pretrained else {}
     return board.run(method, images, jobs=1, replace=True, **small, **options)
 
 
+def only_submission(board):
+    """The board's one submission, as it is stored."""
+    (entry,), invalid = load_all(BoardFolder(board.path))
+    assert invalid == []
+    return entry.submission
+
+
 @pytest.fixture(scope="module")
 def photographs(tmp_path_factory):
+    """A folder with six categories of CIFAR-100."""
     if not CIFAR.exists():
         pytest.skip("the CIFAR-100 images are in ../shared, which is absent")
     folder = tmp_path_factory.mktemp("photographs")
@@ -49,14 +62,13 @@ def test_it_learns_from_real_photographs(method, photographs, board_of):
 
     receipt = run_here(board, method, photographs)
 
-    (entry,), invalid = load_all(BoardFolder(board.path))
-    assert receipt.accuracy[10] > (0.6 if METHODS[method].pretrained else 0.4)  # chance is 1 in 6
-    assert (entry.submission.name, entry.submission.extra_data, invalid) == (
-        method,
-        METHODS[method].pretrained,
-        [],
-    )
-    assert (entry.submission.predictions[10].votes is not None) == (method == "one-vs-rest")
+    pretrained = METHODS[method].pretrained
+    assert receipt.accuracy[10] > (0.6 if pretrained else 0.4)  # chance is 1 in 6
+    submission = only_submission(board)
+    assert submission.name == method
+    assert submission.extra_data == pretrained
+    has_votes = submission.predictions[10].votes is not None
+    assert has_votes == (method == "one-vs-rest")
 
 
 def test_nothing_is_fitted_to_test_images(method, images, board_of, submitted, monkeypatch):
@@ -71,7 +83,8 @@ def test_nothing_is_fitted_to_test_images(method, images, board_of, submitted, m
             noise = np.random.default_rng(list(item.encode())).integers(256, size=(40, 48, 3), dtype=np.uint8)
             Image.fromarray(noise).save(images / item)
         run_here(board, method, images)
-        return (np.hstack(layer_scores[-2:]) if layer_scores else submitted[-1][0])[::2]
+        scores = np.hstack(layer_scores[-2:]) if layer_scores else submitted[-1][0]
+        return scores[::2]  # those of the test images that are never spoiled
 
     before = scores_after_spoiling([])
 
@@ -80,9 +93,11 @@ def test_nothing_is_fitted_to_test_images(method, images, board_of, submitted, m
 
 
 def watch_layer_scores(monkeypatch):
+    """A list that gains the scores of binary layers whenever they are computed."""
     from taxoboard.methods.classifiers.transfer import BinaryLayers
 
-    seen, scores = [], BinaryLayers.scores
+    seen = []
+    scores = BinaryLayers.scores
 
     def watched(layers, features):
         seen.append(scores(layers, features))
@@ -124,8 +139,7 @@ def test_a_category_with_no_training_image_is_never_the_answer(method, images, b
 
     receipt = run_here(board, method, images)
 
-    (entry,), _ = load_all(BoardFolder(board.path))
-    assert board.categories.index("east") not in entry.submission.predictions[3].first
+    assert board.categories.index("east") not in only_submission(board).predictions[3].first
     assert receipt.accuracy[3] > 0.5
 
 
@@ -135,15 +149,14 @@ def test_learned_kernel_weights_are_recorded(images, board_of):
 
     run_here(board, "multiple-kernels", images, seed=7)
 
-    (entry,), _ = load_all(BoardFolder(board.path))
-    weights = dict(
-        part.split(" weight ") for part in entry.submission.settings["learned at N_train 5"].split(", ")
-    )
+    settings = only_submission(board).settings
+    phrases = settings["learned at N_train 5"].split(", ")
+    weights = dict(phrase.split(" weight ") for phrase in phrases)
     assert list(weights) == ["pyramid", "shape-180", "shape-360", "texture", "colour"]
     assert sum(map(float, weights.values())) == pytest.approx(1, abs=0.005)
     assert len(set(weights.values())) > 1
-    assert entry.submission.settings["seed"] == "7"
-    assert str(images.parent) not in str(entry.submission.settings)
+    assert settings["seed"] == "7"
+    assert str(images.parent) not in str(settings)
 
 
 def test_the_seed_decides_the_result_and_the_cache_and_processes_do_not(images, board_of, submitted):

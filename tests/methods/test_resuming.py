@@ -40,36 +40,31 @@ def board(images, board_of):
 
 @pytest.fixture
 def command(board, images, tmp_path):
-    """Runs the command in a process of its own, which dies at its `die_at`-th fit."""
+    """A function that runs the command in a process of its own, which dies at its `die_at`-th fit.
+
+    It returns the seed of each fit that began, and what was written to standard error.
+    """
     (tmp_path / "mortal.py").write_text(MORTAL)
 
     def run(*flags, die_at=0):
         (tmp_path / "fits.log").write_text("")
-        arguments = [
-            "run",
-            "mortal:Mortal",
-            "--images",
-            images,
-            "--board",
-            board.path,
-            "--device",
-            "cpu",
-            *flags,
-        ]
-        done = subprocess.run(
-            [Path(sys.executable).with_name("taxoboard"), *arguments],
+        program = Path(sys.executable).with_name("taxoboard")
+        usual_flags = ["--images", images, "--board", board.path, "--device", "cpu"]
+        process = subprocess.run(
+            [program, "run", "mortal:Mortal", *usual_flags, *flags],
             cwd=tmp_path,
             env=os.environ | {"DIE_AT": str(die_at)},
             capture_output=True,
             text=True,
         )
-        assert done.returncode == (-signal.SIGKILL if die_at else 0), done.stderr
-        return (tmp_path / "fits.log").read_text().split(), done.stderr
+        assert process.returncode == (-signal.SIGKILL if die_at else 0), process.stderr
+        return (tmp_path / "fits.log").read_text().split(), process.stderr
 
     return run
 
 
 def stored(board):
+    """The bytes of every file of the board's submissions, by path."""
     return {path: path.read_bytes() for path in board.path.glob("submissions/**/*") if path.is_file()}
 
 
@@ -85,7 +80,8 @@ def test_a_killed_run_changes_nothing_and_resumes_to_the_same_entry(board, comma
     assert "Resuming with 2 of 4 splits done" in messages
     assert "Splits: 4 of 4" in messages
     assert stored(board) == resumed
-    assert [entry.submission.name for entry in load_all(BoardFolder(board.path))[0]] == ["Mortal"]
+    entries, _ = load_all(BoardFolder(board.path))
+    assert [entry.submission.name for entry in entries] == ["Mortal"]
 
 
 def test_a_killed_replacement_leaves_the_old_entry(board, command):
@@ -97,8 +93,11 @@ def test_a_killed_replacement_leaves_the_old_entry(board, command):
     assert stored(board) == before
 
 
-@pytest.mark.parametrize("change", ["restart", "seed", "code", "images", "damage"])
-def test_splits_that_are_stale_are_done_again(board, command, images, tmp_path, change):
+@pytest.mark.parametrize(
+    ("change", "flags"),
+    [("restart", ["--restart"]), ("seed", ["--seed", "1"]), ("code", []), ("images", []), ("damage", [])],
+)
+def test_splits_that_are_stale_are_done_again(board, command, images, tmp_path, change, flags):
     command(die_at=3)
     if change == "code":
         (tmp_path / "mortal.py").write_text(
@@ -111,6 +110,6 @@ def test_splits_that_are_stale_are_done_again(board, command, images, tmp_path, 
         for path in BoardFolder(board.path).scratch.glob("runs/*"):
             path.write_bytes(path.read_bytes()[:100])
 
-    fits, _ = command(*{"restart": ["--restart"], "seed": ["--seed", "1"]}.get(change, []))
+    fits, _ = command(*flags)
 
     assert len(fits) == 4

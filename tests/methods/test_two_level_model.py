@@ -9,7 +9,7 @@ pytest.importorskip("sklearn", reason="the methods need scikit-learn")
 
 from taxoboard.core.categories import Categories
 from taxoboard.methods import Setup
-from taxoboard.methods.classifiers.base import Resources
+from taxoboard.methods.classifiers.base import FeatureSources
 from taxoboard.methods.classifiers.transfer import OneVsRest
 from taxoboard.methods.classifiers.two_level import TwoLevel, cross_validated_similar_sets
 
@@ -17,7 +17,7 @@ CATEGORIES = ("sunset", "sunrise", *(f"thing-{number}" for number in range(18)))
 
 
 def sample(per_category, seed):
-    """The first two categories lie close together; each of the rest has a direction of its own."""
+    """Features and labels. The first two categories lie close together, and the rest far apart."""
     centres = np.eye(len(CATEGORIES))
     centres[1] = centres[0] + 0.25 * centres[1]
     labels = np.repeat(np.arange(len(CATEGORIES)), per_category)
@@ -25,8 +25,9 @@ def sample(per_category, seed):
 
 
 def fitted(method, features, labels):
+    """A fitted method that takes rows of features in place of images."""
     features_as_given = SimpleNamespace(table=lambda _, rows: rows)
-    model = method(Setup(CATEGORIES), Resources(features_as_given, backbone=None))
+    model = method(Setup(CATEGORIES), FeatureSources(features_as_given, backbone=None))
     model.fit(features, labels)
     return model
 
@@ -38,7 +39,9 @@ def test_the_first_accepted_id_in_alphabetical_order_answers():
 
 
 def test_only_the_lookalikes_have_similar_sets():
-    similar = cross_validated_similar_sets(*sample(5, seed=0), len(CATEGORIES), seed=0)
+    features, labels = sample(5, seed=0)
+
+    similar = cross_validated_similar_sets(features, labels, len(CATEGORIES), seed=0)
 
     assert similar == [[1], [0]] + [[]] * 18
 
@@ -53,14 +56,17 @@ def test_similar_sets_come_from_held_out_images():
 
 
 def test_the_second_level_tells_lookalikes_apart_and_leaves_the_rest_alone():
-    train, (test, truth) = sample(20, seed=0), sample(50, seed=1)
-    baseline = Categories.of(CATEGORIES).first_claimed(fitted(OneVsRest, *train).predict(test) > 0.5)
+    train, labels = sample(20, seed=0)
+    test, truth = sample(50, seed=1)
+    one_level_scores = fitted(OneVsRest, train, labels).predict(test)
+    baseline = Categories.of(CATEGORIES).first_claimed(one_level_scores > 0.5)
 
-    model = fitted(TwoLevel, *train)
+    model = fitted(TwoLevel, train, labels)
     answers = model.predict(test)
 
     sunsets = truth == 0
-    assert (baseline[sunsets] == 0).mean() < 0.5 < 0.9 < (answers[sunsets] == 0).mean()
+    assert (baseline[sunsets] == 0).mean() < 0.5
+    assert (answers[sunsets] == 0).mean() > 0.9
     assert (answers == baseline)[truth > 1].all()
     assert model.learned == {"categories with a similar set": 2}
 

@@ -17,7 +17,7 @@ class Setup:
     categories: tuple[str, ...]
     """The board's category ids. A label is a position in them."""
     seed: int = 0
-    """Drawn from the run's seed and the split, so that trials differ and runs repeat."""
+    """A seed drawn from `--seed` and the split, so that trials differ and a command repeats its result."""
     device: str = "cpu"
     """A torch device, such as `cpu` or `cuda:0`."""
 
@@ -33,4 +33,4 @@ class Method(Protocol):
 
 
 Factory = Callable[[Setup], Method]
-"""Makes a fresh method for each split. A class whose constructor takes a `Setup` is one."""
+"""A function that makes a fresh method for each split. A class whose constructor takes a `Setup` is one."""

@@ -1,28 +1,31 @@
 """One support vector machine per category, on a kernel that they share."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import sklearn
 from sklearn.svm import SVC
 
 from taxoboard.core.arrays import Array, Floats, Ints
+from taxoboard.methods.classifiers.base import UNTRAINED
 
 PENALTY = 10.0
-"""C. High, because each machine has few positives among many negatives."""
-
-UNTRAINED = -1e9
-"""The score of a category that had no training image: below that of any other."""
+"""The SVMs' C. It is high because each machine has few positives among many negatives."""
 
 
 @dataclass(frozen=True, eq=False)
 class OneVsRestSvm:
+    """The fitted machines of K categories, on n training images."""
+
     coefficients: Floats
-    """(n, K): each training image's signed dual weight in each category's machine."""
+    """Each training image's signed dual weight in each category's machine, (n, K)."""
     intercepts: Floats
+    """Each machine's bias, (K,)."""
 
     @classmethod
-    def fit(cls, kernel: Array, labels: Ints, n_categories: int) -> "OneVsRestSvm":
+    def fit(cls, kernel: Array, labels: Ints, n_categories: int) -> Self:
+        """Return the machines fitted to the (n, n) kernel among the training images."""
         # scikit-learn's own wrapper would copy and check the kernel again for each category.
         kernel = np.ascontiguousarray(kernel, np.float64)
         coefficients = np.zeros((len(labels), n_categories))

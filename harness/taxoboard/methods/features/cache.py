@@ -16,6 +16,7 @@ from taxoboard.files import write_atomically
 from taxoboard.images import open_image
 
 BATCH_SIZE = 32
+"""How many images a descriptor is given at a time."""
 
 
 class Descriptor(Protocol):
@@ -29,16 +30,6 @@ class Descriptor(Protocol):
         """Return one array for each RGB image."""
 
 
-def content_digest(path: Path) -> str:
-    """Hash an image file's bytes."""
-    try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
-    except FileNotFoundError:
-        raise no_such_images([path]) from None
-    except OSError as error:
-        raise TaxoboardError(f"{path}: cannot read this image: {error.strerror}.") from error
-
-
 @dataclass(frozen=True)
 class FeatureCache:
     """A folder per descriptor and a file per image, so that any number of processes can share it."""
@@ -47,41 +38,67 @@ class FeatureCache:
 
     def load(self, descriptor: Descriptor, images: Sequence[Path]) -> list[Array]:
         """Return the features of `images`, computing and storing those that are missing or damaged."""
-        shelf = self._shelf(descriptor)
-        entries = [shelf / f"{content_digest(image)}.npy" for image in images]
-        features = {entry: stored for entry in entries if (stored := _read(entry)) is not None}
-        missing = [
-            (entry, image) for entry, image in zip(entries, images, strict=True) if entry not in features
-        ]
-        for start in range(0, len(missing), BATCH_SIZE):
-            batch = missing[start : start + BATCH_SIZE]
-            computed = descriptor.describe(open_image(image) for _, image in batch)
-            for (entry, _), array in zip(batch, computed, strict=True):
-                _write(entry, array)
-                features[entry] = array
-        return [features[entry] for entry in entries]
+        folder = self._folder_of(descriptor)
+        files = {image: folder / f"{content_digest(image)}.npy" for image in images}
+
+        features = {}
+        missing = []
+        for image in images:
+            stored = _read_features(files[image])
+            if stored is None:
+                missing.append(image)
+            else:
+                features[files[image]] = stored
+
+        for batch in batches(missing, BATCH_SIZE):
+            descriptions = descriptor.describe(open_image(image) for image in batch)
+            for image, description in zip(batch, descriptions, strict=True):
+                _write_features(files[image], description)
+                features[files[image]] = description
+        return [features[files[image]] for image in images]
 
     def table(self, descriptor: Descriptor, images: Sequence[Path]) -> Array:
         """Return features of one shape as a single array, with a row per image."""
         return np.array(self.load(descriptor, images))
 
-    def holds(self, descriptor: Descriptor) -> set[str]:
+    def store(self, descriptor: Descriptor, images: Sequence[Path]) -> int:
+        """Make sure that `images` are described. Return only their number, for a worker to send back."""
+        return len(self.load(descriptor, images))
+
+    def stored_digests(self, descriptor: Descriptor) -> set[str]:
         """Return the content digests of the images that `descriptor` has already described."""
-        return {entry.stem for entry in self._shelf(descriptor).glob("*.npy")}
+        return {file.stem for file in self._folder_of(descriptor).glob("*.npy")}
 
-    def _shelf(self, descriptor: Descriptor) -> Path:
-        return self.folder / hashlib.sha256(descriptor.key.encode()).hexdigest()[:16]
+    def _folder_of(self, descriptor: Descriptor) -> Path:
+        digest = hashlib.sha256(descriptor.key.encode()).hexdigest()
+        return self.folder / digest[:16]
 
 
-def _read(entry: Path) -> Array | None:
+def content_digest(image: Path) -> str:
+    """Return the hash of an image file's bytes."""
     try:
-        stored: Array = np.load(entry)
+        return hashlib.sha256(image.read_bytes()).hexdigest()
+    except FileNotFoundError:
+        raise no_such_images([image]) from None
+    except OSError as error:
+        raise TaxoboardError(f"{image}: cannot read this image: {error.strerror}.") from error
+
+
+def batches(images: Sequence[Path], size: int) -> list[Sequence[Path]]:
+    """Return `images` in order, cut into pieces of at most `size`."""
+    return [images[start : start + size] for start in range(0, len(images), size)]
+
+
+def _read_features(file: Path) -> Array | None:
+    """Return an image's stored features, or None if the file is absent or damaged."""
+    try:
+        features: Array = np.load(file)
     except (OSError, ValueError, EOFError):
         return None
-    return stored
+    return features
 
 
-def _write(entry: Path, array: Array) -> None:
+def _write_features(file: Path, features: Array) -> None:
     buffer = io.BytesIO()
-    np.save(buffer, array)
-    write_atomically(entry, buffer.getvalue(), durable=False)
+    np.save(buffer, features)
+    write_atomically(file, buffer.getvalue(), durable=False)

@@ -1,10 +1,14 @@
 """Histograms over ever finer grids of cells."""
 
-import functools
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+
+# The weights of levels, from the whole image down. A match counts for more, the finer the cell in
+# which it is first made.
+THREE_LEVELS = (1 / 4, 1 / 4, 1 / 2)
+FOUR_LEVELS = (1 / 8, 1 / 8, 1 / 4, 1 / 2)
 
 
 def pyramid_histogram(
@@ -13,24 +17,29 @@ def pyramid_histogram(
     level_weights: Sequence[float],
     votes: NDArray[np.floating] | None = None,
 ) -> NDArray[np.float32]:
-    """Count a rows x columns map of `codes` in 1, 4, 16, ... cells, each place casting its `votes` or 1.
+    """Return the histograms of a rows × columns map of `codes` in 1, 4, 16, ... cells, end to end.
 
-    Level l sums to `level_weights[l]`, whatever the size of the map, or to 0 if no vote was cast.
+    Each place of the map casts its `votes`, or 1. Level l sums to `level_weights[l]`, whatever the
+    size of the map, or to 0 if no vote was cast.
     """
-    finest = 2 ** (len(level_weights) - 1)
-    bins = _cells(*codes.shape, finest) * n_codes + codes
-    counts = np.bincount(bins.ravel(), None if votes is None else votes.ravel(), finest**2 * n_codes)
+    finest_side = 2 ** (len(level_weights) - 1)
+    n_rows, n_columns = codes.shape
+    cells = np.add.outer(_bands(n_rows, finest_side) * finest_side, _bands(n_columns, finest_side))
+    bins = cells * n_codes + codes
+    weights = None if votes is None else votes.ravel()
+    counts = np.bincount(bins.ravel(), weights, minlength=finest_side**2 * n_codes)
     shares = counts / (counts.sum() or 1)
+
     levels = []
-    for level, weight in enumerate(level_weights):
+    for level, level_weight in enumerate(level_weights):
         side = 2**level
-        merged = shares.reshape(side, finest // side, side, finest // side, n_codes).sum(axis=(1, 3))
-        levels.append(weight * merged.ravel())
+        # Each cell of this level is a square block of the finest cells.
+        block = finest_side // side
+        merged = shares.reshape(side, block, side, block, n_codes).sum(axis=(1, 3))
+        levels.append(level_weight * merged.ravel())
     return np.concatenate(levels, dtype=np.float32)
 
 
-@functools.lru_cache(maxsize=256)
-def _cells(rows: int, columns: int, side: int) -> NDArray[np.int64]:
-    """Number each place of a map by the cell, of side x side, in which its centre lies."""
-    down, across = ((2 * np.arange(length) + 1) * side // (2 * length) for length in (rows, columns))
-    return np.add.outer(down * side, across)
+def _bands(length: int, n_bands: int) -> NDArray[np.int64]:
+    """Return, for each place along a side, the one of `n_bands` equal bands in which its centre lies."""
+    return (2 * np.arange(length) + 1) * n_bands // (2 * length)

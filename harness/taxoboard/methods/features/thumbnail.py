@@ -20,7 +20,9 @@ class Thumbnail:
 
     def describe(self, images: Iterable[Image]) -> Iterator[NDArray[np.float32]]:
         for image in images:
-            pixels = np.asarray(image.resize((self.side, self.side), Resampling.BOX), np.float64).ravel()
+            thumbnail = image.resize((self.side, self.side), Resampling.BOX)
+            pixels = np.asarray(thumbnail, np.float64).ravel()
             pixels -= pixels.mean()
             # An image of one flat grey has no length, and correlates with nothing.
-            yield (pixels / (np.linalg.norm(pixels) or 1.0)).astype(np.float32)
+            length = np.linalg.norm(pixels) or 1.0
+            yield (pixels / length).astype(np.float32)

@@ -1,16 +1,23 @@
 """Shows how far a run has come: a bar on a terminal, and a few plain lines in a log."""
 
+import functools
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
+Advance = Callable[[int], None]
+"""A function to call with each further amount of work that is finished."""
+
 _LINES_IN_A_LOG = 10
 
+_ESTIMATE_SECONDS = 3600
+"""How far back the estimate of the time left looks. A slow split can outlast rich's default, and get none."""
 
-class Reporter:
-    """Writes to standard error, which leaves standard output to the result."""
+
+class ProgressReporter:
+    """A run's messages and counts. They go to standard error, which leaves standard output to the result."""
 
     def __init__(self, *, quiet: bool) -> None:
         self._console = Console(stderr=True, quiet=quiet, markup=False, highlight=False, soft_wrap=True)
@@ -18,21 +25,37 @@ class Reporter:
     def say(self, message: str) -> None:
         self._console.print(message)
 
-    @contextmanager
-    def counting(self, stage: str, done: int, total: int) -> Iterator[Callable[[int], None]]:
-        """Give the block a function to call with each further amount that it finishes."""
+    def counting(self, stage: str, *, done: int, total: int) -> AbstractContextManager[Advance]:
+        """Show the progress of a stage, from `done` of `total`, for the length of a block."""
         if self._console.is_terminal or self._console.is_jupyter:
-            columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
-            # A slow split can outlast rich's default window, and leave no estimate at all.
-            with Progress(stage, *columns, console=self._console, speed_estimate_period=3600) as bar:
-                task = bar.add_task(stage, total=total, completed=done)
-                yield lambda amount: bar.advance(task, amount)
-            return
+            return self._counting_on_a_bar(stage, done, total)
+        return self._counting_in_a_log(stage, done, total)
 
-        def log(amount: int) -> None:
+    @contextmanager
+    def _counting_on_a_bar(self, stage: str, done: int, total: int) -> Iterator[Advance]:
+        bar = Progress(
+            stage,
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeElapsedColumn(),
+            TimeRemainingColumn(),
+            console=self._console,
+            speed_estimate_period=_ESTIMATE_SECONDS,
+        )
+        with bar:
+            task = bar.add_task(stage, total=total, completed=done)
+            yield functools.partial(bar.advance, task)
+
+    @contextmanager
+    def _counting_in_a_log(self, stage: str, done: int, total: int) -> Iterator[Advance]:
+        def lines_due() -> int:
+            return done * _LINES_IN_A_LOG // total
+
+        def advance(amount: int) -> None:
             nonlocal done
-            before, done = done, done + amount
-            if done * _LINES_IN_A_LOG // total > before * _LINES_IN_A_LOG // total:
+            lines_before = lines_due()
+            done += amount
+            if lines_due() > lines_before:
                 self.say(f"{stage}: {done:,} of {total:,}")
 
-        yield log
+        yield advance

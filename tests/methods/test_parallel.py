@@ -2,14 +2,13 @@
 
 import os
 import socket
-from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from taxoboard.errors import TaxoboardError
-from taxoboard.methods.run import workers
+from taxoboard.methods.run import parallel
 
 pytest.importorskip("sklearn", reason="the methods need scikit-learn")
 
@@ -20,16 +19,20 @@ def distributed():
 
 
 def local_cluster(distributed, n_workers):
-    loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "scheduler_kwargs": {"dashboard": False},
-    }
-    return distributed.LocalCluster(n_workers=n_workers, threads_per_worker=1, processes=True, **loopback)
+    """A cluster on loopback, whose workers are processes of one thread."""
+    return distributed.LocalCluster(
+        n_workers=n_workers,
+        threads_per_worker=1,
+        processes=True,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+    )
 
 
 def test_a_cluster_does_the_work_and_gets_the_same_result(distributed, images, board_of, submitted):
-    board, elsewhere = board_of(images, trials=4), board_of(images, trials=4)
+    board = board_of(images, trials=4)
+    elsewhere = board_of(images, trials=4)
 
     def fitted_an_svm():
         import sys
@@ -57,7 +60,7 @@ def test_a_cluster_does_the_work_and_gets_the_same_result(distributed, images, b
 
 @pytest.mark.parametrize("n_workers", [0, 1])
 def test_a_cluster_too_small_to_use_is_refused(distributed, images, board_of, monkeypatch, n_workers):
-    monkeypatch.setattr(workers, "WORKER_SECONDS", 0.2)
+    monkeypatch.setattr(parallel, "WORKER_SECONDS", 0.2)
 
     with (
         local_cluster(distributed, n_workers) as cluster,
@@ -67,7 +70,7 @@ def test_a_cluster_too_small_to_use_is_refused(distributed, images, board_of, mo
 
 
 def test_an_address_with_no_scheduler_is_named(distributed, images, board_of, monkeypatch):
-    monkeypatch.setattr(workers, "CONNECTION_SECONDS", 0.2)
+    monkeypatch.setattr(parallel, "CONNECTION_SECONDS", 0.2)
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
@@ -107,12 +110,17 @@ def test_a_method_may_have_workers_of_its_own_and_answer_in_bfloat16(
 ):
     pytest.importorskip("torch")
     Path("loading.py").write_text(LOADING)
-    with local_cluster(distributed, 2) if where == "scheduler" else nullcontext() as cluster:
-        place = {"scheduler": cluster.scheduler_address} if cluster else {"jobs": 2}
-        board_of(images, trials=2).run("loading:Method", images, device="cpu", **place)
+    board = board_of(images, trials=2)
+
+    if where == "scheduler":
+        with local_cluster(distributed, 2) as cluster:
+            board.run("loading:Method", images, device="cpu", scheduler=cluster.scheduler_address)
+    else:
+        board.run("loading:Method", images, device="cpu", jobs=2)
+
     assert (np.array(submitted).argmax(axis=-1) == 1).all()
 
 
 def test_a_dead_worker_is_explained():
     with pytest.raises(TaxoboardError, match="fewer --jobs"):
-        list(workers.Workers(2).map(os._exit, [1, 1]))
+        list(parallel.WorkerPool(processes=2).map(os._exit, [1, 1]))
