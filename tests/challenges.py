@@ -85,7 +85,9 @@ class Server:
         raise AssertionError(f"{page} never said {text!r}")
 
     def children(self):
-        listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
+        """Its workers and any rebuild, without the process in which Python tracks their locks."""
+        command = ["pgrep", "-P", str(self.process.pid), "-f", "spawn_main"]
+        listed = subprocess.run(command, capture_output=True, text=True)
         return [*map(int, listed.stdout.split())]
 
     def kill(self):
@@ -97,7 +99,8 @@ class Server:
 
 @contextmanager
 def served(board, *flags):
-    pytest.importorskip("starlette", reason="the extra `server` is not installed")
+    for module in ("pebble", "starlette"):
+        pytest.importorskip(module, reason="the extra `server` is not installed")
     server = Server(board, flags)
     try:
         yield server

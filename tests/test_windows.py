@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from support import COMMAND, fixed_board, invent, ok, refused, write, zoo
-from taxoboard.board.suite import way_to
+from taxoboard.board.suite_folder import way_to
 from taxoboard.readers.formats.archives import told_apart
 
 NAMES = ["模型", "café ≠ cafe"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from taxoboard.core.catalogue import METHODS
 from taxoboard.errors import TaxoboardError
 
 Kind = Literal["predictions", "scores", "one-vs-rest", "matrix"]
@@ -26,13 +27,16 @@ ClassSimKind = Literal["multi-class", "one-vs-rest"]
 ErrorBar = Literal["sd", "sem", "interval"]
 
 NEED_ALL_PROBABILITIES = ("log_loss", "brier", "auroc")
+REFERENCE_METHODS = tuple(METHODS)
 DEFAULT_BACKBONE = "resnet18.a1_in1k"
 PUBLIC_SHARE = 0.4
 
 
-def _flag(default: Any, meaning: str, value: str | None = None, **typed: Any) -> Any:
-    """`typed` may give the flag's own `name` and `type`, where those of the keyword will not do."""
-    return field(default=default, metadata={"help": meaning, "metavar": value, **typed})
+def _flag(
+    default: Any, meaning: str, metavar: str | None = None, *, name: str | None = None, type: Any = None
+) -> Any:
+    """A field that is also a flag. The flag has its own `name` or `type` where the keyword's will not do."""
+    return field(default=default, metadata={"help": meaning, "metavar": metavar, "name": name, "type": type})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,10 +59,17 @@ class ReadOptions:
     runs: bool = _flag(False, "Each path, or each file of one folder, is a run with its own seed.")
 
     def __post_init__(self) -> None:
-        kinds = {"kind": Kind, "labels_are": LabelsAre, "class_order": ClassOrder, "row_order": RowOrder}
-        allowed = {"index_base": (0, 1), **{name: get_args(kind) for name, kind in kinds.items()}}
-        for name, choices in allowed.items():
-            if (value := getattr(self, name)) not in (*choices, getattr(ReadOptions, name)):
+        all_choices = {
+            "index_base": (0, 1),
+            "kind": get_args(Kind),
+            "labels_are": get_args(LabelsAre),
+            "class_order": get_args(ClassOrder),
+            "row_order": get_args(RowOrder),
+        }
+        for name, choices in all_choices.items():
+            value = getattr(self, name)
+            default = getattr(ReadOptions, name)
+            if value not in (*choices, default):
                 raise TaxoboardError(f"{name} is {value!r}; choose from {', '.join(map(str, choices))}.")
 
 
@@ -99,12 +110,9 @@ class InitOptions:
 
     def __post_init__(self) -> None:
         """Refuse flags that contradict each other, rather than ignore one."""
-        drawn = {"--n-train": self.n_train, "--trials": self.trials, "--seed": self.seed}
-        drawn["--n-test"] = self.n_test if self.has_items else None
-        given = [flag for flag, value in drawn.items() if value is not None]
-        ready_made = ["--fixed"] * self.fixed + ["--splits"] * (self.splits is not None)
-        if len(clash := ready_made + given[:1]) > 1:
-            raise TaxoboardError(f"{clash[0]} and {clash[1]} each say how the items are split. Give one.")
+        ways = self._ways_of_splitting()
+        if len(ways) > 1:
+            raise TaxoboardError(f"{ways[0]} and {ways[1]} each say how the items are split. Give one.")
         if self.images and self.labels is not None:
             raise TaxoboardError("--images and --labels each give the labels. Give one.")
         if self.index_base not in (None, 0, 1):
@@ -115,6 +123,19 @@ class InitOptions:
             raise TaxoboardError("--hidden needs labels to hide. Give --images or --labels.")
         if self.public_share != PUBLIC_SHARE and not self.hidden:
             raise TaxoboardError("--public-share is a share of hidden labels. Add --hidden.")
+
+    def _ways_of_splitting(self) -> list[str]:
+        """A flag for each way to split the items that is asked for: not at all, as supplied, or at random."""
+        ways = []
+        if self.fixed:
+            ways.append("--fixed")
+        if self.splits is not None:
+            ways.append("--splits")
+        drawing = {"--n-train": self.n_train, "--trials": self.trials, "--seed": self.seed}
+        if self.has_items:  # without items, it only states the matrices' size
+            drawing["--n-test"] = self.n_test
+        drawing_flags = [flag for flag, value in drawing.items() if value is not None]
+        return ways + drawing_flags[:1]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,7 +191,7 @@ class ItemOptions:
 
 
 def check_one_measure(boards: Mapping[str, str]) -> None:
-    """`boards` has the ranking measure of each board of a suite."""
+    """Raise unless a suite's `boards`, each given with its ranking measure, are all ranked alike."""
     if len(set(boards.values())) > 1:
-        each = ", ".join(f"{name} by {measure}" for name, measure in boards.items())
-        raise TaxoboardError(f"the boards are ranked differently: {each}. Give all the same rank_by.")
+        listed = ", ".join(f"{name} by {measure}" for name, measure in boards.items())
+        raise TaxoboardError(f"the boards are ranked differently: {listed}. Give all the same rank_by.")

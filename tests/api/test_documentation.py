@@ -6,6 +6,7 @@ import re
 import typing
 from dataclasses import fields
 from pathlib import Path
+from unittest.mock import patch
 
 import polars as pl
 import pytest
@@ -13,12 +14,12 @@ from PIL import Image
 
 import taxoboard
 import taxoboard.methods
-from taxoboard import Board, evaluate
+from taxoboard import Board, Suite, evaluate
 from taxoboard.methods.protocol import Factory
 from taxoboard.options import InitOptions, ReadOptions, RunOptions
 
 PUBLIC = {name: getattr(taxoboard, name) for name in taxoboard.__all__}
-FUNCTIONS = {"evaluate": evaluate} | {
+FUNCTIONS = {"evaluate": evaluate, "open_folder": taxoboard.open_folder} | {
     f"{owner.__name__}.{name}": member.fget if isinstance(member, property) else member
     for owner in (Board, taxoboard.Suite, taxoboard.Leaderboard, taxoboard.Split)
     for name, member in inspect.getmembers(owner)
@@ -27,7 +28,7 @@ FUNCTIONS = {"evaluate": evaluate} | {
 EXAMPLES = {
     name: each
     for name, each in (FUNCTIONS | {"Board": Board, "Runs": taxoboard.Runs}).items()
-    if (">>>" in inspect.getdoc(each) and name.partition(".")[0] != "Suite") or name == "Suite.create"
+    if ">>>" in inspect.getdoc(each)
 }
 
 
@@ -53,7 +54,8 @@ def test_the_example_runs(name, tmp_path, monkeypatch):
     board = Board.init("pets", labels=["cat", "cat", "dog", "dog"], fixed=True, slices=light)
     board.submit(["cat", "dog", "dog", "dog"], name="forest")
     board.submit(["cat", "cat", "dog", "dog"], name="network")
-    given = PUBLIC | {"board": board, "leaderboard": board.score()}
+    suite = Suite.create("suite", [board, Board.init("coins", labels=[0, 1], fixed=True)])
+    given = PUBLIC | {"board": board, "suite": suite, "leaderboard": board.score()}
     example = doctest.DocTestParser().get_doctest(inspect.getdoc(EXAMPLES[name]), given, name, None, 0)
     assert doctest.DocTestRunner().run(example).failed == 0
 
@@ -68,7 +70,13 @@ def own_types(annotation):
 def test_every_type_that_comes_back_is_exported():
     known = {"Factory": Factory, "pl": pl}
     returned = [typing.get_type_hints(each, localns=known)["return"] for each in FUNCTIONS.values()]
-    for result in (taxoboard.Result, taxoboard.Comparison, taxoboard.Receipt, taxoboard.Split):
+    for result in (
+        taxoboard.Result,
+        taxoboard.Comparison,
+        taxoboard.Receipt,
+        taxoboard.Split,
+        taxoboard.TeamStatus,
+    ):
         returned += typing.get_type_hints(result).values()
     for name, member in vars(taxoboard.ClassSim).items():
         if name[0] != "_" and callable(function := getattr(member, "func", member)):
@@ -78,8 +86,49 @@ def test_every_type_that_comes_back_is_exported():
 
 
 @pytest.mark.parametrize(
-    ("method", "options"), [(Board.init, InitOptions), (Board.submit, ReadOptions), (Board.run, RunOptions)]
+    ("method", "options"),
+    [
+        (Board.init, InitOptions),
+        (Board.submit, ReadOptions),
+        (Suite.submit, ReadOptions),
+        (Board.run, RunOptions),
+    ],
 )
 def test_each_flag_is_a_keyword_with_the_same_default(method, options):
     defaults = {name: each.default for name, each in inspect.signature(method).parameters.items()}
     assert all(defaults[each.name] == each.default for each in fields(options))
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [
+        (Board.init, InitOptions),
+        (Board.submit, ReadOptions),
+        (Suite.submit, ReadOptions),
+        (Board.run, RunOptions),
+    ],
+)
+def test_each_keyword_is_passed_on_under_its_own_name(method, options):
+    if method is Board.run:
+        pytest.importorskip("joblib", reason="running a method needs joblib")
+    keywords = {field.name: [field.name] for field in fields(options)}
+    required = {
+        name: None
+        for name, parameter in inspect.signature(method).parameters.items()
+        if parameter.default is parameter.empty
+    }
+    with (
+        patch(f"{method.__module__}.{options.__name__}", side_effect=InterruptedError) as made,
+        pytest.raises(InterruptedError),
+    ):
+        method(**required | keywords)
+    assert made.call_args.kwargs == keywords
+
+
+@pytest.mark.parametrize("name", ["items", "classsim", "history", "teams", "figures"])
+def test_a_boards_shortcut_takes_all_that_the_leaderboard_does(name):
+    def defaults(owner):
+        parameters = inspect.signature(getattr(owner, name)).parameters
+        return {keyword: parameter.default for keyword, parameter in parameters.items()}
+
+    assert defaults(Board) == defaults(taxoboard.Leaderboard)

@@ -184,7 +184,7 @@ def test_a_corrected_label_keeps_every_submission(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format: 2", "format: 3", "Upgrade Taxoboard"),
+        ("format: 3", "format: 4", "Upgrade Taxoboard"),
         ("title: board", "titel: board", "line 2: 'titel' is not a setting. Did you mean 'title'?"),
         ("title: board", "title: a: b", "line 2: mapping values"),
         ("  half_steps: interpolate", "  half_steps: nearest", "line 25: costs.half_steps"),

@@ -1,8 +1,10 @@
 """Names, damage, and boards stored by earlier releases."""
 
+import copy
 import hashlib
 import io
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -12,7 +14,7 @@ import yaml
 from pytest import approx
 
 from support import AWKWARD_NAMES, ROOT, as_json, invent, ok, refused, results, write, zoo
-from taxoboard import Board, TaxoboardError
+from taxoboard import Board, Suite, TaxoboardError
 from taxoboard.board.folder import BoardFolder
 from taxoboard.core.names import folder_name
 
@@ -85,7 +87,7 @@ DAMAGE = {
     ),
     "is missing": lambda folder: data_file(folder).unlink(),
     "has no submission.yaml": lambda folder: (folder / "submission.yaml").unlink(),
-    "Upgrade Taxoboard": lambda folder: edit_manifest(folder, format=3),
+    "Upgrade Taxoboard": lambda folder: edit_manifest(folder, format=4),
     "not a web link": lambda folder: edit_manifest(folder, url="javascript:alert(1)"),
     "belongs in a folder called good": lambda folder: edit_manifest(folder, name="good"),
     "not categories": lambda folder: forge(folder, ranked_2=np.full((84, 1), 7)),
@@ -159,13 +161,95 @@ def test_a_board_sees_every_change_to_its_folder(tmp_path):
     assert board.score().results[0].accuracy == 1
 
 
-def test_a_board_of_format_1_stays_so_and_only_an_entry_that_needs_to_is_newer(tmp_path):
+def test_a_board_of_format_1_stays_so_and_its_new_entries_are_of_the_current_format(tmp_path):
     board = Board(shutil.copytree(Path(__file__).parent / "format-1" / "misread", tmp_path / "b"))
     board.submit([0, 0, 1, 1], name="labels")
     board.submit(np.array([0.1, 0.2, 0.9, 0.8]), name="probabilities")
     files = ["board.yaml", "submissions/labels/submission.yaml", "submissions/probabilities/submission.yaml"]
-    assert [yaml.safe_load((board.path / name).read_bytes())["format"] for name in files] == [1, 1, 2]
+    assert [yaml.safe_load((board.path / name).read_bytes())["format"] for name in files] == [1, 3, 3]
     assert board.score(rank_by="brier").results[0].brier == approx(0.05)
+
+
+def old_board(tmp_path, monkeypatch, name):
+    folder = Path(__file__).parent
+    monkeypatch.setenv("TAXOBOARD_KEY", (folder / "format-1" / "test-key.txt").read_text())
+    return Board(shutil.copytree(folder / name, tmp_path / "board"))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "format-1/open",
+        "format-1/hidden",
+        "format-1/misread",
+        "format-2/runs",
+        "format-2/course",
+        "format-2/suite/clean",
+        "format-2/suite/noisy",
+    ],
+)
+def test_an_old_board_takes_new_teams_entries_and_picks(tmp_path, monkeypatch, name):
+    board = old_board(tmp_path, monkeypatch, name)
+    settings = board.path / "board.yaml"
+    write(settings, settings.read_text(encoding="utf-8").replace("challenge: closed", "challenge: open"))
+    before = {(result.method, result.n_train): result.accuracy for result in board.score().results}
+    old_teams = board.team_names
+
+    token = board.add_team("Newts")
+    board.submit(board.kit(tmp_path / "kit") / "sample-submission.csv", name="new", token=token)
+    board.pick("Newts", "new")
+
+    board.check()
+    assert board.team_names == (*old_teams, "Newts")
+    assert [(entry.name, entry.picked) for entry in board.team_status("Newts").entries] == [("new", True)]
+    after = {(result.method, result.n_train): result.accuracy for result in board.score().results}
+    assert {key: score for key, score in after.items() if key[0] != "new"} == before
+    assert yaml.safe_load(settings.read_bytes())["format"] > 1  # version 1.0 would pass over the teams
+
+
+def test_teams_of_format_2_keep_their_keys_and_picks_when_they_are_written_again(tmp_path, monkeypatch):
+    board = old_board(tmp_path, monkeypatch, "format-2/course")
+    old = yaml.safe_load((board.path / "teams.yaml").read_bytes())
+    record = (board.path / "attempts" / "attempts.csv").read_bytes()
+    board.add_team("Newts")
+    new = yaml.safe_load((board.path / "teams.yaml").read_bytes())
+    for team in old["teams"]:
+        team["public_key"] = team.pop("token_hash")
+    assert (new["format"], new["teams"][:-1]) == (3, old["teams"])
+
+    board.submit(board.kit(tmp_path / "kit") / "sample-submission.csv", name="new", team="Newts")
+    longer = (board.path / "attempts" / "attempts.csv").read_bytes()
+    assert longer.startswith(record)
+    assert longer.count(b"\n") == record.count(b"\n") + 1
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copy_is_of_the_same_kind_whatever_the_current_folder(tmp_path, monkeypatch, duplicate):
+    boards = [Board.init(tmp_path / name, labels=["x", "y"], fixed=True) for name in "ab"]
+    suite = Suite.create(tmp_path / "suite", boards)
+    monkeypatch.chdir(suite.path)
+    assert type(duplicate(boards[0])) is Board
+    assert duplicate(boards[0]).categories == ("x", "y")
+    monkeypatch.chdir(boards[0].path)
+    assert list(duplicate(suite).boards) == ["a", "b"]
+
+
+def test_a_pickled_board_holds_no_secret(tmp_path):
+    board = Board.init(tmp_path, labels=["x", "y"] * 5, fixed=True, hidden=True)
+    board.reveal()
+    assert (tmp_path / "private" / "key").read_bytes().strip() not in pickle.dumps(board)
+
+
+def test_an_entry_is_withdrawn_by_a_team_that_is_not_registered(board):
+    board.submit(invent(board), name="m", team="Owls")
+    board.submit(invent(board), name="nobody's")
+    assert "'m' is a method of 'Owls', not of 'Bats'" in refused(
+        board.path, "withdraw", "m", "--team", "Bats"
+    )
+    assert "is a method of no team" in refused(board.path, "withdraw", "nobody's", "--team", "Owls")
+    assert "Did you mean 'm'?" in refused(board.path, "withdraw", "mm", "--team", "Owls")
+    board.withdraw("m", team="Owls")
+    assert {result["method"] for result in results(board.path)} == {"nobody's"}
 
 
 @pytest.mark.parametrize("separator", [";", "\t", ", "])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import pickle
 import shutil
 from datetime import UTC, datetime
 from unittest.mock import patch
@@ -11,7 +12,7 @@ from pytest import approx
 
 from challenges import answers, as_csv, course, set_in
 from support import AWKWARD_NAMES, ROOT, as_json, close_challenge, ok, refused, snapshot
-from taxoboard import Board, TaxoboardError
+from taxoboard import Board, RuleError, TaxoboardError, TeamEntry
 
 
 def at(time):
@@ -31,7 +32,7 @@ def merged(board, given, **said):
     return shutil.copytree(folder, board.path / "submissions" / folder.name)
 
 
-def test_a_token_is_printed_alone_stored_hashed_and_can_be_replaced(tmp_path):
+def test_a_token_is_printed_alone_is_not_stored_and_can_be_replaced(tmp_path):
     board = course(tmp_path)
     old = ok("team", "add", "Owls", "--board", board.path).out.strip()
     assert not any(old.encode() in data for data in snapshot(board.path).values())
@@ -52,6 +53,8 @@ def test_two_teams_use_one_name(tmp_path):
     assert ranks(board) == {"forest (Owls)": 1, "forest (Bats)": 2}
     with pytest.raises(TaxoboardError, match="Did you mean 'Owls'"):
         board.submit(answers(board), name="m", team="Owl")
+    with pytest.raises(TaxoboardError, match="a method of 'Bats' and of 'Owls', not of 'Moths'"):
+        board.withdraw("forest", team="Moths")
     board.withdraw("forest", team="Owls")
     assert [(each.method, each.team) for each in board.score().results] == [("forest", "Bats")]
 
@@ -158,6 +161,28 @@ def test_the_final_standings_count_picks_or_else_the_best_in_public(tmp_path):
         ["Bats", "2", "lucky", "0.5", "0.9", "2"],
         ["Idle", "", "", "", "", "0"],
     ]
+
+
+def test_what_a_team_sends_itself_is_held_to_the_deadline_and_shows_only_public_scores(tmp_path):
+    board = course(tmp_path, deadline="2020-06-01T00:00:00Z", entries_per_team=3)
+    assert (board.team_of(board.add_team("Owls")), board.team_of("wrong")) == ("Owls", None)
+    in_time = datetime(2020, 5, 31, tzinfo=UTC)
+    board.submit(answers(board, 8, 2), name="m", team="Owls", sent=in_time)
+    board.pick("Owls", "m", sent=in_time)
+
+    too_late = datetime(2020, 6, 2, tzinfo=UTC)
+    with pytest.raises(RuleError, match="the deadline was") as refusal:
+        board.submit(answers(board), name="n", team="Owls", sent=too_late)
+    assert pickle.loads(pickle.dumps(refusal.value)).breach == "late"
+    with pytest.raises(RuleError):
+        board.pick("Owls", [], sent=too_late)
+    with pytest.raises(TaxoboardError, match="time zone"):
+        board.pick("Owls", [], sent=datetime(2020, 5, 31))
+
+    close_challenge(board)
+    status = board.team_status("Owls")
+    assert status.entries == (TeamEntry("m", picked=True, scores={None: 0.8}),)
+    assert (status.left_today, status.left_in_all) == (None, 2)
 
 
 def test_teams_names_stay_text(tmp_path):

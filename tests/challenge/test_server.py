@@ -9,13 +9,14 @@ import zipfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from challenges import KINDS, answers, as_csv, course, multipart, served
-from support import close_challenge, refused, snapshot
+from support import close_challenge, refused, snapshot, write
 
 pytestmark = pytest.mark.slow
 
@@ -110,10 +111,83 @@ def test_a_hostile_file_is_refused_and_the_server_goes_on(running, token, name):
 
 def test_a_worker_that_dies_is_replaced(running, token):
     board, server = running
+    assert len(server.children()) >= 2
     for child in server.children():
         os.kill(child, signal.SIGKILL)
     time.sleep(0.2)
     assert server.upload(token, as_csv(answers(board)), name="m")[0] == 200
+
+
+def test_a_job_that_takes_too_long_is_ended_and_leaves_nothing(running, token):
+    board, server = running
+    file = as_csv(answers(board))
+    with board.locked():
+        assert server.upload(token, file, name="m")[0] == 408
+    assert list((board.path / ".taxoboard" / "served" / "uploads").iterdir()) == []
+    assert json.loads(server.request("/api/team", token)[1])["entries"] == []
+    assert server.upload(token, file, name="m")[0] == 200
+
+
+def is_running(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_the_server(tmp_path, capfd, end):
+    board = course(tmp_path)
+    board.add_team("Owls")
+    with served(board) as server:
+        workers = server.children()
+        assert [is_running(worker) for worker in workers] == [True, True]
+        server.process.send_signal(end)
+        server.process.wait()
+        deadline = time.monotonic() + 30
+        while any(map(is_running, workers)) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert not any(map(is_running, workers))
+    assert end == signal.SIGKILL or capfd.readouterr().err == ""
+
+
+def test_a_fault_of_the_board_is_not_quoted_to_a_team(tmp_path):
+    board = course(tmp_path)
+    token = board.add_team("Owls")
+    file = as_csv(answers(board))
+    with served(board) as server:
+        write(board.path / "protocol" / "categories.csv", "id,name\nant,ant\nbee,bee\n")
+        status, reply = server.upload(token, file, name="m")
+    assert status == 503
+    assert "cow" not in str(reply)
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [
+        ("--logit", "there is no field or option 'logit'. Did you mean 'logits'?"),
+        ("--team Another", "there is no field or option 'team'."),
+        ("--help", "there is no field or option 'help'."),
+        ("logits", "'logits' is no option."),
+        ("--kind guess", "--kind"),
+        ("--trial", "--trial"),
+        ("--index-base 2", "index_base is 2"),
+        ("--name 'm", "a quote is left open"),
+    ],
+)
+def test_faulty_options_are_named(running, token, options, problem):
+    board, server = running
+    status, reply = server.upload(token, as_csv(answers(board)), options=options)
+    assert status == 400
+    assert problem in reply["problems"][0]
+
+
+def test_a_field_counts_before_a_flag(running, token):
+    board, server = running
+    file = as_csv(answers(board))
+    assert server.upload(token, file)[1]["name"] == "p"
+    assert server.upload(token, file, options="--name 'my net' --extra-data")[1]["name"] == "my net"
+    assert server.upload(token, file, options="--name flag", name="field")[1]["name"] == "field"
 
 
 def test_limits_of_size_time_and_rate(running, token):

@@ -143,4 +143,4 @@ def test_a_drop_makes_an_old_board_refuse_the_release_that_would_ignore_it(tmp_p
     assert "keeps its recalls" in repr(board.relabel({item: board.categories[-1]}))
     assert (board.path / "board.yaml").read_text() == settings
     board.relabel(drop=item)
-    assert (board.path / "board.yaml").read_text() == settings.replace("format: 1", "format: 2")
+    assert (board.path / "board.yaml").read_text() == settings.replace("format: 1", "format: 3")

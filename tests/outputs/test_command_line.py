@@ -26,7 +26,7 @@ def test_version_and_completion():
     ("arguments", "heavy"),
     [
         (["--help"], {"numpy", "polars", "pydantic"}),
-        (["withdraw", "m"], {"numpy", "polars"}),
+        (["withdraw", "m"], {"scipy", "jinja2", "taxoboard.leaderboard"}),
         (["score"], {"torch", "sklearn", "matplotlib", "pandas"}),
     ],
 )

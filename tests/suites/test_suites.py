@@ -22,7 +22,7 @@ from support import (
     write_rows,
     zoo,
 )
-from taxoboard import Board, Runs, Suite, TaxoboardError, TaxoboardWarning
+from taxoboard import Board, Runs, Suite, TaxoboardError, TaxoboardWarning, open_folder
 
 pytestmark = pytest.mark.slow
 
@@ -134,7 +134,24 @@ def test_the_boards_stay_as_they_are_and_move_with_the_suite(tmp_path):
         ok(command, "--board", suite.path)
     assert snapshot(tmp_path / "here" / "b0") == before
     assert results((tmp_path / "here").rename(tmp_path / "there") / "suite") == expected
-    assert isinstance(Board(tmp_path / "there" / "suite"), Suite)
+
+
+def test_a_folder_opens_as_its_own_kind_alone(suite, tmp_path):
+    assert type(open_folder(suite.path)) is Suite
+    assert type(open_folder(tmp_path / "b0")) is Board
+    with pytest.raises(TaxoboardError, match=r"is a suite.*`open_folder`"):
+        Board(suite.path)
+    with pytest.raises(TaxoboardError, match=r"is one board.*`open_folder`"):
+        Suite(tmp_path / "b0")
+    with pytest.raises(TaxoboardError, match=r"has no suite\.yaml"):
+        Suite(tmp_path)
+
+
+def test_commands_for_one_board_say_so(suite):
+    for command in (["reveal"], ["team", "add", "Owls"], ["accept"], ["corrections"], ["workflow"]):
+        assert "this is for one board" in refused(suite.path, *command)
+    assert "against one board" in refused(suite.path, "check", "--entry", "HEAD")
+    assert "a token is for one board" in refused(suite.path, "submit", "m.csv", "--token", "t")
 
 
 def test_bad_suites_are_named(suite, tmp_path):

@@ -5,14 +5,16 @@ from typing import Any
 
 
 def listed(values: Any) -> list[Any]:
-    """One name or number stands for a list of one, and is never split into letters."""
+    """The values as a list. One name or number is a list of one, and is never split into letters."""
     if values is None:
         return []
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return list(values)
+    return [values]
 
 
 def listed_trees(sources: Any) -> list[Any]:
-    """A mapping or a frame is one tree."""
+    """The sources of trees as a list. A mapping or a frame is one tree."""
     if sources is None:
         return []
     return list(sources) if isinstance(sources, list | tuple | Iterator) else [sources]

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from taxoboard.api.leaderboard import Leaderboard
-from taxoboard.board import corrections
+from taxoboard.board import correction_record
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.workflow import WHEELS
 from taxoboard.board.entries import load_entries, predictions_of
-from taxoboard.board.facts import load_facts
+from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.suite import SuiteSettings
+from taxoboard.board.suite_folder import SuiteSettings
 from taxoboard.errors import naming
 from taxoboard.leaderboard.contest import Contest
 from taxoboard.leaderboard.ranking import Ranking
@@ -28,7 +28,7 @@ def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
         settings,
         list(referee.teams),
         referee.final_entries,
-        referee.attempts if referee.is_contest else [],
+        referee.attempts if referee.is_challenge else [],
         partial(predictions_of, folder),
         {each.name for each in entries.submissions},
         has_tool=any(folder.path.glob(WHEELS)),
@@ -47,7 +47,7 @@ def rank_folder(folder: BoardFolder, rank_by: RankBy | None) -> Ranking:
         folder.share,
         public,
         contest,
-        corrected=corrections.tally(folder.record),
+        corrected=correction_record.tally(folder.record),
     )
     if public and referee.final_entries:
         ranking = ranking.with_finalists(referee.final_entries)

@@ -10,10 +10,9 @@ import numpy as np
 import polars as pl
 
 from taxoboard.benchmark import Benchmark, Share
-from taxoboard.board import corrections, protocol
-from taxoboard.board.challenge import encryption
-from taxoboard.board.opening import open_settings
-from taxoboard.board.settings import HIDDEN_FILE, SCRATCH
+from taxoboard.board import correction_record, encryption, old_formats, protocol_files
+from taxoboard.board.settings import HIDDEN_FILE, SCRATCH, SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.board.writing import settle
 from taxoboard.core.arrays import Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -33,92 +32,132 @@ class Labelling(NamedTuple):
 
 
 class BoardFolder:
+    """A board's settings, lists and labels. Each part is parsed once; `reopen` notices a change."""
+
     def __init__(self, path: Path) -> None:
-        self.path, self.scratch, self.settings = path, path / SCRATCH, open_settings(path)
+        self.path = path
+        self.scratch = path / SCRATCH
+        self.settings = open_settings(path)
         self.has_items = self.settings.protocol.splits != "none"
         self.hidden = self.settings.challenge is not None
         self.key = encryption.find_key(path) if self.hidden else None
-        files = sorted(path.glob("protocol/[!.]*.*"))
-        self.state = path.resolve(), self.settings, self.key, [hash(file.read_bytes()) for file in files]
+
+        files = sorted(path.glob("protocol/[!.]*.*")) + self._tree_files
+        contents = [hash(file.read_bytes()) for file in files if file.is_file()]
+        self.state = (path.resolve(), self.settings, self.key, contents)
         """All that the cached parts follow from."""
 
     @cached_property
     def visible(self) -> Benchmark:
         """The items and splits, with the labels that anyone may see."""
-        categories, stated = read_classes(self.path / protocol.CATEGORIES_FILE)[0], self.settings.protocol
+        categories = read_classes(self.path / protocol_files.CATEGORIES_FILE)[0]
+        protocol = self.settings.protocol
         if self.has_items:
-            lists = protocol.read_lists(self.path, categories, stated.splits_sha256, hidden=self.hidden)
-            return Benchmark(*lists, hidden=self.hidden)
-        empty = (np.arange(0),) * (stated.trials or 1)
-        experiments = [Experiment(n_train, empty, empty) for n_train in stated.n_train or (None,)]
-        return Benchmark(Dataset.without_items(categories), experiments, n_test=stated.n_test)
+            dataset, experiments = protocol_files.read_lists(
+                self.path, categories, protocol.splits_sha256, hidden=self.hidden
+            )
+            return Benchmark(dataset, experiments, hidden=self.hidden)
+
+        empty_lists = (np.arange(0),) * (protocol.trials or 1)
+        n_trains = protocol.n_train or (None,)
+        experiments = [Experiment(n_train, empty_lists, empty_lists) for n_train in n_trains]
+        return Benchmark(Dataset.without_items(categories), experiments, n_test=protocol.n_test)
+
+    def load_lists(self) -> Benchmark:
+        """Read the lists now, so that a fault of the board's own is not taken for an entry's."""
+        return self.visible
 
     @cached_property
     def fingerprint(self) -> str:
-        return protocol.fingerprint(self.visible.dataset, self.visible.experiments)
+        """The hash that ties an entry to these splits and this order of categories."""
+        return protocol_files.fingerprint(self.visible.dataset, self.visible.experiments)
 
-    def has_fingerprint(self, given: str) -> bool:
-        lists = self.visible.dataset, self.visible.experiments
-        return given == self.fingerprint or given == protocol.first_release_fingerprint(*lists)
+    def has_fingerprint(self, fingerprint: str) -> bool:
+        """Whether an entry with this fingerprint was made for this board, by any release."""
+        if fingerprint == self.fingerprint:
+            return True
+        return fingerprint == old_formats.first_release_fingerprint(self.visible)
 
     @cached_property
     def target(self) -> Target:
-        """What a submission is read against. An entrant has no key, and nobody needs the trees for it."""
+        """What a submission is read against. It has the hidden labels if the key is at hand, and no trees."""
         if self.hidden and not self.key:
             return self.entrants_target
-        return self._target(self._labelled(self.share, *self.labelling))
+        return self._target(self._labelled(self.share, self.labelling))
 
     @cached_property
     def entrants_target(self) -> Target:
-        """The same with no hidden label."""
+        """What a submission is read against where no hint may come from a hidden label."""
         return self._target(self.visible)
 
     def _target(self, benchmark: Benchmark) -> Target:
-        return Target(
-            benchmark, keeps_probabilities=self.settings.keeps_probabilities(len(benchmark.categories))
-        )
+        keeps_probabilities = self.settings.keeps_probabilities(len(benchmark.categories))
+        return Target(benchmark, keeps_probabilities=keeps_probabilities)
 
     @property
     def share(self) -> Share | None:
         """The test items that scores come from; None for all."""
-        return None if not self.hidden else "final" if self.settings.challenge == "closed" else "public"
+        if not self.hidden:
+            return None
+        return "final" if self.settings.challenge == "closed" else "public"
 
     def hierarchy(self) -> Hierarchy | None:
-        trees = read_trees([self.path / name for name in self.settings.taxonomies], self.visible.categories)
+        """The trees with their costs, or None where there is no tree."""
+        trees = read_trees(self._tree_files, self.visible.categories)
         costs = self.settings.costs
         return Hierarchy(trees, costs.by_distance, costs.half_steps) if trees else None
 
+    @property
+    def _tree_files(self) -> list[Path]:
+        return [self.path / name for name in self.settings.taxonomies]
+
     def benchmark(self, share: Share | None = None, labelling: Labelling | None = None) -> Benchmark:
-        """With its trees and texts, and the labels of one share: by default the current one."""
-        benchmark = self._labelled(share or self.share, *(labelling or self.labelling))
-        table = self.secrets if self.hidden else protocol.read_table(self.path / protocol.TEXTS_FILE)
-        dataset = replace(benchmark.dataset, texts=protocol.texts_by_id(table, benchmark.dataset.ids))
+        """The benchmark with its trees and texts, and the labels of one share: by default the current one."""
+        benchmark = self._labelled(share or self.share, labelling or self.labelling)
+        if self.hidden:
+            table = self.secrets
+        else:
+            table = protocol_files.read_table(self.path / protocol_files.TEXTS_FILE)
+        dataset = replace(benchmark.dataset, texts=protocol_files.texts_by_id(table, benchmark.dataset.ids))
         return replace(benchmark, dataset=dataset, hierarchy=self.hierarchy())
 
-    def _labelled(self, share: Share | None, labels: Ints, dropped: Ints) -> Benchmark:
-        dataset, scored = replace(self.visible.dataset, labels=labels), np.ones(len(labels), dtype=bool)
+    @cached_property
+    def public_benchmark(self) -> Benchmark:
+        """The benchmark whose scores a team may know, even once the challenge is closed."""
+        return self.benchmark("public" if self.hidden else None)
+
+    def load_labels(self) -> Benchmark:
+        """Read the lists, all labels and the trees now, and raise if one has a fault."""
+        return self.public_benchmark
+
+    def _labelled(self, share: Share | None, labelling: Labelling) -> Benchmark:
+        """The visible benchmark with these labels, scored on one share."""
+        dataset = replace(self.visible.dataset, labels=labelling.labels)
+        is_scored = np.ones(len(labelling.labels), dtype=bool)
         if share is not None:
-            scored[self.hidden_items] = self.secrets["public"].to_numpy() == (share == "public")
-            dataset = replace(dataset, slices=protocol.slices_by_id(self.secrets, dataset.ids))
-        return replace(self.visible, dataset=dataset, dropped=dropped).select(scored)
+            is_public = self.secrets["public"].to_numpy()
+            is_scored[self.hidden_items] = is_public if share == "public" else ~is_public
+            dataset = replace(dataset, slices=protocol_files.slices_by_id(self.secrets, dataset.ids))
+        return replace(self.visible, dataset=dataset, dropped=labelling.dropped).select(is_scored)
 
     @cached_property
     def record(self) -> pl.DataFrame:
-        return corrections.read_record(self.path, hidden=self.hidden)
+        """The record of corrections."""
+        return correction_record.read_record(self.path, hidden=self.hidden)
 
     @cached_property
     def labelling(self) -> Labelling:
         """The labels as they stand, hidden ones too."""
-        ids, labels = self.visible.dataset.ids, self.visible.dataset.labels
-        dropped = corrections.net_changes(self.record).filter(pl.col("new").is_null())["id"]
-        return Labelling(
-            self._with_hidden(labels) if self.hidden else labels, np.flatnonzero(ids.is_in(dropped.implode()))
-        )
+        dataset = self.visible.dataset
+        dropped_ids = correction_record.net_changes(self.record).filter(pl.col("new").is_null())["id"]
+        labels = self._labels_with_hidden() if self.hidden else dataset.labels
+        return Labelling(labels, dropped=np.flatnonzero(dataset.ids.is_in(dropped_ids.implode())))
 
     @cached_property
     def secrets(self) -> pl.DataFrame:
+        """A row for each hidden item, with its id, original name, label and share. It needs the key."""
         if not self.hidden:
-            raise TaxoboardError(f"this board hides nothing: its labels are in {protocol.LABELS_FILE}.")
+            raise TaxoboardError(f"this board hides nothing: its labels are in {protocol_files.LABELS_FILE}.")
         return encryption.unseal(self.path, HIDDEN_FILE).with_columns(pl.col("public") == "true")
 
     @cached_property
@@ -126,13 +165,15 @@ class BoardFolder:
         """The item of each row of `secrets`."""
         return IdMatcher(self.visible.dataset.ids).code(self.secrets["id"])
 
-    def _with_hidden(self, visible: Ints) -> Ints:
-        categories, labels = self.visible.categories, visible.copy()
-        if strays := sorted(set(self.secrets["label"]) - set(categories.ids)):
+    def _labels_with_hidden(self) -> Ints:
+        categories = self.visible.categories
+        strays = sorted(set(self.secrets["label"]) - set(categories.ids))
+        if strays:
             raise TaxoboardError(
-                f"{self.path / protocol.CATEGORIES_FILE} lacks {few(strays)}, which hidden items have. "
+                f"{self.path / protocol_files.CATEGORIES_FILE} lacks {few(strays)}, which hidden items have. "
                 "Put it back."
             )
+        labels = self.visible.dataset.labels.copy()
         labels[self.hidden_items] = [categories.positions[label] for label in self.secrets["label"]]
         return labels
 
@@ -140,7 +181,43 @@ class BoardFolder:
         """Where items' images are, in a kit's image folder or, given the key, in the organiser's own."""
         if not folder.is_dir():
             raise TaxoboardError(f"{folder}: no such folder.")
-        tested = self.visible.dataset.ids[self.visible.experiments[0].items[:1]]
-        is_kit = not self.hidden or (folder / tested[0]).exists()
-        originals = {} if is_kit else dict(self.secrets.select("id", "original").iter_rows())
+        if not self.hidden or self._holds_opaque_names(folder):
+            return [folder / item for item in ids]
+        originals = dict(self.secrets.select("id", "original").iter_rows())
         return [folder / originals.get(item, item) for item in ids]
+
+    def _holds_opaque_names(self, images: Path) -> bool:
+        """Whether the hidden items' images go by their ids, as in a kit."""
+        first_tested = int(self.visible.experiments[0].items[0])
+        first_id: str = self.visible.dataset.ids[first_tested]
+        return (images / first_id).exists()
+
+
+def reopen(path: Path, previous: BoardFolder | None) -> BoardFolder:
+    """The folder as it is now. If nothing has changed, that is `previous`, with all that it has parsed."""
+    folder = BoardFolder(path)
+    if previous is not None and previous.state == folder.state:
+        return previous
+    return folder
+
+
+def open_settings(path: Path) -> Settings:
+    """A board's settings, once any change that was cut short is completed. It refuses what is no board."""
+    if (path / SUITE_FILE).is_file():
+        raise TaxoboardError(
+            f"{path} is a suite, and this is for one board. Name one of its boards. "
+            "In Python, `Suite` opens a suite, and `open_folder` either kind."
+        )
+    if not (path / SETTINGS_FILE).is_file():
+        raise TaxoboardError(
+            f"{path.absolute()} is not a board: it has no {SETTINGS_FILE}. "
+            "Name one with --board, or make one with `taxoboard init`."
+        )
+    settle(path)
+    settings = Settings.read(path / SETTINGS_FILE)
+    if (path / HIDDEN_FILE).exists() != (settings.challenge is not None):
+        raise TaxoboardError(
+            f"{path / SETTINGS_FILE}: the line `challenge: open` or `challenge: closed` belongs with "
+            f"{HIDDEN_FILE}, and one of the two is missing. Put it back."
+        )
+    return settings

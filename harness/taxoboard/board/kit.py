@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from taxoboard.board import protocol
+from taxoboard.board import protocol_files
 from taxoboard.board.challenge.teams import read_teams
 from taxoboard.board.folder import BoardFolder
 from taxoboard.core.arrays import NONE
@@ -19,7 +19,8 @@ TIME_STAMP = 946_684_800
 
 
 def write_kit(board: BoardFolder, out: Path, images: Path | None = None) -> Path:
-    files: dict[str, Content] = {"categories.csv": protocol.categories_csv(board.visible.categories)}
+    """Write the kit into the folder `out`, and return that. `images` is the folder of the items' images."""
+    files: dict[str, Content] = {"categories.csv": protocol_files.categories_csv(board.visible.categories)}
     files |= _lists(board) if board.has_items else _sample_matrices(board)
     files["README.md"] = _instructions(board, with_images=images is not None).encode()
     if images is not None:
@@ -29,44 +30,55 @@ def write_kit(board: BoardFolder, out: Path, images: Path | None = None) -> Path
 
 
 def _lists(board: BoardFolder) -> dict[str, bytes]:
-    table = protocol.splits_table(board.visible.experiments)
-    table = table.with_columns(
-        id=board.visible.dataset.ids.gather(table["item"]),
-        label=protocol.label_column(board.visible.dataset).gather(table["item"]),
+    """The splits with their visible labels, and a sample that gives every test item the first category."""
+    dataset = board.visible.dataset
+    splits = protocol_files.splits_table(board.visible.experiments)
+    splits = splits.with_columns(
+        id=dataset.ids.gather(splits["item"]),
+        label=protocol_files.label_column(dataset).gather(splits["item"]),
     )
-    tests = table.filter(role="test").with_columns(predicted=pl.lit(board.visible.categories.ids[0]))
+
+    tests = splits.filter(role="test")
     has_n_train = not tests["n_train"].has_nulls()
-    needed = [name for name in ("n_train", "trial") if has_n_train or tests[name].n_unique() > 1]
+    split_columns = [name for name in ("n_train", "trial") if has_n_train or tests[name].n_unique() > 1]
+    sample = tests.select(*split_columns, "id", predicted=pl.lit(dataset.categories.ids[0]))
     return {
-        "splits.csv": table.drop("item").write_csv().encode(),
-        "sample-submission.csv": tests.select(*needed, "id", "predicted").write_csv().encode(),
+        "splits.csv": splits.drop("item").write_csv().encode(),
+        "sample-submission.csv": sample.write_csv().encode(),
     }
 
 
 def _sample_matrices(board: BoardFolder) -> dict[str, bytes]:
-    """Like the sample table, they give every item the first category."""
+    """A confusion matrix for each experiment, which gives every item the first category."""
     size = len(board.visible.categories)
-    matrix = (b"1" + b" 0" * (size - 1) + b"\n") * size
-    return {f"sample-submission/conf{each.n_train or ''}.dat": matrix for each in board.visible.experiments}
-
-
-def _images(board: BoardFolder, folder: Path) -> dict[str, Content]:
-    if not board.has_items:
-        raise TaxoboardError("this board lists no items, so its kit has no images.")
-    used = np.unique(protocol.splits_table(board.visible.experiments)["item"].to_numpy())
-    ids = board.visible.dataset.ids.gather(used).to_list()
-    paths = board.image_paths(folder, ids)
-    if absent := [path for path in paths if not path.is_file()]:
-        raise no_such_images(absent)
-    secret = board.visible.dataset.labels[used] == NONE
+    row = b"1" + b" 0" * (size - 1) + b"\n"
     return {
-        f"images/{item}": partial(_bare_pixels, path) if hide else path.read_bytes
-        for item, path, hide in zip(ids, paths, secret, strict=True)
+        f"sample-submission/conf{experiment.n_train or ''}.dat": row * size
+        for experiment in board.visible.experiments
     }
 
 
+def _images(board: BoardFolder, folder: Path) -> dict[str, Content]:
+    """The image of each item of the splits, to be read when its turn comes."""
+    if not board.has_items:
+        raise TaxoboardError("this board lists no items, so its kit has no images.")
+    dataset = board.visible.dataset
+    items = np.unique(protocol_files.splits_table(board.visible.experiments)["item"].to_numpy())
+    ids = dataset.ids.gather(items).to_list()
+    paths = board.image_paths(folder, ids)
+    absent = [path for path in paths if not path.is_file()]
+    if absent:
+        raise no_such_images(absent)
+
+    files: dict[str, Content] = {}
+    for item_id, path, label in zip(ids, paths, dataset.labels[items], strict=True):
+        is_hidden = label == NONE
+        files[f"images/{item_id}"] = partial(_bare_pixels, path) if is_hidden else path.read_bytes
+    return files
+
+
 def _bare_pixels(path: Path) -> bytes:
-    """One format for all and no metadata: either could tell an image's category."""
+    """The image as a PNG with no metadata. Its own format or metadata could tell its category."""
     from taxoboard.images import open_image
 
     buffer = io.BytesIO()
@@ -75,10 +87,11 @@ def _bare_pixels(path: Path) -> bytes:
 
 
 def _instructions(board: BoardFolder, *, with_images: bool) -> str:
+    """The kit's README."""
     from jinja2 import Template
 
     text = Path(__file__).with_name("kit.md.j2").read_text(encoding="utf-8")
-    trained = any(len(each.train[0]) for each in board.visible.experiments)
+    trained = any(len(experiment.train[0]) for experiment in board.visible.experiments)
     template: Template = Template(text, trim_blocks=True, keep_trailing_newline=True)
     return template.render(
         board=board, has_teams=bool(read_teams(board.path)), with_images=with_images, trained=trained

@@ -28,6 +28,8 @@ MOST_CATEGORIES_WITH_ALL_PROBABILITIES = 30
 
 
 class Protocol(Schema):
+    """How the splits were made."""
+
     splits: Literal["drawn", "fixed", "supplied", "none"]
     """`none` is a board with no items, which takes only matrices."""
     n_train: tuple[PositiveInt, ...] = ()
@@ -36,7 +38,6 @@ class Protocol(Schema):
     seed: NonNegativeInt | None = None
     index_base: Annotated[int, Field(ge=0, le=1)] | None = None
     """What the labels counted from, if they came as positions. Corrections count in the same way."""
-
     splits_sha256: str | None = None
     """Tells damage to the splits from an entry that was made for others."""
 
@@ -47,6 +48,8 @@ class Protocol(Schema):
 
 
 class Costs(Schema):
+    """What a mistake costs, by the distance of the two categories in the trees."""
+
     by_distance: dict[PositiveFloat, NonNegativeFloat] = COSTS_OF_2007
     half_steps: HalfSteps = "interpolate"
 
@@ -59,7 +62,7 @@ class Costs(Schema):
         return dict(sorted(table.items()))
 
 
-class Figure(Schema):
+class PublishedScore(Schema):
     """A published score, in percent as papers print it."""
 
     method: str
@@ -75,7 +78,7 @@ class Reference(Schema):
     source: str
     url: WebLink | None = None
     note: str = ""
-    percent: tuple[Figure, ...]
+    percent: tuple[PublishedScore, ...]
 
 
 class Publish(Schema):
@@ -89,6 +92,8 @@ class Publish(Schema):
 
 
 class Rules(Schema):
+    """A challenge's deadline and limits. None is no limit."""
+
     deadline: AwareDatetime | None = None
     entries_per_day: PositiveInt | None = None
     entries_per_team: PositiveInt | None = None
@@ -96,6 +101,8 @@ class Rules(Schema):
 
 
 class Settings(Schema):
+    """The whole of board.yaml."""
+
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     title: str
     description: str = ""
@@ -112,6 +119,7 @@ class Settings(Schema):
     references: tuple[Reference, ...] = ()
 
     def keeps_probabilities(self, categories: int) -> bool:
+        """Whether entries are stored with the probabilities of all of so many categories."""
         is_asked = self.probabilities == "all" or self.rank_by in NEED_ALL_PROBABILITIES
         return is_asked or categories <= MOST_CATEGORIES_WITH_ALL_PROBABILITIES
 
@@ -121,19 +129,31 @@ class Settings(Schema):
         by_distance = {_tidy(distance): _tidy(cost) for distance, cost in self.costs.by_distance.items()}
         values["costs"] = {"by_distance": by_distance, "half_steps": self.costs.half_steps}
         values["taxonomies"] = list(self.taxonomies)
-        comments = {
+        comments = self._comments()
+        text = ""
+        for key in type(self).model_fields:
+            if key not in values:
+                continue
+            if key in comments:
+                text += f"\n# {comments[key]}\n"
+            text += dump({key: values[key]})
+        return text
+
+    def _comments(self) -> dict[str, str]:
+        """The comment above each key that has one."""
+        if self.protocol.splits == "none":
+            on_protocol = "What entrants' matrices are for."
+        else:
+            on_protocol = "How the lists in protocol/ were made. Changing this does not change them."
+        return {
             "challenge": "Scores come from the public share until you write `closed` here.",
-            "protocol": "What entrants' matrices are for."
-            if self.protocol.splits == "none"
-            else "How the lists in protocol/ were made. Changing this does not change them.",
+            "protocol": on_protocol,
             "taxonomies": "The distance of two categories is their least in any of these trees.",
             "costs": "The last cost holds from there on. half_steps is interpolate, down or up.",
             "references": "Published figures, shown apart from the ranking.",
         }
-        keys = [key for key in type(self).model_fields if key in values]
-        heads = {key: f"\n# {comment}\n" for key, comment in comments.items()}
-        return "".join(heads.get(key, "") + dump({key: values[key]}) for key in keys)
 
 
 def _tidy(number: float) -> float:
+    """A whole number as an int, so that YAML writes 2 for 2.0."""
     return int(number) if float(number).is_integer() else number

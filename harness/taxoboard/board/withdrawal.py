@@ -1,37 +1,68 @@
-"""Removes an entry. Nothing is loaded where its name tells its folder."""
+"""Removes an entry, even a damaged one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from taxoboard.board.submissions.folders import entry_folders, owned_folder
+from taxoboard.board.entries import folders_by_name
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions import store
 from taxoboard.board.writing import exclusively
 from taxoboard.core.names import folder_name, normal_form
 from taxoboard.errors import TaxoboardError, did_you_mean, quote
 from taxoboard.files import remove_folder
 
 
-def withdraw(boards: Sequence[Path], name: str, team: str) -> None:
-    """From each of the boards that has it."""
-    found = {board: _find(board, normal_form(name), normal_form(team)) for board in boards}
-    if not any(found.values()):
-        known = [each for board in boards for each in _by_shown_name(board)]
-        whose = f" of the team {quote(team)}" * bool(team)
-        raise TaxoboardError(f"no method{whose} is called {quote(name)}.{did_you_mean(name, known)}")
-    for board, folder in found.items():
-        if folder:
-            with exclusively(board):
-                remove_folder(folder)
+def withdraw(boards: Sequence[BoardFolder], name: str, team: str) -> None:
+    """Remove the entry called `name` from each of the boards that has it. A `team` must be the entry's."""
+    name = normal_form(name)
+    team = normal_form(team)
+    folders = {}
+    for board in boards:
+        folder = _find_for_team(board, name, team) if team else _find(board, name)
+        if folder is not None:
+            folders[board.path] = folder
+    if not folders:
+        raise TaxoboardError(_why_not_found(boards, name, team))
+
+    for board_path, folder in folders.items():
+        with exclusively(board_path):
+            remove_folder(folder)
 
 
-def _find(board: Path, name: str, team: str) -> Path | None:
-    folders = {each.name: each for each in entry_folders(board)}
-    if team:
-        return folders.get(owned_folder(team, name))
-    return folders.get(folder_name(name)) or folders.get(name) or _by_shown_name(board).get(name)
+def _find(board: BoardFolder, name: str) -> Path | None:
+    """The folder of the entry called `name`. No entry is read where the name tells the folder."""
+    folders = {folder.name: folder for folder in store.entry_folders(board.path)}
+    return folders.get(folder_name(name)) or folders.get(name) or folders_by_name(board).get(name)
 
 
-def _by_shown_name(board: Path) -> dict[str, Path]:
-    from taxoboard.board.entries import folders_by_name
-    from taxoboard.board.folder import BoardFolder
+def _find_for_team(board: BoardFolder, name: str, team: str) -> Path | None:
+    """The folder of a team's entry: the one that it owns, or else one that only names the team."""
+    folders = {folder.name: folder for folder in store.entry_folders(board.path)}
+    return folders.get(store.owned_folder(team, name)) or _folders_by_team(board, name).get(team)
 
-    return folders_by_name(BoardFolder(board))
+
+def _folders_by_team(board: BoardFolder, name: str) -> dict[str, Path]:
+    """The folders of the entries that go by `name`, by the team that each names, which may be empty."""
+    shown_folder = folders_by_name(board).get(name)
+    folders = {}
+    for folder in store.entry_folders(board.path):
+        with suppress(TaxoboardError, OSError):  # a damaged entry names no team
+            manifest = store.read_manifest(folder)
+            if manifest.name == name or folder == shown_folder:
+                folders[normal_form(manifest.team)] = folder
+    return folders
+
+
+def _why_not_found(boards: Sequence[BoardFolder], name: str, team: str) -> str:
+    known_names = [known for board in boards for known in folders_by_name(board)]
+    if not team:
+        return f"no method is called {quote(name)}.{did_you_mean(name, known_names)}"
+
+    owners = {owner for board in boards for owner in _folders_by_team(board, name)}
+    if named_owners := sorted(owners - {""}):
+        listed = " and of ".join(map(quote, named_owners))
+        return f"{quote(name)} is a method of {listed}, not of {quote(team)}. Give its team with --team."
+    if name in known_names:
+        return f"{quote(name)} is a method of no team. Leave out --team."
+    return f"no method of the team {quote(team)} is called {quote(name)}.{did_you_mean(name, known_names)}"

@@ -2,23 +2,21 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import taxoboard
+from taxoboard.cli.entering import parse_upload_flags
 from taxoboard.cli.options import HERE, BoardOption
 from taxoboard.cli.printing import warn
 from taxoboard.errors import TaxoboardError, count
-
-if TYPE_CHECKING:
-    pass
 
 TeamName = Annotated[str, Argument(metavar="NAME", help="The team's name.")]
 
 
 def add(name: TeamName, board: BoardOption = HERE) -> None:
-    """Add a team, and print its token. It is stored only hashed, so pass it on now."""
+    """Add a team, and print its token. It is not stored, so pass it on now."""
     print(taxoboard.Board(board).add_team(name))
 
 
@@ -36,7 +34,8 @@ def pick(
 ) -> None:
     """Say which of a team's entries count in the final standings."""
     taxoboard.Board(board).pick(name, methods or ())
-    print(f"{name} counts with {', '.join(methods or ['its best on the public share'])}.")
+    counted = ", ".join(methods) if methods else "its best on the public share"
+    print(f"{name} counts with {counted}.")
 
 
 def accept(
@@ -53,7 +52,8 @@ def accept(
 
 def workflow(board: BoardOption = HERE) -> None:
     """Write the GitHub workflow anew, with the copy of Taxoboard that it installs."""
-    print(f"Wrote {' and '.join(map(str, taxoboard.Board(board).workflow()))}. Commit both.")
+    wheel, workflow_file = taxoboard.Board(board).workflow()
+    print(f"Wrote {wheel} and {workflow_file}. Commit both.")
 
 
 def serve(
@@ -70,11 +70,18 @@ def serve(
     board: BoardOption = HERE,
 ) -> None:
     """Serve the site, the kit, and a page where teams upload entries."""
-    if not all(map(find_spec, ("starlette", "uvicorn", "python_multipart"))):
+    if not all(map(find_spec, ("pebble", "starlette", "uvicorn", "python_multipart"))):
         raise TaxoboardError(
             'serving needs the extra `server`: in a clone of Taxoboard, pip install ".[server]".'
         )
-    from taxoboard.server.serving import serve
+    from taxoboard.server import serving
     from taxoboard.server.uploads import Limits
 
-    serve(board, host, port, images, Limits(upload_mb, upload_seconds, uploads_per_minute))
+    serving.serve(
+        taxoboard.Board(board),
+        host=host,
+        port=port,
+        images=images,
+        limits=Limits(megabytes=upload_mb, seconds=upload_seconds, per_minute=uploads_per_minute),
+        parse_flags=parse_upload_flags,
+    )

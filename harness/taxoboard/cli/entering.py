@@ -1,18 +1,19 @@
 """Commands that add and remove entries."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Exit, Option, echo
+from typer import Argument, BadParameter, Exit, Option, Typer, echo
+from typer.main import get_command
 
 import taxoboard
 from taxoboard.cli.options import HERE, BoardOption, flags_of, key_values, named_after_themselves
 from taxoboard.cli.printing import report, show_receipt
-from taxoboard.core.catalogue import METHODS
 from taxoboard.errors import TaxoboardError
-from taxoboard.options import ReadOptions, RunOptions
+from taxoboard.options import REFERENCE_METHODS, ReadOptions, RunOptions
 
 MOST_AT_ONCE = 2
 """Methods read at one time. Each holds its whole file in memory."""
@@ -40,35 +41,77 @@ def submit(
     **options: Any,
 ) -> None:
     """Enter predictions, scores or confusion matrices."""
-    options |= {
-        "team": team,
-        "token": token,
-        "url": url,
-        "description": description,
-        "extra_data": extra_data,
-    }
-    options["facts"] = {key: values[-1] for key, values in key_values(fact, "--fact").items()}
+    facts = {key: values[-1] for key, values in key_values(fact, "--fact").items()}
     methods = {name: paths} if name is not None else named_after_themselves(paths)
-    enter = partial(taxoboard.Board(board).submit, replace=replace, dry_run=dry_run, **options)
-    told = set()  # a fault of the board's own is told once
+    folder = taxoboard.open_folder(board)
+    if token is not None:
+        if isinstance(folder, taxoboard.Suite):
+            raise TaxoboardError("a token is for one board. Submit to each of the suite's.")
+        options["token"] = token
+    enter = partial(
+        folder.submit,
+        team=team,
+        url=url,
+        description=description,
+        facts=facts,
+        extra_data=extra_data,
+        replace=replace,
+        dry_run=dry_run,
+        **options,
+    )
+    _enter_all(enter, methods, style)
+
+
+def _enter_all(enter: Callable[..., "taxoboard.Receipt"], methods: dict[str, list[Path]], style: str) -> None:
+    """Enter each method and show its receipt or its faults. If any has faults, exit once all are tried."""
+    reported = set()
     # Parsing, hashing and packing all release the interpreter's lock.
     pool = ThreadPoolExecutor(MOST_AT_ONCE)
     try:
-        for future in [pool.submit(enter, files, name=method) for method, files in methods.items()]:
-            if not isinstance(error := future.exception(), TaxoboardError):
+        futures = [pool.submit(enter, paths, name=name) for name, paths in methods.items()]
+        for future in futures:
+            try:
                 show_receipt(future.result(), style)
-            elif error.problems not in told:
-                told.add(error.problems)
-                report(error)
+            except TaxoboardError as error:
+                if error.problems not in reported:  # a fault of the board's own is told once
+                    report(error)
+                reported.add(error.problems)
     finally:
         pool.shutdown(cancel_futures=True)
-    if told:
+    if reported:
         raise Exit(2)
+
+
+@flags_of(ReadOptions)
+def _upload(
+    name: str | None = None,
+    url: str | None = None,
+    description: str = "",
+    extra_data: Annotated[bool, Option("--extra-data")] = False,
+    **options: Any,
+) -> None:
+    """The flags of `submit` that an upload may give. It is only parsed, and never run."""
+
+
+def parse_upload_flags(words: list[str]) -> tuple[dict[str, Any], list[str]]:
+    """The flags of an upload as keywords, and the words that are none of them."""
+    app = Typer(add_completion=False)
+    app.command(add_help_option=False)(_upload)
+    usage_error: Any = BadParameter.__base__  # every fault of parsing; Typer exports no name for it
+    try:
+        context = get_command(app).make_context(
+            "upload", list(words), ignore_unknown_options=True, allow_extra_args=True
+        )
+    except usage_error as error:
+        raise TaxoboardError(error.format_message()) from None
+    return context.params, context.args
 
 
 @flags_of(RunOptions)
 def run(
-    method: Annotated[str, Argument(metavar="METHOD", help=f"{', '.join(METHODS)}, or your module:factory.")],
+    method: Annotated[
+        str, Argument(metavar="METHOD", help=f"{', '.join(REFERENCE_METHODS)}, or your module:factory.")
+    ],
     images: Annotated[Path, Option(metavar="FOLDER", help="The folder that holds the board's images.")],
     board: BoardOption = HERE,
     **options: Any,
@@ -87,5 +130,5 @@ def withdraw(
     board: BoardOption = HERE,
 ) -> None:
     """Remove an entry."""
-    taxoboard.Board(board).withdraw(name, team=team)
+    taxoboard.open_folder(board).withdraw(name, team=team)
     print(f"Withdrew {name}.")

@@ -6,7 +6,6 @@ import io
 import sys
 import warnings
 from collections.abc import Callable
-from copy import copy
 from typing import Annotated
 
 from typer import Exit, Option, Typer
@@ -55,6 +54,15 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
     challenges.workflow: ["workflow"],
     organising.reveal: ["reveal > private/hidden.csv"],
 }
+"""Each command, in the order of the help, with the examples that end its own."""
+
+TEAM_COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
+    "add": (challenges.add, 'team add "Night owls"'),
+    "token": (challenges.token, 'team token "Night owls"'),
+    "pick": (challenges.pick, 'team pick "Night owls" forest network'),
+    "list": (reporting.teams, "team list --format csv > grades.csv"),
+}
+"""Each command of `taxoboard team`, with its example."""
 
 # Plain help: rich's takes longer to import than all the rest.
 app = Typer(
@@ -67,13 +75,8 @@ for command, examples in EXAMPLES.items():
     app.command(command.__name__, epilog=example(*examples))(command)
 
 team = Typer(no_args_is_help=True, rich_markup_mode=None)
-for name, command, arguments in (
-    ("add", challenges.add, '"Night owls"'),
-    ("token", challenges.token, '"Night owls"'),
-    ("pick", challenges.pick, '"Night owls" forest network'),
-    ("list", reporting.teams, "--format csv > grades.csv"),
-):
-    team.command(name, epilog=example(f"team {name} {arguments}"))(command)
+for name, (command, team_example) in TEAM_COMMANDS.items():
+    team.command(name, epilog=example(team_example))(command)
 app.add_typer(team, name="team", help="Keep a challenge's teams.", epilog=example('team add "Night owls"'))
 
 
@@ -93,33 +96,26 @@ def _taxoboard(
 
 
 def _write_utf8() -> None:
-    """Windows would write to a file or a pipe in a code page that lacks most letters."""
+    """Write UTF-8 to files and pipes, where Windows would use a code page that lacks most letters."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def _collect_seldom() -> None:
-    """Looking for garbage among all that the libraries define slows every start."""
+    """Spare the search for garbage among all that the libraries define: up to a fifth of a short command."""
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
 
 
-def _narrowed(arguments: list[str]) -> Typer:
-    """With only the command that is asked for, since making all their flags slows the start."""
-    narrow = copy(app)
-    asked = [each for each in app.registered_commands if [each.name] == arguments[:1]]
-    narrow.registered_commands = asked or app.registered_commands
-    return narrow
-
-
 def main() -> None:
+    """Run the command. A user's fault ends it with a message and status 2, and no traceback."""
     _write_utf8()
     _collect_seldom()
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
-            _narrowed(sys.argv[1:])(prog_name="taxoboard")
+            app(prog_name="taxoboard")
     except TaxoboardError as error:
         report(error)
         sys.exit(2)

@@ -4,10 +4,10 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import Field, fields
 from inspect import Parameter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import BadParameter, Option
 
@@ -32,8 +32,10 @@ OpenOption = Annotated[bool, Option("--open", help="Open the site in a browser."
 
 
 def _whole_numbers(text: str | None) -> list[int] | None:
+    if text is None:
+        return None
     try:
-        return None if text is None else [int(part) for part in text.split(",")]
+        return [int(part) for part in text.split(",")]
     except ValueError:
         raise BadParameter("write whole numbers with commas between them, as in 5,10,20") from None
 
@@ -44,40 +46,57 @@ def example(*commands: str) -> str:
 
 
 def flags_of(options: type) -> Callable[[Command], Command]:
-    """Give a command a flag for each field of a class of options, in place of its `**options`."""
+    """A decorator that gives a command a flag for each field of a class, in place of its `**options`."""
 
     def add_flags(command: Command) -> Command:
-        parameters = [*inspect.signature(command).parameters.values()][:-1]
-        for each in fields(options):
-            about = dict(each.metadata)
-            name, kind = about.pop("name", each.name).replace("_", "-"), about.pop("type", each.type)
-            if about["metavar"] == "N,N":
-                kind, about["callback"] = str, _whole_numbers
-            flag = Annotated[kind, Option(f"--{name}", **about)]  # type: ignore[valid-type]
-            default = None if each.default == () else each.default
-            parameters.append(Parameter(each.name, Parameter.KEYWORD_ONLY, default=default, annotation=flag))
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        *own_parameters, _ = inspect.signature(command).parameters.values()
+        flags = [_as_parameter(field) for field in fields(options)]
+        command.__signature__ = inspect.Signature([*own_parameters, *flags])  # type: ignore[attr-defined]
         return command
 
     return add_flags
 
 
+def _as_parameter(field: Field[Any]) -> Parameter:
+    """A field of a class of options, as the parameter from which Typer makes its flag."""
+    flag = field.metadata
+    name = (flag["name"] or field.name).replace("_", "-")
+    is_list_of_numbers = flag["metavar"] == "N,N"
+    value_type = str if is_list_of_numbers else flag["type"] or field.type
+    option = Option(
+        f"--{name}",
+        help=flag["help"],
+        metavar=flag["metavar"],
+        callback=_whole_numbers if is_list_of_numbers else None,
+    )
+    default = None if field.default == () else field.default
+    return Parameter(
+        field.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[value_type, option]
+    )
+
+
 def named_after_themselves(paths: list[Path]) -> dict[str, list[Path]]:
-    names = [
-        path.resolve().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem for path in paths
-    ]
-    for path, name in zip(paths, names, strict=True):
-        if re.fullmatch(r"conf\d+", name, re.IGNORECASE) and not path.is_dir():
-            raise TaxoboardError(f"{path} is one experiment of a method. Name the method with --name.")
-    if twice := [name for name, uses in Counter(names).items() if uses > 1]:
+    """A method for each path, by a name that is the folder's, or the file's without its ending."""
+    names = [_method_name(path) for path in paths]
+    repeated = [name for name, uses in Counter(names).items() if uses > 1]
+    if repeated:
         raise TaxoboardError(
-            f"two paths would both be called {quote(twice[0])}. Submit each with its own --name."
+            f"two paths would both be called {quote(repeated[0])}. Submit each with its own --name."
         )
     return {name: [path] for name, path in zip(names, paths, strict=True)}
 
 
+def _method_name(path: Path) -> str:
+    if path.is_dir():
+        return path.resolve().name
+    name = Path(path.name.removesuffix(".gz")).stem
+    if re.fullmatch(r"conf\d+", name, re.IGNORECASE):
+        raise TaxoboardError(f"{path} is one experiment of a method. Name the method with --name.")
+    return name
+
+
 def key_values(pairs: list[str] | None, flag: str) -> dict[str, list[str]]:
-    """`a=1 a=2 b=3` by key."""
+    """The values of a repeated `flag`, such as a=1, a=2 and b=3, by key."""
     values: dict[str, list[str]] = {}
     for pair in pairs or ():
         key, sign, value = pair.partition("=")

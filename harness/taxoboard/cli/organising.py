@@ -11,7 +11,7 @@ import taxoboard
 from taxoboard.cli.options import HERE, BoardOption, OpenOption, flags_of
 from taxoboard.cli.printing import warn
 from taxoboard.cli.reporting import build
-from taxoboard.errors import count
+from taxoboard.errors import TaxoboardError, count
 from taxoboard.options import InitOptions
 
 NewFolder = Annotated[Path, Argument(metavar="DIR", help="The folder to make the board in.")]
@@ -25,13 +25,16 @@ def init(folder: NewFolder, **options: Any) -> None:
     if options["hidden"]:
         private = folder / "private"
         print(f"Its key is {private / 'key'}, which git ignores. Back it up, or the test labels may be lost.")
-        for source in filter(None, map(options.get, ("images", "labels", "splits"))):
-            is_inside = source.resolve().is_relative_to
-            if is_inside(folder.resolve()) and not is_inside(private.resolve()):
+        for source in (options["images"], options["labels"], options["splits"]):
+            if source and _lies_in(source, folder) and not _lies_in(source, private):
                 warn(f"{source} gives the test labels away. Move it out of the board before you commit.")
     if options["workflow"]:
         print("The head of .github/workflows/taxoboard.yml lists the settings that GitHub needs.")
     print(f"Next: taxoboard kit kit --board {shlex.quote(str(folder))}, for the entrants.")
+
+
+def _lies_in(path: Path, folder: Path) -> bool:
+    return path.resolve().is_relative_to(folder.resolve())
 
 
 def suite(
@@ -41,8 +44,8 @@ def suite(
     title: Annotated[str | None, Option(metavar="TEXT", help="By default, the folder's name.")] = None,
 ) -> None:
     """Rank methods over several boards, which stay as they are."""
-    made = taxoboard.Suite.create(folder, boards, related=related, title=title)
-    print(f"Made the suite {made.path} of {made.describe()}")
+    new_suite = taxoboard.Suite.create(folder, boards, related=related, title=title)
+    print(f"Made the suite {new_suite.path} of {new_suite.describe()}")
     print(f"Next: taxoboard score --board {shlex.quote(str(folder))}")
 
 
@@ -51,8 +54,8 @@ def facts(
     board: BoardOption = HERE,
 ) -> None:
     """Add facts about the methods, such as their size or year, from one table."""
-    methods = count(taxoboard.Board(board).facts(table), "method")
-    print(f"Stored the facts of {methods} in {board / 'facts.csv'}.")
+    method_count = taxoboard.open_folder(board).facts(table)
+    print(f"Stored the facts of {count(method_count, 'method')} in {board / 'facts.csv'}.")
 
 
 def demo(folder: NewFolder, open_site: OpenOption = False) -> None:
@@ -66,9 +69,8 @@ def kit(
     board: BoardOption = HERE,
 ) -> None:
     """Write what an entrant needs: the lists, a sample submission and instructions."""
-    print(
-        f"Wrote the kit: {taxoboard.Board(board).kit(out, images=images) / 'README.md'} says what is in it."
-    )
+    folder = taxoboard.Board(board).kit(out, images=images)
+    print(f"Wrote the kit: {folder / 'README.md'} says what is in it.")
 
 
 def check(
@@ -76,7 +78,13 @@ def check(
     board: BoardOption = HERE,
 ) -> None:
     """Verify that every stored file is whole and valid."""
-    findings = taxoboard.Board(board).check(entry=entry)
+    folder = taxoboard.open_folder(board)
+    if entry is None:
+        findings = folder.check()
+    elif isinstance(folder, taxoboard.Board):
+        findings = folder.check(entry=entry)
+    else:
+        raise TaxoboardError("a pull request is checked against one board. Name one of the suite's.")
     print(findings.summary)
     for note in findings.notes:
         if os.environ.get("GITHUB_ACTIONS"):  # shown on the pull request itself

@@ -37,7 +37,7 @@ def report(error: TaxoboardError) -> None:
 
 
 def scored(board: Path, rank_by: RankBy | None = None) -> "Leaderboard":
-    leaderboard = taxoboard.Board(board).score(rank_by=rank_by)
+    leaderboard = taxoboard.open_folder(board).score(rank_by=rank_by)
     for invalid in leaderboard.invalid:
         warn(f"invalid and not ranked: {invalid.problem}")
     return leaderboard

@@ -1,107 +1,127 @@
-"""What a team may ask of the board. A reply holds no figure that the open site would not."""
+"""What a worker process does for a team. A hostile file can end only this process."""
 
-import re
-import shlex
-from dataclasses import fields
+import os
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+import taxoboard
+from taxoboard.errors import TaxoboardError, TaxoboardWarning
 
-from taxoboard.benchmark import Benchmark
-from taxoboard.board.challenge import keeping
-from taxoboard.board.challenge.admission import Sender
-from taxoboard.board.challenge.referee import Referee
-from taxoboard.board.challenge.rules import attempts_left
-from taxoboard.board.entries import predictions_of
-from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submissions.submit import submit
-from taxoboard.core.attempts import Attempt
-from taxoboard.core.formatting import rounded
-from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
-from taxoboard.leaderboard.history import scores_of
-from taxoboard.options import ReadOptions
+MOST_MEMORY = 4 * 2**30
+MOST_PROBLEMS = 20
+BOARD_FAULT = "the board has a fault, and nothing was stored. Tell the organiser."
 
-Reply = dict[str, Any]
-SAID = ("name", "url", "description", "extra_data")
-READING = tuple(each.name for each in fields(ReadOptions))
+Body = dict[str, Any]
+Job = Callable[["taxoboard.Board"], Body]
+"""One of `enter`, `status` and `pick`, with all its other arguments."""
 
 
-def enter(board: BoardFolder, team: str, time: str, files: list[str], form: dict[str, str]) -> Reply:
-    """An entry takes the place of the team's earlier one of its name."""
-    form = _flags(form.pop("options", "")) | form
-    if strays := [key for key in form if key not in (*SAID, *READING)]:
-        raise TaxoboardError(
-            f"there is no field or option {few(strays)}.{did_you_mean(strays[0], SAID + READING)}"
-        )
-    paths = [Path(each) for each in files]
-    about = About.of(**{"name": paths[0].stem} | {key: form[key] for key in SAID if key in form}, team=team)
-    try:
-        options = TypeAdapter(ReadOptions).validate_python({key: form[key] for key in READING if key in form})
-    except ValidationError as error:
-        raise TaxoboardError(*(f"{each['loc'][0]}: {each['msg']}." for each in error.errors())) from None
-    sender = Sender(uploaded=datetime.fromisoformat(time))
-    receipt = submit(board, paths, about, options, replace=True, sender=sender)
-    referee = Referee(board)
+@dataclass(frozen=True)
+class Reply:
+    """An HTTP status, and the JSON that goes with it."""
+
+    status: int
+    body: Body
+
+
+def refusal(status: int, *problems: str) -> Reply:
+    return Reply(status, {"problems": problems})
+
+
+def enter(
+    board: "taxoboard.Board", *, team: str, sent: datetime, files: list[Path], keywords: Mapping[str, Any]
+) -> Body:
+    """Store an upload, in place of the team's earlier entry of its name."""
+    receipt = board.submit(files, team=team, sent=sent, replace=True, **keywords)
+    team_status = board.team_status(team, method=receipt.name)
     return {
         "name": receipt.name,
         "understood": receipt.understood,
         "warnings": receipt.warnings,
-        "accuracy": [{"n_train": n, "accuracy": rounded(score)} for n, score in receipt.accuracy.items()],
-        "scores": _scores(board, keeping.entries_of(referee, team)[receipt.name]),
-        **_allowance(referee, team),
+        "accuracy": _by_n_train("accuracy", receipt.accuracy),
+        "scores": _by_n_train("score", team_status.entries[0].scores),
+        **_allowance(team_status),
     }
 
 
-def status(board: BoardFolder, team: str) -> Reply:
-    referee = Referee(board)
-    picks, entries = referee.teams[team].picks, keeping.entries_of(referee, team)
-    listed = [
-        {"name": name, "picked": name in picks, "scores": _scores(board, x)} for name, x in entries.items()
+def status(board: "taxoboard.Board", *, team: str) -> Body:
+    """The team's entries with their scores, and its allowance."""
+    team_status = board.team_status(team)
+    entries = [
+        {"name": entry.name, "picked": entry.picked, "scores": _by_n_train("score", entry.scores)}
+        for entry in team_status.entries
     ]
-    return {"entries": listed, "final_entries": referee.final_entries, **_allowance(referee, team)}
+    return {"entries": entries, "final_entries": team_status.final_entries, **_allowance(team_status)}
 
 
-def pick(board: BoardFolder, team: str, time: str, methods: list[str]) -> Reply:
-    keeping.pick(board, team, methods, sent=datetime.fromisoformat(time))
-    return status(board, team)
+def pick(board: "taxoboard.Board", *, team: str, sent: datetime, methods: list[str]) -> Body:
+    """Store the team's picks, and give its status."""
+    board.pick(team, methods, sent=sent)
+    return status(board, team=team)
 
 
-def _scores(board: BoardFolder, attempt: Attempt) -> list[dict[str, Any]]:
-    scores = scores_of(predictions_of(board, attempt), public_benchmark(board), board.settings.rank_by)
-    return [{"n_train": n_train, "score": rounded(score)} for n_train, score in scores.items()]
+def _by_n_train(key: str, scores: Mapping[int | None, float]) -> list[Body]:
+    return [{"n_train": n_train, key: score} for n_train, score in scores.items()]
 
 
-@lru_cache(maxsize=1)
-def public_benchmark(board: BoardFolder) -> Benchmark:
-    return board.benchmark("public" if board.hidden else None)
-
-
-def _allowance(referee: Referee, team: str) -> Reply:
-    today, in_all = attempts_left(referee.rules, referee.attempts, team, referee.time)
+def _allowance(team_status: "taxoboard.TeamStatus") -> Body:
     return {
-        "team": team,
-        "rank_by": referee.board.settings.rank_by,
-        "left_today": today,
-        "left_in_all": in_all,
+        "team": team_status.team,
+        "rank_by": team_status.rank_by,
+        "left_today": team_status.left_today,
+        "left_in_all": team_status.left_in_all,
     }
 
 
-def _flags(text: str) -> dict[str, str]:
-    """Messages advise flags, such as `--index-base 1 --logits`, so the form takes them as written."""
+def start_worker(board: Path) -> None:
+    """Set a new process's limits, and read the board while nobody is waiting."""
+    # Each thread reserves memory, which counts against the limit. No library has read these yet.
+    os.environ.update(POLARS_MAX_THREADS="2", OPENBLAS_NUM_THREADS="1")
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+    warnings.simplefilter("ignore", TaxoboardWarning)
+    _has_fault(board)
+
+
+def do(job: Job, board: Path, scratch: str) -> Reply:
+    """The reply to a job. Its temporary files go in `scratch`, which the server clears even after a kill."""
+    tempfile.tempdir = scratch
+    if _has_fault(board):
+        return refusal(503, BOARD_FAULT)
     try:
-        words = shlex.split(text)
-    except ValueError:
-        raise TaxoboardError("a quote is left open in the options.") from None
-    flags: dict[str, str] = {}
-    for word in words:
-        if match := re.fullmatch(r"--([\w-]+)(?:=(.*))?", word):
-            flags[match[1].replace("-", "_")] = match[2] or "true"
-        elif flags:
-            flags[next(reversed(flags))] = word
-        else:
-            raise TaxoboardError(f"{quote(word)} is no option. Each starts with two hyphens.")
-    return flags
+        return Reply(200, job(_open(board)))
+    except taxoboard.RuleError as error:
+        return refusal(403 if error.breach == "late" else 429, *error.problems)
+    except TaxoboardError as error:
+        if _has_fault(board):  # it was changed during the job
+            return refusal(503, BOARD_FAULT)
+        return refusal(400, *error.problems[:MOST_PROBLEMS])
+    except MemoryError:
+        return refusal(413, "reading it takes too much memory. Send a smaller file.")
+    except BaseException as error:  # a panic in a Rust library is no Exception, and cannot be pickled
+        raise RuntimeError("the job failed") from error
+
+
+def _has_fault(board: Path) -> bool:
+    """Whether the board itself is faulty. The organiser alone hears why, since that may quote its labels."""
+    try:
+        _open(board).load()
+    except (TaxoboardError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return True
+    return False
+
+
+@cache
+def _open(board: Path) -> "taxoboard.Board":
+    """This process's one `Board`, which keeps what it has parsed until the folder changes."""
+    return taxoboard.Board(board)

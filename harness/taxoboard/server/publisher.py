@@ -1,14 +1,15 @@
-"""Keeps the served site and kit up to date. Each build is a process, so that none holds up a reply."""
+"""Keeps the served site and kit up to date. Each rebuild is a process, so that none holds up a reply."""
 
 import asyncio
+import multiprocessing
 import os
 import shutil
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
 
-from taxoboard.api.board import Board
-from taxoboard.board.writing import exclusively
+from taxoboard import Board
 from taxoboard.errors import TaxoboardError
 
 SECONDS_BETWEEN_LOOKS = 1
@@ -16,53 +17,62 @@ WATCHED = ("*.yaml", "facts.csv", "protocol/*", "taxonomies/*", "attempts/*.csv"
 
 
 class Publisher:
+    """Builds a board's site and kit in the folder `out`, and again whenever the board changes."""
+
     def __init__(self, board: Path, out: Path, images: Path | None) -> None:
-        self.board, self.out, self.images = board, out, images
-        self.built = dict[Path, int]()
+        self.board = board
+        self.out = out
+        self.images = images
+        self._built_from: dict[Path, int] = {}
 
     def build_now(self) -> None:
-        self.built = self._state()
-        build(self.board, self.out, self.images, with_kit=True)
+        """Build both in this process, so that a fault of the board is raised."""
+        self._built_from = self._modification_times()
+        self._build(with_kit=True)
 
     async def watch(self) -> None:
-        """Follows the organiser's own commands too, such as closing the challenge."""
+        """Rebuild after every change, be it an upload or the organiser's own, until cancelled."""
         while True:
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
-            if (state := await asyncio.to_thread(self._state)) == self.built:
-                continue
-            with_kit = any(path.parent.name == "protocol" for path, _ in state.items() ^ self.built.items())
-            self.built = state
-            arguments = map(str, (self.board, self.out, self.images or "", "kit" * with_kit))
-            process = await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __name__, *arguments)
-            try:
-                await process.wait()
-            finally:
-                with suppress(ProcessLookupError):
-                    process.kill()
+            times = await asyncio.to_thread(self._modification_times)
+            changed = {path for path, _ in times.items() ^ self._built_from.items()}
+            if changed:
+                self._built_from = times
+                await self._rebuild(with_kit=any(path.parent.name == "protocol" for path in changed))
 
-    def _state(self) -> dict[Path, int]:
-        state = {}
-        for path in (each for pattern in WATCHED for each in self.board.glob(pattern)):
-            with suppress(FileNotFoundError):
-                state[path] = path.lstat().st_mtime_ns
-        return state
+    def _modification_times(self) -> dict[Path, int]:
+        times = {}
+        for pattern in WATCHED:
+            for path in self.board.glob(pattern):
+                with suppress(FileNotFoundError):
+                    times[path] = path.lstat().st_mtime_ns
+        return times
 
+    async def _rebuild(self, *, with_kit: bool) -> None:
+        process = multiprocessing.get_context("spawn").Process(target=self._build_quietly, args=(with_kit,))
+        process.start()
+        try:
+            await asyncio.to_thread(process.join)
+        finally:
+            process.kill()
 
-def build(board: Path, out: Path, images: Path | None, *, with_kit: bool) -> None:
-    with exclusively(board):  # so that no entry is read half written
-        leaderboard = Board(board).score()
-    leaderboard.build(out / "site", uploads=True)
-    if with_kit:
-        Board(board).kit(out / "kit", images=images)
-        Path(shutil.make_archive(str(out / "new-kit"), "zip", out, "kit")).replace(out / "kit.zip")
-        shutil.rmtree(out / "kit")
+    def _build_quietly(self, with_kit: bool) -> None:
+        """What a rebuilding process does. It gives way to uploads, and leaves Ctrl-C to the server."""
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        if sys.platform != "win32":
+            os.nice(10)
+        try:
+            self._build(with_kit=with_kit)
+        except TaxoboardError as error:
+            sys.exit(f"Error: the site is not up to date. {error}")
 
-
-if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(10)
-    board, out, images, kit = sys.argv[1:]
-    try:
-        build(Path(board), Path(out), Path(images) if images else None, with_kit=bool(kit))
-    except TaxoboardError as error:
-        sys.exit(f"Error: the site is not up to date. {error}")
+    def _build(self, *, with_kit: bool) -> None:
+        board = Board(self.board)
+        with board.locked():
+            leaderboard = board.score()
+        leaderboard.build(self.out / "site", uploads=True)
+        if with_kit:
+            board.kit(self.out / "kit", images=self.images)
+            archive = shutil.make_archive(str(self.out / "new-kit"), "zip", self.out, "kit")
+            Path(archive).replace(self.out / "kit.zip")
+            shutil.rmtree(self.out / "kit")

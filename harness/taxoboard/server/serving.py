@@ -2,10 +2,11 @@
 
 import asyncio
 import ipaddress
+import os
 import shutil
 import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import uvicorn
@@ -17,66 +18,92 @@ from starlette.responses import FileResponse, JSONResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from taxoboard.board.challenge.teams import read_teams
-from taxoboard.board.folder import BoardFolder
+from taxoboard import Board
 from taxoboard.errors import TaxoboardError, warn
+from taxoboard.server.forms import FlagParser
 from taxoboard.server.publisher import Publisher
-from taxoboard.server.uploads import Limits as Limits, Uploads
+from taxoboard.server.uploads import Limits, Uploads
 from taxoboard.server.workers import Workers
 
 # Pages are asked for anew each time, since the site changes with every entry.
 HEADERS = [("Cache-Control", "no-cache"), ("X-Content-Type-Options", "nosniff")]
 
 
-def serve(board: Path, host: str, port: int, images: Path | None, limits: Limits) -> None:
-    folder = BoardFolder(board := board.resolve())
-    if not read_teams(board):
+def serve(
+    board: Board, *, host: str, port: int, images: Path | None, limits: Limits, parse_flags: FlagParser
+) -> None:
+    """Serve the board until the process is told to stop."""
+    board = Board(board.path.resolve())
+    if not board.team_names:
         warn("the board has no teams, so nobody can upload yet. Add them with `taxoboard team add`.")
-    folder.scratch.mkdir(exist_ok=True)
-    try:
-        lock = FileLock(folder.scratch / "server.lock").acquire(blocking=False)
-    except Timeout:
-        raise TaxoboardError(f"{board} is being served already.") from None
+    # Each new Python process would import from the current folder, which may hold strangers' files.
+    os.environ["PYTHONSAFEPATH"] = "1"
+
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    with lock, socket.create_server((host, port), family=family) as listener:
+    with _as_only_server(board) as out, socket.create_server((host, port), family=family) as listener:
         address, port = listener.getsockname()[:2]
         if not ipaddress.ip_address(address).is_loopback:
             warn("tokens will cross the network as plain text. Listen on 127.0.0.1, behind a TLS proxy.")
-        shutil.rmtree(out := folder.scratch / "served", ignore_errors=True)
-        (out / "uploads").mkdir(parents=True)
-        (publisher := Publisher(board, out, images)).build_now()
-        place = f"http://{f'[{address}]' if ':' in address else address}:{port}/"
-        app = _app(board, out, publisher, limits, f"Serving {folder.settings.title} at {place}")
+        publisher = Publisher(board.path, out, images)
+        publisher.build_now()
+
+        scratch = out / "uploads"
+        scratch.mkdir(exist_ok=True)
+        workers = Workers(board.path, scratch, limits.seconds)
+        uploads = Uploads(board, scratch, workers, limits, parse_flags)
+        app = _app(publisher, uploads, greeting=f"Serving {board.title} at {_url(address, port)}")
         config = uvicorn.Config(
             app, log_level="warning", headers=HEADERS, server_header=False, timeout_graceful_shutdown=10
         )
         uvicorn.Server(config).run([listener])
 
 
-def _app(board: Path, out: Path, publisher: Publisher, limits: Limits, greeting: str) -> Starlette:
-    workers = Workers(board, out / "uploads", limits.seconds)
-    uploads = Uploads(board, out / "uploads", workers, limits)
+@contextmanager
+def _as_only_server(board: Board) -> Iterator[Path]:
+    """Be the board's only server, and yield an empty folder of its own, which git ignores."""
+    scratch = board.path / ".taxoboard"
+    scratch.mkdir(exist_ok=True)
+    try:
+        lock = FileLock(scratch / "server.lock").acquire(blocking=False)
+    except Timeout:
+        raise TaxoboardError(f"{board.path} is being served already.") from None
+    with lock:
+        out = scratch / "served"
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir(exist_ok=True)
+        yield out
+
+
+def _url(address: str, port: int) -> str:
+    host = f"[{address}]" if ":" in address else address
+    return f"http://{host}:{port}/"
+
+
+def _app(publisher: Publisher, uploads: Uploads, greeting: str) -> Starlette:
+    """The routes, with the workers and the publisher running behind them. It greets once it is ready."""
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        await workers.start()
+        await uploads.workers.start()
         watching = asyncio.create_task(publisher.watch())
         print(greeting, flush=True)
         yield
         watching.cancel()
-        await workers.stop()
+        await asyncio.wait([watching])  # until it has ended any rebuild
+        uploads.workers.stop()
 
     routes = [
         Route("/api/entries", uploads.enter, methods=["POST"]),
         Route("/api/team", uploads.status),
         Route("/api/picks", uploads.pick, methods=["POST"]),
-        Route("/kit.zip", lambda _: FileResponse(out / "kit.zip")),
-        Mount("/", StaticFiles(directory=out / "site", html=True)),
+        Route("/kit.zip", lambda _: FileResponse(publisher.out / "kit.zip")),
+        Mount("/", StaticFiles(directory=publisher.out / "site", html=True)),
     ]
-    refusals = dict.fromkeys((HTTPException, ClientDisconnect), _refusal)
+    refusals = {HTTPException: _refusal, ClientDisconnect: _refusal}
     return Starlette(routes=routes, exception_handlers=refusals, lifespan=lifespan)
 
 
 def _refusal(_: Request, error: Exception) -> JSONResponse:
-    known = error if isinstance(error, HTTPException) else HTTPException(400)
-    return JSONResponse({"problems": [known.detail]}, known.status_code, known.headers)
+    """An HTTP error, in the form that all refusals have."""
+    http_error = error if isinstance(error, HTTPException) else HTTPException(400)
+    return JSONResponse({"problems": [http_error.detail]}, http_error.status_code, http_error.headers)

@@ -2,96 +2,122 @@
 
 import asyncio
 import os
-import re
-import shutil
 import tempfile
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from pydantic import TypeAdapter
-from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Message
 
-from taxoboard.board.challenge.teams import NO_SUCH_TOKEN, holder_of, read_teams
-from taxoboard.core.attempts import now, stamp
+from taxoboard import Board
+from taxoboard.errors import TaxoboardError
+from taxoboard.server import jobs
+from taxoboard.server.forms import LONGEST_FIELD, FlagParser, save_form, submit_keywords
 from taxoboard.server.workers import Workers
 
-MOST_FILES = 200
+MB = 2**20
 MOST_AT_ONCE = 10
 """Requests of one team, each of which may hold an upload on disk."""
-LONGEST_FIELD = 64 * 1024
+UNKNOWN_TOKEN = "no team has that token. Copy it again, or ask the organiser for a new one."
 
 
 @dataclass(frozen=True)
 class Limits:
+    """How large an upload may be, how long it may take to send and to read, and how often a team may ask."""
+
     megabytes: int
     seconds: int
     per_minute: int
 
 
 class Uploads:
-    def __init__(self, board: Path, scratch: Path, workers: Workers, limits: Limits) -> None:
-        self.board, self.scratch, self.workers, self.limits = board, scratch, workers, limits
-        self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self.recent: defaultdict[tuple[str, str], deque[float]] = defaultdict(deque)
-        self.waiting: Counter[str] = Counter()
+    """Admits teams' requests, and hands them to the workers."""
+
+    def __init__(
+        self, board: Board, scratch: Path, workers: Workers, limits: Limits, parse_flags: FlagParser
+    ) -> None:
+        self.board = board
+        self.scratch = scratch
+        self.workers = workers
+        self.limits = limits
+        self.parse_flags = parse_flags
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._open_requests: Counter[str] = Counter()
+        self._request_times: defaultdict[tuple[str, str], deque[float]] = defaultdict(deque)
+        """By team and route, within the last minute."""
 
     async def enter(self, request: Request) -> JSONResponse:
-        async with self._team(request) as team:
+        """POST /api/entries: store an upload."""
+        async with self._admitted_team(request) as team:
             with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-                body = _limited(request, self.limits.megabytes * 2**20)
+                limited_request = _limited(request, self.limits.megabytes * MB)
                 async with self._in_time():
-                    files, form = await _save(body, Path(folder))
-                return await self._do("enter", team, folder, time=stamp(now()), files=files, form=form)
+                    files, form = await save_form(limited_request, Path(folder))
+                sent = _now()
+                try:
+                    keywords = submit_keywords(form, files[0].stem, self.parse_flags)
+                except TaxoboardError as error:
+                    return JSONResponse({"problems": error.problems}, 400)
+                job = partial(jobs.enter, team=team, sent=sent, files=files, keywords=keywords)
+                return await self._do(job, team, upload_folder=Path(folder))
 
     async def status(self, request: Request) -> JSONResponse:
-        async with self._team(request) as team:
-            return await self._do("status", team)
+        """GET /api/team: the team's entries and allowance."""
+        async with self._admitted_team(request) as team:
+            return await self._do(partial(jobs.status, team=team), team)
 
     async def pick(self, request: Request) -> JSONResponse:
-        async with self._team(request) as team:
+        """POST /api/picks: store which entries count in the final standings."""
+        async with self._admitted_team(request) as team:
             async with self._in_time():
                 body = await _limited(request, LONGEST_FIELD).body()
             try:
                 methods = TypeAdapter(dict[str, list[str]]).validate_json(body)["methods"]
             except (ValueError, KeyError):
                 raise HTTPException(400, 'send JSON such as {"methods": ["forest"]}.') from None
-            return await self._do("pick", team, time=stamp(now()), methods=methods)
+            return await self._do(partial(jobs.pick, team=team, sent=_now(), methods=methods), team)
 
-    async def _do(self, job: str, team: str, folder: str = "", **arguments: Any) -> JSONResponse:
-        async with self.turns[team]:  # one team cannot hold every worker
-            status, reply = await self.workers.do(job, team=team, **arguments)
-        places = re.compile("|".join(re.escape(f"{each}{os.sep}") for each in (folder, self.board) if each))
-        for key in {"problems", "warnings", "understood"} & reply.keys():
-            reply[key] = [places.sub("", line) for line in reply[key]]
-        return JSONResponse(reply, status)
+    async def _do(self, job: jobs.Job, team: str, upload_folder: Path | None = None) -> JSONResponse:
+        """The response to a job, with none of the server's folders in its messages."""
+        async with self._turns[team]:  # so that one team cannot hold every worker
+            reply = await self.workers.do(job)
+        folders = [upload_folder, self.board.path] if upload_folder else [self.board.path]
+        body = dict(reply.body)
+        for key in body.keys() & {"problems", "warnings", "understood"}:
+            body[key] = [_without_folders(line, folders) for line in body[key]]
+        return JSONResponse(body, reply.status)
 
     @asynccontextmanager
-    async def _team(self, request: Request) -> AsyncIterator[str]:
-        """Settled before any of the body is read."""
+    async def _admitted_team(self, request: Request) -> AsyncIterator[str]:
+        """The team whose token the request bears. That is settled before any of the body is read."""
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        teams = await asyncio.to_thread(read_teams, self.board)
-        if scheme.lower() != "bearer" or (team := holder_of(token, teams)) is None:
-            raise HTTPException(401, NO_SUCH_TOKEN, {"WWW-Authenticate": "Bearer"})
-        recent = self.recent[team.name, request.url.path]
-        while recent and recent[0] < time.monotonic() - 60:
-            recent.popleft()
-        if len(recent) >= self.limits.per_minute or self.waiting[team.name] >= MOST_AT_ONCE:
-            raise HTTPException(429, "your team is sending too fast. Wait a minute.", {"Retry-After": "60"})
-        recent.append(time.monotonic())
-        self.waiting[team.name] += 1
+        team = await asyncio.to_thread(self.board.team_of, token)
+        if scheme.lower() != "bearer" or team is None:
+            raise HTTPException(401, UNKNOWN_TOKEN, {"WWW-Authenticate": "Bearer"})
+        self._count_request(team, request.url.path)
+        self._open_requests[team] += 1
         try:
-            yield team.name
+            yield team
         finally:
-            self.waiting[team.name] -= 1
+            self._open_requests[team] -= 1
+
+    def _count_request(self, team: str, route: str) -> None:
+        """Note a request, or refuse it if the team is sending too fast."""
+        times = self._request_times[team, route]
+        while times and times[0] < time.monotonic() - 60:
+            times.popleft()
+        if len(times) >= self.limits.per_minute or self._open_requests[team] >= MOST_AT_ONCE:
+            raise HTTPException(429, "your team is sending too fast. Wait a minute.", {"Retry-After": "60"})
+        times.append(time.monotonic())
 
     @asynccontextmanager
     async def _in_time(self) -> AsyncIterator[None]:
@@ -102,10 +128,21 @@ class Uploads:
             raise HTTPException(408, f"sending it took more than {self.limits.seconds} s. Zip it.") from None
 
 
-def _limited(request: Request, most: int) -> Request:
-    """A body may be longer than it says, or not say."""
-    too_large = HTTPException(413, f"it is over the limit of {most / 2**20:.3g} MB. Zip it, or send less.")
-    if int(request.headers.get("content-length", 0)) > most:
+def _now() -> datetime:
+    """The time in whole seconds, as the record of attempts keeps it."""
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def _without_folders(line: str, folders: list[Path]) -> str:
+    for folder in folders:
+        line = line.replace(f"{folder}{os.sep}", "")
+    return line
+
+
+def _limited(request: Request, most_bytes: int) -> Request:
+    """The request, made to refuse a body that is too long. One may be longer than it says, or not say."""
+    too_large = HTTPException(413, f"it is over the limit of {most_bytes / MB:.3g} MB. Zip it, or send less.")
+    if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
     received = 0
 
@@ -113,32 +150,8 @@ def _limited(request: Request, most: int) -> Request:
         nonlocal received
         message = await request.receive()
         received += len(message.get("body", b""))
-        if received > most:
+        if received > most_bytes:
             raise too_large
         return message
 
     return Request(request.scope, receive)
-
-
-async def _save(request: Request, folder: Path) -> tuple[list[str], dict[str, str]]:
-    """The paths of its files, and its other fields that are filled."""
-    files, fields = [], {}
-    async with request.form(max_files=MOST_FILES, max_fields=40, max_part_size=LONGEST_FIELD) as form:
-        for key, value in form.multi_items():
-            if isinstance(value, UploadFile):
-                if (path := folder / _safe_name(value.filename or "")).exists():
-                    raise HTTPException(400, f"two files are called {path.name}. Rename one.")
-                with path.open("wb") as copy:
-                    await asyncio.to_thread(shutil.copyfileobj, value.file, copy)
-                files.append(str(path))
-            elif value.strip():
-                fields[key] = value
-    if not files or "file" in fields:
-        raise HTTPException(400, "it has no file. Send one as the field `file` of a multipart form.")
-    return files, fields
-
-
-def _safe_name(given: str) -> str:
-    """A name's ending and numbers say what the file holds, so they are kept."""
-    name = re.sub(r"[^\w.=, -]", "_", re.split(r"[/\\]", given)[-1])
-    return name[-60:].strip(". ") or "predictions.csv"

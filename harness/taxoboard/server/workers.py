@@ -1,76 +1,68 @@
 """A few worker processes, each replaced if it dies or takes too long."""
 
 import asyncio
-import json
+import multiprocessing
 import os
-import shutil
-import sys
 import tempfile
-from asyncio.subprocess import PIPE, Process
-from contextlib import suppress
+import traceback
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
-from typing import Any
 
-WORKERS = 2
-# Each thread reserves memory, which counts against a worker's limit.
-_FEW_THREADS = {"POLARS_MAX_THREADS": "2", "OPENBLAS_NUM_THREADS": "1"}
+from pebble import ProcessPool
+
+from taxoboard.server import jobs
+from taxoboard.server.jobs import Job, Reply, refusal
+
+WORKER_COUNT = 2
 
 
 class Workers:
+    """The processes that do jobs on one board, each job within so many `seconds`."""
+
     def __init__(self, board: Path, scratch: Path, seconds: float) -> None:
-        self.board, self.scratch, self.seconds = board, scratch, seconds
-        self.idle: asyncio.Queue[Process] = asyncio.Queue()
-        self.folders: dict[Process, str] = {}
-        """Each one's temporary files, which it cannot remove itself if it is killed."""
+        self.board = board
+        self.scratch = scratch
+        self.seconds = seconds
+        self._pool: ProcessPool | None = None
 
     async def start(self) -> None:
-        for _ in range(WORKERS):
-            self.idle.put_nowait(await self._new())
-        await asyncio.gather(*(self.do("") for _ in range(WORKERS)))
+        """Start the workers, and wait until one has read the board."""
+        await asyncio.wrap_future(self._working_pool().schedule(os.getpid))
 
-    async def stop(self) -> None:
-        for worker in list(self.folders):
-            await self._end(worker)
+    def stop(self) -> None:
+        """End the workers, and any jobs that they are doing."""
+        if self._pool is not None:
+            self._pool.stop()
+            self._pool.join()
+            self._pool = None
 
-    async def do(self, job: str, **arguments: Any) -> tuple[int, dict[str, Any]]:
-        """An HTTP status, and its reply."""
-        worker = await self.idle.get()
+    async def do(self, job: Job) -> Reply:
+        """The reply to a job, whatever becomes of its worker."""
         try:
-            if worker.returncode is not None:
-                worker = await self._replace(worker)
-            assert worker.stdin is not None
-            assert worker.stdout is not None
-            async with asyncio.timeout(self.seconds if job else None):
-                worker.stdin.write(json.dumps([job, arguments]).encode() + b"\n")
-                status, reply = json.loads(await worker.stdout.readline())
-            return status, reply
+            try:
+                return await self._schedule(job)
+            except BrokenProcessPool:  # it broke before the job had started
+                return await self._schedule(job)
         except TimeoutError:
-            worker = await self._replace(worker)
-            return 408, {"problems": [f"reading it took more than {self.seconds:g} s. Send a smaller file."]}
-        except (ValueError, OSError):
-            worker = await self._replace(worker)
-            return 400, {
-                "problems": ["it could not be read. Is it the right file, and no larger than needed?"]
-            }
-        finally:
-            self.idle.put_nowait(worker)
+            return refusal(408, f"reading it took more than {self.seconds:g} s. Send a smaller file.")
+        except Exception:  # the worker died, or passed on a fault that no reader expects
+            traceback.print_exc()
+            return refusal(400, "it could not be read. Is it the right file, and no larger than needed?")
 
-    async def _new(self) -> Process:
-        folder = tempfile.mkdtemp(dir=self.scratch)
-        command = [sys.executable, "-P", "-m", "taxoboard.server.worker", str(self.board)]
-        environment = os.environ | _FEW_THREADS | {"TMPDIR": folder}
-        worker = await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, env=environment, limit=2**24, start_new_session=True
-        )
-        self.folders[worker] = folder
-        return worker
+    async def _schedule(self, job: Job) -> Reply:
+        with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as scratch:
+            future = self._working_pool().schedule(jobs.do, (job, self.board, scratch), timeout=self.seconds)
+            reply: Reply = await asyncio.wrap_future(future)
+            return reply
 
-    async def _end(self, worker: Process) -> None:
-        with suppress(ProcessLookupError):
-            worker.kill()
-        await worker.wait()
-        shutil.rmtree(self.folders.pop(worker), ignore_errors=True)
-
-    async def _replace(self, worker: Process) -> Process:
-        await self._end(worker)
-        return await self._new()
+    def _working_pool(self) -> ProcessPool:
+        """The pool, made anew if Pebble has given it up, as it does when a worker dies while all are idle."""
+        if self._pool is None or not self._pool.active:
+            self.stop()
+            self._pool = ProcessPool(
+                WORKER_COUNT,
+                initializer=jobs.start_worker,
+                initargs=(self.board,),
+                context=multiprocessing.get_context("spawn"),  # polars does not survive a fork
+            )
+        return self._pool

@@ -12,73 +12,91 @@ from typing import Annotated
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
-from taxoboard.board.schema import FORMAT, Name, Schema
+from taxoboard.board import old_formats
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.schema import FORMAT, Hex256, Name, Schema
 from taxoboard.board.submissions.manifest import Manifest
 from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, did_you_mean, quote
-from taxoboard.files import write_atomically
+from taxoboard.files import write_all
 from taxoboard.readers.formats.yaml import dump
 
 TEAMS_FILE = "teams.yaml"
-NO_SUCH_TOKEN = "no team has that token. Copy it again, or ask the organiser for a new one."
 
 
 class Team(Schema):
+    """A registered team."""
+
     name: Name
-    token_hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    public_key: Hex256 = Field(
+        validation_alias=AliasChoices("public_key", old_formats.PUBLIC_KEY_IN_FORMAT_2)
+    )
     picks: tuple[Name, ...] = ()
 
     def has_signed(self, manifest: Manifest) -> bool:
         try:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.token_hash))
+            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.public_key))
             key.verify(bytes.fromhex(manifest.signature), manifest.claim)
         except (InvalidSignature, ValueError):
             return False
         return True
 
 
-class Teams(Schema):
+class TeamsFile(Schema):
+    """The whole of teams.yaml."""
+
     format: Annotated[int, Field(ge=2, le=FORMAT)]
     teams: tuple[Team, ...] = ()
 
 
 def read_teams(board: Path) -> dict[str, Team]:
-    listed = Teams.read(board / TEAMS_FILE).teams if (board / TEAMS_FILE).exists() else ()
-    return {team.name: team for team in listed}
+    """The registered teams, by name."""
+    path = board / TEAMS_FILE
+    if not path.exists():
+        return {}
+    return {team.name: team for team in TeamsFile.read(path).teams}
 
 
-def write_team(board: Path, team: Team) -> None:
-    """Under the lock. It takes the place of the team of its name."""
-    teams = Teams(format=FORMAT, teams=tuple((read_teams(board) | {team.name: team}).values()))
-    write_atomically(board / TEAMS_FILE, dump(teams.plain()).encode())
+def write_team(board: BoardFolder, team: Team) -> None:
+    """Store a team, in place of any of its name. The caller holds the lock."""
+    teams = read_teams(board.path) | {team.name: team}
+    content = TeamsFile(format=FORMAT, teams=tuple(teams.values()))
+    files = old_formats.shut_out_first_release(board.path, board.settings)
+    files[TEAMS_FILE] = dump(content.plain()).encode()
+    write_all(board.path, files)
 
 
 def team_named(board: Path, name: str) -> Team:
-    if (name := normal_form(name)) not in (teams := read_teams(board)):
+    """The registered team of this name, which must exist."""
+    name = normal_form(name)
+    teams = read_teams(board)
+    if name not in teams:
         advice = did_you_mean(name, teams) or " Add it with `taxoboard team add`."
         raise TaxoboardError(f"no team is called {quote(name)}.{advice}")
     return teams[name]
 
 
 def holder_of(token: str, teams: Mapping[str, Team]) -> Team | None:
-    return {team.token_hash: team for team in teams.values()}.get(hash_of(token))
+    """The team whose token this is, if any."""
+    by_public_key = {team.public_key: team for team in teams.values()}
+    return by_public_key.get(public_key_of(token))
 
 
 def new_token() -> str:
     return secrets.token_hex(20)
 
 
-def hash_of(token: str) -> str:
-    return _key(token).public_key().public_bytes_raw().hex()
+def public_key_of(token: str) -> str:
+    return _signing_key(token).public_key().public_bytes_raw().hex()
 
 
 def sign(manifest: Manifest, token: str) -> str:
-    return _key(token).sign(manifest.claim).hex()
+    """The signature of an entry's claim."""
+    return _signing_key(token).sign(manifest.claim).hex()
 
 
-def _key(token: str) -> Ed25519PrivateKey:
-    return Ed25519PrivateKey.from_private_bytes(
-        hashlib.sha256(token.strip().encode(errors="replace")).digest()
-    )
+def _signing_key(token: str) -> Ed25519PrivateKey:
+    seed = hashlib.sha256(token.strip().encode(errors="replace")).digest()
+    return Ed25519PrivateKey.from_private_bytes(seed)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from taxoboard.board.create.random_splits import draw
-from taxoboard.board.protocol import label_column
+from taxoboard.board.protocol_files import label_column
 from taxoboard.core.arrays import NONE, Bools, Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -22,80 +22,122 @@ def _secret_stream() -> np.random.Generator:
 
 
 def draw_with_one_test_list(
-    categories: Sequence[Ints], n_trains: Sequence[int], n_test: int, trials: int, seed: int
+    members: Sequence[Ints], n_trains: Sequence[int], n_test: int, trials: int, seed: int
 ) -> list[Experiment]:
-    """Every trial tests on the same items, which no trial trains on."""
+    """Splits of each category's `members` that all test on the same items, which none trains on."""
     stream = _secret_stream()
-    shuffled = [stream.permutation(members) for members in categories]
-    cuts = [min(n_test, len(members) - max(n_trains)) for members in shuffled]
-    test = np.concatenate([members[:cut] for members, cut in zip(shuffled, cuts, strict=True)])
-    pools = [np.sort(members[cut:]) for members, cut in zip(shuffled, cuts, strict=True)]
-    return [
-        replace(experiment, test=(test,) * trials) for experiment in draw(pools, n_trains, 0, trials, seed)
-    ]
+    test_parts = []
+    training_pools = []
+    for items in members:
+        shuffled = stream.permutation(items)
+        test_count = min(n_test, len(items) - max(n_trains))
+        test_parts.append(shuffled[:test_count])
+        training_pools.append(np.sort(shuffled[test_count:]))
+    test = np.concatenate(test_parts)
+    experiments = draw(training_pools, n_trains, n_test=0, trials=trials, seed=seed)
+    return [replace(experiment, test=(test,) * trials) for experiment in experiments]
 
 
 def hide(
-    dataset: Dataset, experiments: Sequence[Experiment], public_share: float, is_public: Bools | None
+    dataset: Dataset, experiments: Sequence[Experiment], public_share: float, marked_public: Bools | None
 ) -> tuple[Dataset, list[Experiment], pl.DataFrame]:
     """The dataset and splits that anyone may see, and the secrets: columns id, original, label and public.
 
-    The public items are those marked in `is_public` if it is given, and otherwise a random share.
+    The public items are those in `marked_public` if it is given, and otherwise a random share.
     """
     if not 0 < public_share < 1:
         raise TaxoboardError(
             f"the public share is {public_share}. Give a fraction between 0 and 1, such as 0.4."
         )
-    trained = np.unique(
-        np.concatenate([each.seen(trial) for each in experiments for trial in range(each.trials)])
-    )
-    tested = np.unique(np.concatenate([each.items for each in experiments]))
-    if len(leaked := np.intersect1d(trained, tested)):
+    trained, tested = _trained_and_tested(dataset, experiments)
+    tested = _secret_stream().permutation(tested)
+    if marked_public is None:
+        is_public = _draw_public(dataset.labels[tested], public_share)
+    else:
+        is_public = marked_public[tested]
+
+    # The visible dataset has the trained items first, and then the tested ones in their secret order.
+    new_numbers = np.empty(len(dataset.ids), dtype=np.intp)
+    new_numbers[np.concatenate([trained, tested])] = np.arange(len(trained) + len(tested))
+    visible_experiments = [_renumbered(experiment, new_numbers) for experiment in experiments]
+    for experiment in visible_experiments:
+        for items in experiment.test:
+            _check_both_shares(is_public[items - len(trained)])
+
+    opaque_ids = _opaque_ids(dataset.ids.gather(tested))
+    ids = pl.concat([dataset.ids.gather(trained), opaque_ids])
+    if ids.is_duplicated().any():
+        raise TaxoboardError(f"ids such as {opaque_ids[0]!r} are kept for hidden items. Rename yours.")
+    labels = np.concatenate([dataset.labels[trained], np.full(len(tested), NONE)])
+    secrets = _secrets(dataset, tested, opaque_ids, is_public)
+    return Dataset(dataset.categories, ids, labels), visible_experiments, secrets
+
+
+def _trained_and_tested(dataset: Dataset, experiments: Sequence[Experiment]) -> tuple[Ints, Ints]:
+    """The items whose labels some split shows, and those that some split tests. None may be both."""
+    seen_lists = [experiment.seen(trial) for experiment in experiments for trial in range(experiment.trials)]
+    trained = np.unique(np.concatenate(seen_lists))
+    tested = np.unique(np.concatenate([experiment.items for experiment in experiments]))
+    leaked = np.intersect1d(trained, tested)
+    if len(leaked):
         raise TaxoboardError(
             f"the splits leak: {count(len(leaked), 'test item')} also in a training list, whose labels are "
             f"public: {few(dataset.ids.gather(leaked).to_list())}. "
             "Hidden test items must be in no training list."
         )
-    tested = _secret_stream().permutation(tested)
-    public = _public(dataset.labels[tested], public_share) if is_public is None else is_public[tested]
+    return trained, tested
 
-    renumbered = np.empty(len(dataset.ids), dtype=np.intp)
-    renumbered[np.concatenate([trained, tested])] = np.arange(len(trained) + len(tested))
-    shown = []
-    for each in experiments:
-        train, test, val = (tuple(map(renumbered.take, lists)) for lists in (each.train, each.test, each.val))
-        shown.append(Experiment(each.n_train, train, tuple(map(np.sort, test)), val))
-    if any(len(set(public[items - len(trained)])) < 2 for each in shown for items in each.test):
+
+def _draw_public(labels: Ints, share: float) -> Bools:
+    """A random share of each category's items, which leaves it in both standings if it has two."""
+    sizes = np.bincount(labels)
+    rounded_share = np.floor(sizes * share + 0.5)
+    public_counts = np.minimum(np.maximum(rounded_share, 1), sizes - 1)
+    # A fresh shuffle, or the low ids would be the public ones.
+    by_category = np.lexsort((_secret_stream().random(len(labels)), labels))
+    category_starts = np.cumsum(sizes) - sizes
+    place_in_category = np.empty(len(labels), dtype=np.intp)
+    place_in_category[by_category] = np.arange(len(labels)) - category_starts[labels[by_category]]
+    is_public: Bools = place_in_category < public_counts[labels]
+    return is_public
+
+
+def _renumbered(experiment: Experiment, new_numbers: Ints) -> Experiment:
+    """The experiment with its items numbered anew. Test lists are sorted, since their order could tell."""
+    return Experiment(
+        experiment.n_train,
+        train=tuple(new_numbers[items] for items in experiment.train),
+        test=tuple(np.sort(new_numbers[items]) for items in experiment.test),
+        val=tuple(new_numbers[items] for items in experiment.val),
+    )
+
+
+def _check_both_shares(is_public: Bools) -> None:
+    if is_public.all() or not is_public.any():
         raise TaxoboardError(
             "there are too few test items for a public and a final share. Test on 2 or more per category."
         )
 
-    originals = dataset.ids.gather(tested)
-    ending = ".png" if all(name.rpartition(".")[2].lower() in IMAGE_ENDINGS for name in originals) else ""
-    opaque = pl.Series(
-        [f"hidden-{number:0{len(str(len(tested)))}}{ending}" for number in range(1, len(tested) + 1)]
-    )
-    ids = pl.concat([dataset.ids.gather(trained), opaque])
-    if ids.is_duplicated().any():
-        raise TaxoboardError(f"ids such as {opaque[0]!r} are kept for hidden items. Rename yours.")
-    labels = np.concatenate([dataset.labels[trained], np.full(len(tested), NONE)])
+
+def _opaque_ids(originals: pl.Series) -> pl.Series:
+    """An id that tells nothing for each item, such as hidden-007, with .png if all are images."""
+    are_images = all(name.rpartition(".")[2].lower() in IMAGE_ENDINGS for name in originals)
+    ending = ".png" if are_images else ""
+    digits = len(str(len(originals)))
+    return pl.Series([f"hidden-{number:0{digits}}{ending}" for number in range(1, len(originals) + 1)])
+
+
+def _secrets(dataset: Dataset, tested: Ints, opaque_ids: pl.Series, is_public: Bools) -> pl.DataFrame:
+    """A row for each hidden item. Its slices and text may hint at its label, so they go here too."""
     secrets = pl.DataFrame(
-        {"id": opaque, "original": originals, "label": label_column(dataset).gather(tested), "public": public}
+        {
+            "id": opaque_ids,
+            "original": dataset.ids.gather(tested),
+            "label": label_column(dataset).gather(tested),
+            "public": is_public,
+        }
     )
-    # A slice may tell something of the label, so it is a secret too.
-    secrets = secrets.with_columns(each.gather(tested) for each in slice_columns(dataset.slices))
+    secrets = secrets.with_columns(column.gather(tested) for column in slice_columns(dataset.slices))
     if dataset.texts is not None:
         secrets = secrets.with_columns(text=dataset.texts.gather(tested))
-    return Dataset(dataset.categories, ids, labels), shown, secrets
-
-
-def _public(labels: Ints, share: float) -> Bools:
-    """A share of each category, leaving it in both standings if it has two items."""
-    sizes = np.bincount(labels)
-    wanted = np.minimum(np.maximum(np.floor(sizes * share + 0.5), 1), sizes - 1)
-    # A fresh shuffle, or the low ids would be the public ones.
-    order = np.lexsort((_secret_stream().random(len(labels)), labels))
-    place = np.empty(len(labels), dtype=np.intp)
-    place[order] = np.arange(len(labels)) - (np.cumsum(sizes) - sizes)[labels[order]]
-    chosen: Bools = place < wanted[labels]
-    return chosen
+    return secrets

@@ -13,41 +13,46 @@ from taxoboard.errors import TaxoboardError, count, few
 def members_by_category(dataset: Dataset) -> list[Ints]:
     """Each category's items in order of id, so that a draw does not depend on the order of a file's rows."""
     by_id = dataset.ids.arg_sort().to_numpy().astype(np.intp)
-    return [by_id[each] for each in members_of(dataset.labels[by_id], len(dataset.categories))]
+    return [by_id[places] for places in members_of(dataset.labels[by_id], len(dataset.categories))]
 
 
 def check_enough(dataset: Dataset, n_train: int, n_test: int, *, allow_fewer: bool) -> None:
+    """Raise unless every category has enough items to train and to test on."""
     sizes = np.bincount(dataset.labels, minlength=len(dataset.categories))
     needed = n_train + (1 if allow_fewer else n_test)
-    if len(short := np.flatnonzero(sizes < needed)):
-        listed = few(
-            [dataset.categories.ids[category] for category in short[np.argsort(sizes[short], kind="stable")]]
-        )
-        would_do = not allow_fewer and sizes.min() > n_train
-        lenient = ", take the test items that are left with --allow-fewer" if would_do else ""
-        raise TaxoboardError(
-            f"{count(len(short), 'category has', 'categories have')} fewer than the {needed} items needed to "
-            f"train on {n_train} and test: {listed}, the first with {sizes.min()}. "
-            f"Lower --n-train or --n-test{lenient}, or --exclude them."
-        )
+    too_small = np.flatnonzero(sizes < needed)
+    if len(too_small) == 0:
+        return
+    smallest_first = too_small[np.argsort(sizes[too_small], kind="stable")]
+    listed = few([dataset.categories.ids[category] for category in smallest_first])
+    fewer_would_do = not allow_fewer and sizes.min() > n_train
+    leniency = ", take the test items that are left with --allow-fewer" if fewer_would_do else ""
+    raise TaxoboardError(
+        f"{count(len(too_small), 'category has', 'categories have')} fewer than the {needed} items needed to "
+        f"train on {n_train} and test: {listed}, the first with {sizes.min()}. "
+        f"Lower --n-train or --n-test{leniency}, or --exclude them."
+    )
 
 
 def draw(
     members: Sequence[Ints], n_trains: Sequence[int], n_test: int, trials: int, seed: int
 ) -> list[Experiment]:
-    """Each split is drawn afresh from each category's members, from a stream of its own."""
+    """Splits that are each drawn afresh from every category's `members`, with a stream of their own."""
     items = np.concatenate(members)
-    sizes = np.array([len(each) for each in members])
-    category = np.repeat(np.arange(len(members)), sizes)
-    place = np.arange(len(items)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    sizes = np.array([len(category_items) for category_items in members])
+    categories = np.repeat(np.arange(len(members)), sizes)
+    place_in_category = np.arange(len(items)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
     experiments = []
     for n_train in n_trains:
-        train, test = [], []
+        is_train = place_in_category < n_train
+        is_test = ~is_train & (place_in_category < n_train + n_test)
+        train = []
+        test = []
         for trial in range(trials):
             chance = np.random.default_rng([seed, n_train, trial]).random(len(items))
-            shuffled = items[np.lexsort((chance, category))]
-            train.append(np.sort(shuffled[place < n_train]))
-            test.append(np.sort(shuffled[(place >= n_train) & (place < n_train + n_test)]))
+            shuffled = items[np.lexsort((chance, categories))]  # within each category
+            train.append(np.sort(shuffled[is_train]))
+            test.append(np.sort(shuffled[is_test]))
         experiments.append(Experiment(n_train, tuple(train), tuple(test)))
     return experiments

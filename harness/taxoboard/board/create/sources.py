@@ -17,11 +17,14 @@ from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, item
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.benchmark.splits import read_splits
 
-N_TRAIN_OF_2007, N_TEST_OF_2007, TRIALS_OF_2007 = (5, 10, 20, 50), 25, 10
+N_TRAIN_OF_2007 = (5, 10, 20, 50)
+N_TEST_OF_2007 = 25
+TRIALS_OF_2007 = 10
 
 
 def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
-    given = LabelOptions(
+    """The items of a folder of images or a table, or none where there is only a list of categories."""
+    label_options = LabelOptions(
         command="init",
         classes=() if options.classes is None else read_classes(options.classes),
         exclude=options.exclude,
@@ -33,45 +36,47 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         texts=options.texts,
         test_only=options.fixed,
     )
-    if (
-        options.slices is not None
-        and len(options.slices)
-        and options.labels is None
-        and options.splits is None
-    ):
+    table = options.splits if options.labels is None else options.labels
+    if table is None and options.slices is not None and len(options.slices):
         raise TaxoboardError("--slice names a column of the labels. Give them with --labels.")
-    if options.texts is not None and options.labels is None and options.splits is None:
+    if table is None and options.texts is not None:
         raise TaxoboardError("texts are a column of the labels, and there is no table of labels.")
+
     if options.images:
-        return read_image_folder(Path(options.images), given)
+        return read_image_folder(Path(options.images), label_options)
     if options.has_items:
-        return read_labels(options.splits if options.labels is None else options.labels, given)
-    if not given.classes:
+        return read_labels(table, label_options)
+    if not label_options.classes:
         raise TaxoboardError(
             "say what the board is made of: --images FOLDER, --labels FILE or --classes FILE."
         )
-    return items_of(pl.DataFrame(schema={"id": pl.String, "label": pl.String}), given, str)
+    return items_of(pl.DataFrame(schema={"id": pl.String, "label": pl.String}), label_options, str)
 
 
 def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Experiment]]:
+    """How the splits are made, and the splits. A board with no items has none."""
     dataset = items.dataset
     if options.splits is not None:
         return Protocol(splits="supplied"), read_splits(options.splits, dataset.ids, items.dropped)
+
     n_trains = options.n_train or N_TRAIN_OF_2007
     trials = TRIALS_OF_2007 if options.trials is None else options.trials
     if not options.has_items:
-        repeated = {} if options.fixed else {"n_train": n_trains, "trials": trials}
-        return Protocol.of(splits="none", n_test=options.n_test, **repeated), []
+        if options.fixed:
+            return Protocol.of(splits="none", n_test=options.n_test), []
+        return Protocol.of(splits="none", n_test=options.n_test, n_train=n_trains, trials=trials), []
+
     if dataset.ids.is_empty():
         raise TaxoboardError("no item is left once those categories are excluded.")
     if options.fixed:
         return Protocol(splits="fixed"), [Experiment.fixed(len(dataset.ids))]
-    drawing = (options.n_train, options.n_test, options.trials, options.seed)
-    if "role" in items.marks.columns and all(each is None for each in drawing):
+    drawing_options = (options.n_train, options.n_test, options.trials, options.seed)
+    if "role" in items.marks.columns and all(option is None for option in drawing_options):
         return Protocol(splits="supplied"), read_splits(items.marks.select("role", "id"), dataset.ids)
 
-    n_test, seed = N_TEST_OF_2007 if options.n_test is None else options.n_test, options.seed or 0
-    drawn = Protocol.of(splits="drawn", n_train=n_trains, trials=trials, n_test=n_test, seed=seed)
-    check_enough(dataset, max(drawn.n_train), n_test, allow_fewer=options.allow_fewer)
-    members, draw_splits = members_by_category(dataset), draw_with_one_test_list if options.hidden else draw
-    return drawn, draw_splits(members, drawn.n_train, n_test, trials, seed)
+    n_test = N_TEST_OF_2007 if options.n_test is None else options.n_test
+    seed = options.seed or 0
+    protocol = Protocol.of(splits="drawn", n_train=n_trains, trials=trials, n_test=n_test, seed=seed)
+    check_enough(dataset, max(protocol.n_train), n_test, allow_fewer=options.allow_fewer)
+    draw_splits = draw_with_one_test_list if options.hidden else draw
+    return protocol, draw_splits(members_by_category(dataset), protocol.n_train, n_test, trials, seed)

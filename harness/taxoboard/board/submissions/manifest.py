@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from taxoboard.board.schema import FORMAT, Name, Schema, WebLink
+from taxoboard.board.schema import FORMAT, Hex256, Name, Schema, WebLink
 from taxoboard.core.facts import tidy_facts
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import limits
@@ -16,8 +16,8 @@ MANIFEST_FILE = "submission.yaml"
 Text = Annotated[str, Field(max_length=10_000)]
 
 
-def _facts(given: Any) -> Any:
-    return tidy_facts(given) if isinstance(given, Mapping) else given
+def _tidy_if_mapping(facts: Any) -> Any:
+    return tidy_facts(facts) if isinstance(facts, Mapping) else facts
 
 
 class About(Schema):
@@ -28,21 +28,23 @@ class About(Schema):
     url: WebLink | None = None
     description: Text = ""
     extra_data: bool = False
-    facts: Annotated[dict[str, str], BeforeValidator(_facts)] = Field(default_factory=dict)
+    facts: Annotated[dict[str, str], BeforeValidator(_tidy_if_mapping)] = Field(default_factory=dict)
     settings: dict[Name, Text] = Field(default_factory=dict, max_length=100)
     """A run's record: seed, backbone, versions."""
 
 
 class Manifest(About):
+    """The whole of submission.yaml: what is said of a method, and what ties it to its predictions."""
+
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     sources: dict[Text, Text] = Field(default_factory=dict)
     """The SHA-256 of each file that was submitted."""
     splits_fingerprint: Text
-    predictions_sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    predictions_sha256: Hex256
     late: bool = False
-    """Written for a closed challenge. Only the record of attempts can say that an entry is on time."""
+    """Whether it was made after the challenge ended. Only the record of attempts can say it was on time."""
     signature: Text = ""
-    """Made with the team's token."""
+    """Of the `claim`, made with the team's token."""
 
     @property
     def data_file(self) -> str:
@@ -61,5 +63,5 @@ class Manifest(About):
 
 
 def data_file(sha256: str) -> str:
-    """Named by its content, so that a replacement can be written before the old one goes."""
+    """The name of a file of predictions. It follows the content, so a new one can lie beside the old."""
     return f"predictions-{sha256[:12]}.npz"

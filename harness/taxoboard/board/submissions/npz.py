@@ -16,57 +16,82 @@ from taxoboard.readers import limits
 from taxoboard.readers.formats.text import parsing
 from taxoboard.readers.predictions.probabilities import are_distributions
 
-_OF_ANSWERS = ("ranked", "votes", "confidence", "probabilities")
-_IMPROBABLE = "its probabilities are not valid"
+_ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", "probabilities"}
+_ARRAYS_OF_MATRICES = {"cells", "rates"}
+_BAD_PROBABILITIES = "its probabilities are not valid"
 
 
 def to_npz(predictions: Predictions) -> bytes:
+    """The file that holds the predictions of every experiment."""
     arrays: dict[str, Array] = {}
-    for n_train, each in predictions.items():
-        if isinstance(each, Confusions):
-            arrays[_key("cells", n_train)] = np.array([each.trial, each.true, each.predicted], dtype=np.int32)
-            arrays[_key("rates", n_train)] = each.rate
-        else:
-            arrays[_key("ranked", n_train)] = np.ascontiguousarray(each.ranked)
-            if each.votes is not None:
-                arrays[_key("votes", n_train)] = np.ascontiguousarray(each.votes)
-            if each.confidence is not None:
-                arrays[_key("confidence", n_train)] = pack_confidence(each.confidence)
-            if each.probabilities is not None:
-                arrays[_key("probabilities", n_train)] = pack_probabilities(each.probabilities)
-    if (size := sum(array.nbytes for array in arrays.values())) > limits.TABLE_BYTES - limits.MB:
+    for n_train, entered in predictions.items():
+        for name, array in _arrays_of(entered).items():
+            arrays[_key(name, n_train)] = array
+
+    size = sum(array.nbytes for array in arrays.values())
+    if size > limits.TABLE_BYTES - limits.MB:
         raise TaxoboardError(
             f"it would take {size // limits.MB:,} MB, over the limit of {limits.TABLE_BYTES // limits.MB}. "
             "Send fewer runs, or labels in place of probabilities."
         )
+    buffer = io.BytesIO()
     # numpy.savez_compressed takes three times as long, for a file that is a twelfth smaller.
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w") as member:
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for key, array in arrays.items():
+            with archive.open(f"{key}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
     return buffer.getvalue()
 
 
+def _arrays_of(entered: Answers | Confusions) -> dict[str, Array]:
+    """The arrays that store one experiment, by name."""
+    if isinstance(entered, Confusions):
+        cells = np.array([entered.trial, entered.true, entered.predicted], dtype=np.int32)
+        return {"cells": cells, "rates": entered.rate}
+    arrays = {"ranked": np.ascontiguousarray(entered.ranked)}
+    if entered.votes is not None:
+        arrays["votes"] = np.ascontiguousarray(entered.votes)
+    if entered.confidence is not None:
+        arrays["confidence"] = pack_confidence(entered.confidence)
+    if entered.probabilities is not None:
+        arrays["probabilities"] = pack_probabilities(entered.probabilities)
+    return arrays
+
+
 def from_npz(data: bytes, benchmark: Benchmark) -> Predictions:
+    """The predictions in a file, which must fit the benchmark in every shape and value."""
     with parsing("stored predictions"):
         limits.check_archive(zipfile.ZipFile(io.BytesIO(data)), limits.TABLE_BYTES, limits.TABLE_BYTES)
         with np.load(io.BytesIO(data), allow_pickle=False) as file:
-            arrays = {name: np.asarray(file[name]) for name in file.files}
+            unclaimed = {key: np.asarray(file[key]) for key in file.files}
+
     predictions: Predictions = {}
     for experiment in benchmark.experiments:
-        keys = {part: _key(part, experiment.n_train) for part in (*_OF_ANSWERS, "cells", "rates")}
-        own = {part: arrays.pop(key) for part, key in keys.items() if key in arrays}
-        if own.keys() == {"cells", "rates"}:
-            predictions[experiment.n_train] = _confusions(own, experiment, benchmark)
-        elif own:
-            predictions[experiment.n_train] = _answers(own, experiment, benchmark)
-    _require(not arrays, f"it holds arrays for no experiment of this board: {few(list(arrays))}")
+        arrays = {}
+        for name in _ARRAYS_OF_ANSWERS | _ARRAYS_OF_MATRICES:
+            key = _key(name, experiment.n_train)
+            if key in unclaimed:
+                arrays[name] = unclaimed.pop(key)
+        if arrays.keys() == _ARRAYS_OF_MATRICES:
+            predictions[experiment.n_train] = _confusions(arrays, experiment, benchmark)
+        elif arrays:
+            predictions[experiment.n_train] = _answers(arrays, experiment, benchmark)
+    _require(not unclaimed, f"it holds arrays for no experiment of this board: {few(list(unclaimed))}")
     _require(bool(predictions), "it holds no predictions")
     return predictions
 
 
-def _key(part: str, n_train: NTrain) -> str:
-    return part if n_train is None else f"{part}_{n_train}"
+def most_runs(experiment: Experiment) -> int:
+    """How many runs an entry may have. Only an experiment of one trial takes more than one."""
+    if experiment.trials != 1:
+        return 1
+    that_fit = limits.RUN_ROWS // max(len(experiment.items), 1)
+    return min(limits.RUNS, max(1, that_fit))
+
+
+def _key(name: str, n_train: NTrain) -> str:
+    """What an experiment's array is called in the file."""
+    return name if n_train is None else f"{name}_{n_train}"
 
 
 def _require(holds: bool | np.bool_, fault: str) -> None:
@@ -75,59 +100,79 @@ def _require(holds: bool | np.bool_, fault: str) -> None:
 
 
 def _within(array: Array, low: int, end: int) -> bool:
-    return array.dtype.kind == "i" and (array.size == 0 or bool(low <= array.min() and array.max() < end))
+    """Whether it holds only whole numbers from `low` to below `end`."""
+    if array.dtype.kind != "i":
+        return False
+    return array.size == 0 or bool(low <= array.min() and array.max() < end)
 
 
 def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Benchmark) -> Answers:
-    items, size = len(experiment.items), len(benchmark.categories)
-    _require("ranked" in arrays and arrays.keys() <= set(_OF_ANSWERS), "it mixes kinds of prediction")
-    ranked, votes = arrays["ranked"], arrays.get("votes")
-    rows = len(ranked) if ranked.ndim == 2 and 1 <= ranked.shape[1] <= TOP else 0
-    runs, rest = divmod(rows, max(items, 1))
-    _require(
-        items > 0 and rest == 0 and 0 < runs <= most_runs(experiment),
-        "it has not one answer for each test item",
-    )
-    _require(_within(ranked, NONE, size), "it has answers that are not categories")
+    _require("ranked" in arrays and arrays.keys() <= _ARRAYS_OF_ANSWERS, "it mixes kinds of prediction")
+    category_count = len(benchmark.categories)
+
+    ranked = arrays["ranked"]
+    _require(_has_whole_runs(ranked, experiment), "it has not one answer for each test item")
+    _require(_within(ranked, NONE, category_count), "it has answers that are not categories")
+
+    votes = arrays.get("votes")
     if votes is not None:
-        fits = votes.shape[1:] == (2,) and _within(votes[:, 0], 0, rows) and _within(votes[:, 1], 0, size)
-        _require(
-            fits and (np.diff(votes[:, 0] * np.int64(size) + votes[:, 1]) > 0).all(),
-            "its one-vs-rest votes are not valid",
-        )
-    confidence, probabilities = arrays.get("confidence"), arrays.get("probabilities")
+        _require(_are_votes(votes, len(ranked), category_count), "its one-vs-rest votes are not valid")
+
+    confidence = arrays.get("confidence")
     if confidence is not None:
-        _require(confidence.dtype == np.uint8 and confidence.shape == (2, *ranked.T.shape), _IMPROBABLE)
+        _require(confidence.dtype == np.uint8, _BAD_PROBABILITIES)
+        _require(confidence.shape == (2, *ranked.T.shape), _BAD_PROBABILITIES)
         confidence = unpack_confidence(confidence)
+
+    probabilities = arrays.get("probabilities")
     if probabilities is not None:
-        _require(probabilities.dtype.kind == "f" and probabilities.shape == (rows, size), _IMPROBABLE)
-        _require(are_distributions(probabilities, 0.11).all(), _IMPROBABLE)
+        _require(probabilities.dtype.kind == "f", _BAD_PROBABILITIES)
+        _require(probabilities.shape == (len(ranked), category_count), _BAD_PROBABILITIES)
+        _require(are_distributions(probabilities, 0.11).all(), _BAD_PROBABILITIES)
     return Answers(ranked, votes, confidence, probabilities)
 
 
-def most_runs(experiment: Experiment, otherwise: int = 1) -> int:
-    """Only an experiment of one trial takes runs."""
-    most = min(limits.RUNS, max(1, limits.RUN_ROWS // max(len(experiment.items), 1)))
-    return most if experiment.trials == 1 else otherwise
+def _has_whole_runs(ranked: Array, experiment: Experiment) -> bool:
+    """Whether the answers have a row for each test item, once or for each of several runs."""
+    if ranked.ndim != 2 or not 1 <= ranked.shape[1] <= TOP or len(experiment.items) == 0:
+        return False
+    runs, rest = divmod(len(ranked), len(experiment.items))
+    return rest == 0 and 0 < runs <= most_runs(experiment)
+
+
+def _are_votes(votes: Array, row_count: int, category_count: int) -> bool:
+    """Whether they are pairs of a row and a category, in order and each once."""
+    if votes.shape[1:] != (2,):
+        return False
+    rows, categories = votes.T
+    if not (_within(rows, 0, row_count) and _within(categories, 0, category_count)):
+        return False
+    return bool((np.diff(rows * np.int64(category_count) + categories) > 0).all())
 
 
 def _confusions(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Benchmark) -> Confusions:
     _require(not benchmark.hidden, "it holds confusion matrices, but this board's labels are hidden")
-    cells, rate, size = arrays["cells"], arrays["rates"], len(benchmark.categories)
-    _require(
-        rate.ndim == 1 and rate.size > 0 and rate.dtype == np.float64 and cells.shape == (3, len(rate)),
-        "its matrices are not whole",
+    category_count = len(benchmark.categories)
+
+    rates = arrays["rates"]
+    has_rates = rates.ndim == 1 and rates.size > 0 and rates.dtype == np.float64
+    _require(has_rates and arrays["cells"].shape == (3, len(rates)), "its matrices are not whole")
+
+    trial, true, predicted = arrays["cells"]
+    most_matrices = most_runs(experiment) if experiment.trials == 1 else experiment.trials
+    is_in_range = (
+        _within(trial, 0, most_matrices)
+        and _within(true, 0, category_count)
+        and _within(predicted, NONE, category_count)
+        and ((rates > 0) & (rates <= 1)).all()
     )
-    trial, true, predicted = cells
-    fits = (
-        _within(trial, 0, most_runs(experiment, experiment.trials))
-        and _within(true, 0, size)
-        and _within(predicted, NONE, size)
-    )
-    _require(fits and ((rate > 0) & (rate <= 1)).all(), "its matrices have cells out of range")
-    trials = len(np.unique(trial))
-    is_whole = experiment.trials == 1 or trials in (1, experiment.trials)
-    _require(trials == trial.max() + 1 and is_whole, "it lacks the matrix of a trial")
-    sums = np.bincount(trial * np.int64(size) + true, rate)
-    _require(np.allclose(sums[sums > 0], 1, rtol=0, atol=1e-9), "its matrices' rows do not sum to 1")
-    return Confusions(trials, size, trial, true, predicted, rate)
+    _require(is_in_range, "its matrices have cells out of range")
+
+    # One matrix may be the average of all trials.
+    matrix_count = len(np.unique(trial))
+    has_all_trials = experiment.trials == 1 or matrix_count in (1, experiment.trials)
+    _require(matrix_count == trial.max() + 1 and has_all_trials, "it lacks the matrix of a trial")
+
+    row_sums = np.bincount(trial * np.int64(category_count) + true, rates)
+    _require(np.allclose(row_sums[row_sums > 0], 1, rtol=0, atol=1e-9), "its matrices' rows do not sum to 1")
+    return Confusions(matrix_count, category_count, trial, true, predicted, rates)

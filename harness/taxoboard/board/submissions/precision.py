@@ -9,7 +9,7 @@ STEPS = 2**16 - 1
 
 
 def pack_confidence(confidence: Array) -> Array:
-    """(2, ranks, rows): the high bytes, then the low, which compress better apart.
+    """The probabilities as bytes, 2 × ranks × rows: the high, then the low, which compress better apart.
 
     Rounding up keeps each probability in its bin, since those are closed on the right.
     """
@@ -17,20 +17,27 @@ def pack_confidence(confidence: Array) -> Array:
     return np.ascontiguousarray([steps >> 8, steps & 255], dtype=np.uint8)
 
 
-def unpack_confidence(planes: Array) -> Array:
-    return np.asarray((planes[0] * np.float32(256) + planes[1]).T / np.float32(STEPS))
+def unpack_confidence(packed: Array) -> Array:
+    """The probabilities, rows × ranks, that `pack_confidence` packed."""
+    high, low = packed
+    steps = high * np.float32(256) + low
+    return np.asarray(steps.T / np.float32(STEPS))
 
 
 def pack_probabilities(probabilities: Array) -> Array:
-    """In single precision, unless that would tie enough of them to move AUROC, as with naive Bayes."""
+    """The probabilities in single precision, unless so many would tie that AUROC moves, as in naive Bayes."""
     if probabilities.dtype.itemsize <= 4:
         return np.ascontiguousarray(probabilities)
-    rows = len(probabilities)
-    columns = (np.sort(column) for column in probabilities.T)
-    new_ties = sum(_tied_pairs(column.astype(np.float32)) - _tied_pairs(column) for column in columns)
-    return np.ascontiguousarray(probabilities, dtype=np.float32 if new_ties <= 1e-5 * rows**2 else np.float64)
+    new_ties = 0
+    for column in probabilities.T:
+        ordered = np.sort(column)
+        new_ties += _tied_pairs(ordered.astype(np.float32)) - _tied_pairs(ordered)
+    is_harmless = new_ties <= 1e-5 * len(probabilities) ** 2
+    return np.ascontiguousarray(probabilities, dtype=np.float32 if is_harmless else np.float64)
 
 
 def _tied_pairs(ordered: Array) -> int:
-    lengths = np.diff(np.flatnonzero(np.diff(ordered, prepend=-1, append=2)))
-    return int((lengths * (lengths - 1) // 2).sum())
+    """How many pairs of some sorted probabilities are equal."""
+    run_edges = np.flatnonzero(np.diff(ordered, prepend=-1, append=2))
+    run_lengths = np.diff(run_edges)
+    return int((run_lengths * (run_lengths - 1) // 2).sum())

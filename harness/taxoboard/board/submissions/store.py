@@ -1,39 +1,56 @@
-"""Loads an entry from its folder, and writes one."""
+"""The submissions/ folder: a folder for each entry, and no shared index."""
 
 import hashlib
 import os
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import FORMAT
 from taxoboard.board.settings import SUBMISSIONS
-from taxoboard.board.submissions.folders import entry_folders, owned_folder
 from taxoboard.board.submissions.manifest import MANIFEST_FILE, About, Manifest, data_file
 from taxoboard.board.submissions.npz import from_npz, most_runs, to_npz
 from taxoboard.board.writing import write_together
 from taxoboard.core.names import folder_name, one_line
-from taxoboard.core.predictions import Answers, Invalid, Predictions, Submission
+from taxoboard.core.predictions import Invalid, Predictions, Submission
 from taxoboard.errors import TaxoboardError, naming, quote
 from taxoboard.files import PARTIAL, new_folder, remove, write_all
 from taxoboard.readers import limits
 from taxoboard.readers.formats.text import read_bytes
 
 LONGEST_PROBLEM = 600
-OTHER_SPLITS = "it was made for other splits or categories"
 
 
 @dataclass(frozen=True, eq=False)
-class Stored:
+class StoredEntry:
+    """A valid entry, as its folder holds it."""
+
     folder: Path
     manifest: Manifest
     submission: Submission
 
 
-def load_submission(folder: Path, board: BoardFolder) -> Stored:
-    if folder.is_symlink() or any(each.is_symlink() for each in folder.iterdir()):
+class OtherSplitsError(TaxoboardError):
+    """An entry whose `fingerprint` is not the board's."""
+
+    fingerprint: str
+
+
+def entry_folders(board: Path) -> list[Path]:
+    """The folders of a board's entries. Links are among them, to be listed as invalid."""
+    paths = (board / SUBMISSIONS).glob("[!.]*")
+    return sorted(path for path in paths if path.is_symlink() or path.is_dir())
+
+
+def owned_folder(team: str, name: str) -> str:
+    """The name of the folder where a registered team keeps an entry, so that two teams may use one name."""
+    return folder_name(f"{team}\n{name}")  # no name holds a line break
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest in an entry's folder. No link is followed."""
+    if folder.is_symlink() or any(path.is_symlink() for path in folder.iterdir()):
         raise TaxoboardError(
             f"{folder}: it is a link, or holds one. Keep only what `taxoboard submit` wrote."
         )
@@ -41,25 +58,33 @@ def load_submission(folder: Path, board: BoardFolder) -> Stored:
         raise TaxoboardError(
             f"{folder}: it has no {MANIFEST_FILE}. Restore it from git, or submit again with --replace."
         )
-    manifest = Manifest.read(folder / MANIFEST_FILE, limits.MANIFEST_BYTES)
-    with naming(folder):
-        if folder.name not in (folder_name(manifest.name), owned_folder(manifest.team, manifest.name)):
-            raise TaxoboardError(
-                f"a method called {quote(manifest.name)} belongs in a folder called "
-                f"{folder_name(manifest.name)}, unless a team owns it. Rename it."
-            )
-        if not board.has_fingerprint(manifest.splits_fingerprint):
-            raise TaxoboardError(
-                f"{OTHER_SPLITS}. If protocol/ has changed since, restore that; if not, "
-                "submit the predictions to this board with --replace."
-            )
+    return Manifest.read(folder / MANIFEST_FILE, limits.MANIFEST_BYTES)
+
+
+def load_submission(folder: Path, board: BoardFolder) -> StoredEntry:
+    """The entry in a folder, which must be whole and made for this board."""
+    manifest = read_manifest(folder)
+    if folder.name not in (folder_name(manifest.name), owned_folder(manifest.team, manifest.name)):
+        raise TaxoboardError(
+            f"{folder}: a method called {quote(manifest.name)} belongs in a folder called "
+            f"{folder_name(manifest.name)}, unless a team owns it. Rename it."
+        )
+    if not board.has_fingerprint(manifest.splits_fingerprint):
+        error = OtherSplitsError(
+            f"{folder}: it was made for other splits or categories. If protocol/ has changed since, "
+            "restore that; if not, submit the predictions to this board with --replace."
+        )
+        error.fingerprint = manifest.splits_fingerprint
+        raise error
     predictions = load_predictions(folder, manifest.predictions_sha256, board)
     about = manifest.model_dump(include=set(About.model_fields))
-    return Stored(folder, manifest, Submission(predictions=predictions, **about))
+    return StoredEntry(folder, manifest, Submission(predictions=predictions, **about))
 
 
 def load_predictions(folder: Path, sha256: str, board: BoardFolder) -> Predictions:
-    with naming(path := folder / data_file(sha256)):
+    """The predictions with this hash, from their file in `folder`."""
+    path = folder / data_file(sha256)
+    with naming(path):
         data = read_bytes(path) if path.exists() else b""
         if hashlib.sha256(data).hexdigest() != sha256:
             fault = "does not match its hash" if data else "is missing or empty"
@@ -67,29 +92,31 @@ def load_predictions(folder: Path, sha256: str, board: BoardFolder) -> Predictio
         return from_npz(data, board.visible)
 
 
-def load_all(board: BoardFolder, chosen: list[Path] | None = None) -> tuple[list[Stored], list[Invalid]]:
-    """Entries, and apart from them those that are damaged."""
-    _ = board.fingerprint  # a fault of the board's own is not a submission's
+def load_all(board: BoardFolder) -> tuple[list[StoredEntry], list[Invalid]]:
+    """A board's valid entries, and apart from them those that are damaged."""
+    valid, errors = load_folders(board, entry_folders(board.path))
+    if not valid:
+        _check_protocol(board, list(errors.values()))
+    return valid, [as_invalid(folder, str(error)) for folder, error in errors.items()]
 
-    def load(folder: Path) -> Stored | Invalid:
+
+def load_folders(board: BoardFolder, folders: list[Path]) -> tuple[list[StoredEntry], dict[Path, Exception]]:
+    """The valid entries in some folders, and what is wrong with each of the others."""
+    board.load_lists()
+    valid = []
+    errors: dict[Path, Exception] = {}
+    for folder in folders:
         try:
-            return load_submission(folder, board)
+            valid.append(load_submission(folder, board))
         except (TaxoboardError, OSError) as error:
-            return as_invalid(folder, str(error))
-
-    with ThreadPoolExecutor(2) as pool:  # hashing and unpacking release the interpreter's lock
-        loaded = [*pool.map(load, entry_folders(board.path) if chosen is None else chosen)]
-    valid = [each for each in loaded if isinstance(each, Stored)]
-    invalid = [each for each in loaded if isinstance(each, Invalid)]
-    if chosen is None and not valid and len(invalid) > 1 and all(OTHER_SPLITS in x.problem for x in invalid):
-        _check_protocol(board)
-    return valid, invalid
+            errors[folder] = error.with_traceback(None)  # whose frames would keep the file in memory
+    return valid, errors
 
 
-def _check_protocol(board: BoardFolder) -> None:
-    """Where all entries agree with each other and not with the board, it is the board that has changed."""
-    manifests = (Manifest.read(each / MANIFEST_FILE) for each in entry_folders(board.path))
-    if len({each.splits_fingerprint for each in manifests}) == 1:
+def _check_protocol(board: BoardFolder, errors: list[Exception]) -> None:
+    """Blame the board where all its entries agree with each other, and not with it."""
+    fingerprints = [error.fingerprint for error in errors if isinstance(error, OtherSplitsError)]
+    if len(fingerprints) == len(errors) > 1 and len(set(fingerprints)) == 1:
         raise TaxoboardError(
             f"{board.path / 'protocol'}: its splits or its order of categories are not those that all "
             "entries were made for. Restore splits.parquet and categories.csv from git or a backup."
@@ -97,41 +124,55 @@ def _check_protocol(board: BoardFolder) -> None:
 
 
 def as_invalid(folder: Path, problem: str) -> Invalid:
-    """The site shows it, so it must be short text that does not depend on where the board lies."""
+    """An entry's fault as the site shows it: short text that does not depend on where the board lies."""
     problem = problem.replace(str(folder), f"{SUBMISSIONS}/{folder.name}")
-    name, problem = (os.fsencode(each).decode(errors="replace") for each in (folder.name, problem))
-    return Invalid(name, one_line(problem, LONGEST_PROBLEM))
+    return Invalid(printable(folder.name), one_line(printable(problem), LONGEST_PROBLEM))
+
+
+def printable(text: str) -> str:
+    """Text that may hold a file's name, with any bytes that are not UTF-8 replaced."""
+    return os.fsencode(text).decode(errors="replace")
 
 
 def pack(
     board: BoardFolder, about: About, predictions: Predictions, sources: Mapping[str, str]
 ) -> tuple[Manifest, bytes]:
-    data, keys = to_npz(predictions), board.visible.keys
-    runs = {n_train: keys[n_train].runs_of(each) for n_train, each in predictions.items()}
-    for n_train, number in runs.items():
-        if number > (most := most_runs(keys[n_train].experiment)):
-            raise TaxoboardError(f"it has {number} runs, and this board takes {most} at most.")
-    # Where it can, an entry stays readable by the release that made its board.
-    has_probabilities = any(isinstance(x, Answers) and x.confidence is not None for x in predictions.values())
-    version = FORMAT if max(runs.values()) > 1 or has_probabilities or about.facts else board.settings.format
-    hashes = {"splits_fingerprint": board.fingerprint, "predictions_sha256": hashlib.sha256(data).hexdigest()}
-    return Manifest.of(**about.model_dump(), format=version, sources=sources, **hashes), data
+    """The manifest and the npz file that store an entry. `sources` has the hash of each submitted file."""
+    data = to_npz(predictions)
+    for n_train, entered in predictions.items():
+        key = board.visible.keys[n_train]
+        runs = key.runs_of(entered)
+        most = most_runs(key.experiment)
+        if runs > most:
+            raise TaxoboardError(f"it has {runs} runs, and this board takes {most} at most.")
+    manifest = Manifest.of(
+        **about.model_dump(),
+        format=FORMAT,
+        sources=sources,
+        splits_fingerprint=board.fingerprint,
+        predictions_sha256=hashlib.sha256(data).hexdigest(),
+    )
+    return manifest, data
 
 
-def write(folder: Path, manifest: Manifest, data: bytes, beside: Mapping[str, bytes]) -> None:
-    """Under the lock, and in one step with any files `beside` it, named from the board's folder."""
+def write(folder: Path, manifest: Manifest, data: bytes, other_files: Mapping[str, bytes]) -> None:
+    """Write an entry, in one step with `other_files`, which are named from the board's folder.
+
+    The caller holds the lock.
+    """
     # The manifest goes last: until then, the old one still names the old data.
     files = {manifest.data_file: data, MANIFEST_FILE: manifest.to_yaml()}
     if folder.is_symlink():
         folder.unlink()
-    if beside:
-        own = {f"{SUBMISSIONS}/{folder.name}/{name}": content for name, content in files.items()}
-        write_together(folder.parent.parent, {**beside, **own})
+    if other_files:
+        entry_files = {f"{SUBMISSIONS}/{folder.name}/{name}": content for name, content in files.items()}
+        write_together(folder.parent.parent, {**other_files, **entry_files})
     elif folder.exists():
         write_all(folder, files)
     else:
         with new_folder(folder) as staging:
             write_all(staging, files)
-    for stale in [*folder.glob("predictions-*.npz"), *folder.glob(f"{PARTIAL}*")]:
-        if stale.name not in files:
-            remove(stale)
+
+    for path in [*folder.glob("predictions-*.npz"), *folder.glob(f"{PARTIAL}*")]:
+        if path.name not in files:
+            remove(path)

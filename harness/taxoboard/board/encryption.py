@@ -19,17 +19,21 @@ def new_key() -> bytes:
 
 
 def find_key(folder: Path) -> bytes | None:
-    """The board's own key file comes first, so that a variable set for another board does no harm."""
+    """The organiser's key, if it is at hand.
+
+    The board's own key file comes first, so that a variable set for another board does no harm.
+    """
     if (folder / KEY_FILE).is_file():
         return (folder / KEY_FILE).read_bytes().strip()
     return os.environ.get(KEY_VARIABLE, "").strip().encode() or None
 
 
-def seal(secrets: pl.DataFrame, key: bytes) -> bytes:
-    return Fernet(key).encrypt(secrets.write_csv().encode())
+def seal(table: pl.DataFrame, key: bytes) -> bytes:
+    """The table as encrypted CSV."""
+    return Fernet(key).encrypt(table.write_csv().encode())
 
 
-def require_key(folder: Path) -> bytes:
+def _require_key(folder: Path) -> bytes:
     key = find_key(folder)
     if key is None:
         raise TaxoboardError(
@@ -41,8 +45,8 @@ def require_key(folder: Path) -> bytes:
 
 
 def unseal(folder: Path, name: str) -> pl.DataFrame:
-    """A table, as text."""
-    key = require_key(folder)
+    """The table in the board's encrypted file `name`, with every cell as text."""
+    key = _require_key(folder)
     with naming(folder / name):
         try:
             plain = Fernet(key).decrypt(read_bytes(folder / name).strip())

@@ -1,0 +1,64 @@
+"""What a team may know of its own place in a challenge. It holds no figure that the open site would not."""
+
+from dataclasses import dataclass
+
+from taxoboard.board.challenge.referee import Referee
+from taxoboard.board.challenge.rules import allowance_of
+from taxoboard.board.challenge.teams import team_named
+from taxoboard.board.entries import predictions_of
+from taxoboard.board.folder import BoardFolder
+from taxoboard.board.submissions.submit import as_on_site
+from taxoboard.core.attempts import Attempt
+from taxoboard.core.splits import NTrain
+from taxoboard.leaderboard.history import scores_of
+
+
+@dataclass(frozen=True)
+class TeamEntry:
+    """One of a team's entries that stand."""
+
+    name: str
+    picked: bool
+    """Whether the team has picked it for the final standings."""
+    scores: dict[NTrain, float]
+    """On the ranking measure by N_train, to four places. Of hidden labels, only the public share counts."""
+
+
+@dataclass(frozen=True)
+class TeamStatus:
+    """A team's entries, and how many more it may make."""
+
+    team: str
+    rank_by: str
+    """The measure of the entries' scores."""
+    entries: tuple[TeamEntry, ...]
+    final_entries: int | None
+    """How many entries it may pick."""
+    left_today: int | None
+    """None is no limit, as for `left_in_all`."""
+    left_in_all: int | None
+
+
+def status_of(board: BoardFolder, team_name: str, method: str | None) -> TeamStatus:
+    """A registered team's status, with all its entries or only the one called `method`."""
+    team = team_named(board.path, team_name)
+    referee = Referee(board)
+    entries = [
+        TeamEntry(name, picked=name in team.picks, scores=_public_scores(board, attempt))
+        for name, attempt in referee.entries_of(team.name).items()
+        if method in (None, name)
+    ]
+    allowance = allowance_of(referee.rules, referee.attempts, team.name, referee.time)
+    return TeamStatus(
+        team=team.name,
+        rank_by=board.settings.rank_by,
+        entries=tuple(entries),
+        final_entries=referee.final_entries,
+        left_today=allowance.today,
+        left_in_all=allowance.in_all,
+    )
+
+
+def _public_scores(board: BoardFolder, attempt: Attempt) -> dict[NTrain, float]:
+    scores = scores_of(predictions_of(board, attempt), board.public_benchmark, board.settings.rank_by)
+    return {n_train: as_on_site(score) for n_train, score in scores.items()}

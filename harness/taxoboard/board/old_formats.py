@@ -1,0 +1,42 @@
+"""All that is known of earlier formats. They are read as they are, and never written.
+
+Format 2 added probabilities, runs, slices, facts, dropped items, teams and attempts to format 1.
+Format 3 renamed one key of teams.yaml.
+"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from taxoboard.benchmark import Benchmark
+from taxoboard.board.protocol_files import fingerprint
+from taxoboard.board.schema import FORMAT
+from taxoboard.board.settings import SETTINGS_FILE, Settings
+from taxoboard.core.categories import Categories
+from taxoboard.readers.formats.text import decode, read_bytes
+
+PUBLIC_KEY_IN_FORMAT_2 = "token_hash"
+"""What teams.yaml called a team's `public_key`."""
+
+
+def first_release_fingerprint(benchmark: Benchmark) -> str:
+    """The fingerprint of the splits as version 1.0 may have made it.
+
+    It could take a short list's UTF-8 for Windows-1252, and hashed the categories' ids as it misread them.
+    """
+    misread_ids = [
+        category.encode().decode("cp1252", errors="replace").strip() for category in benchmark.categories.ids
+    ]
+    dataset = replace(benchmark.dataset, categories=Categories.of(misread_ids))
+    return fingerprint(dataset, benchmark.experiments)
+
+
+def shut_out_first_release(board: Path, settings: Settings) -> dict[str, bytes]:
+    """board.yaml marked with the current format if it is of format 1, and otherwise no file.
+
+    It is written with a dropped item or a team, which version 1.0 would pass over in silence.
+    """
+    if settings.format > 1:
+        return {}
+    text = decode(read_bytes(board / SETTINGS_FILE))
+    return {SETTINGS_FILE: re.sub(r"(?m)^format\s*:.*$", f"format: {FORMAT}", text).encode()}
