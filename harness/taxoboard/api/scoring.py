@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from taxoboard.api.leaderboard import Leaderboard
-from taxoboard.board import corrections
+from taxoboard.board import correction_record
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.workflow import WHEELS
 from taxoboard.board.entries import load_entries, predictions_of
-from taxoboard.board.facts import load_facts
+from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder, Labelling
-from taxoboard.board.suite import SuiteSettings
+from taxoboard.board.suite_folder import SuiteSettings
 from taxoboard.core.attempts import Attempt
 from taxoboard.core.predictions import Predictions
 from taxoboard.errors import naming
@@ -53,9 +53,9 @@ def evaluation_of(
         settings=settings,
         teams=list(referee.teams),
         final_entries=referee.final_entries,
-        attempts=referee.attempts if referee.is_contest else [],
+        attempts=referee.attempts if referee.is_challenge else [],
         entry_folders={entry.name for entry in entries.submissions},
-        corrected=corrections.tally(folder.record),
+        corrected=correction_record.tally(folder.record),
         has_tool=any(folder.path.glob(WHEELS)),
         predictions_of=files.predictions_of,
         image_paths=files.image_paths,
