@@ -1,86 +1,70 @@
 """CSV and its kin: text with a separator between cells."""
 
-import csv
-import io
 import re
 from dataclasses import replace
-from itertools import islice
 
-import numpy as np
 import polars as pl
 
+from taxoboard.core.arrays import Ints
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import limits
+from taxoboard.readers.formats.cells import SPACE, first_lines, read_cells
 from taxoboard.readers.formats.file import File, Part
-from taxoboard.readers.formats.separators import SPACE, choose_separator, split
-from taxoboard.readers.formats.table import SAMPLE_ROWS, Table
+from taxoboard.readers.formats.separators import SAMPLE_LINES, choose_separator
+from taxoboard.readers.formats.table import LINE, SAMPLE_ROWS, Table
 from taxoboard.readers.formats.text import decode, parsing
 
-_PRINTED = re.compile(r"(?m)^ *(?:\w+\()?\[(\s*\[[-+.,e\d\s\[\]]+\])\s*\].*")
+_PRINTED_MATRIX = re.compile(r"(?m)^ *(?:\w+\()?\[(?P<rows>\s*\[[-+.,e\d\s\[\]]+\])\s*\].*")
+_PRINTED_ROW = re.compile(r"\[([^\[\]]*)\]")
 
 
 def load(file: File) -> list[Part]:
+    """The one table in a text file."""
     text = decode(file.read())
     if re.search(r"(?im)^@relation\s", text[:100_000]):
         raise TaxoboardError("it is in Weka's ARFF format. Save it as CSV, with a column for the label.")
     if text.startswith("```"):  # pasted from a chat
         text = re.sub(r"(?m)^```.*", "", text)
     with parsing("a table"):
-        return [Part(_parse(_without_brackets(text), file))]
+        return [Part(_table(_without_brackets(text), file))]
 
 
 def _without_brackets(text: str) -> str:
-    """A matrix as NumPy, torch or Python prints it, whose long rows may wrap."""
-    # One letter is found twenty times sooner than two.
-    printed = "[" in text and "[[" in text and _PRINTED.search(text)
-    if not printed:
+    """The text, with a line for each row of a matrix that NumPy, torch or Python printed and wrapped."""
+    if "[" not in text:  # which spares a large file the search
         return text
-    if "..." in printed[1]:
+    printed = _PRINTED_MATRIX.search(text) if "[[" in text else None
+    if printed is None:
+        return text
+    if "..." in printed["rows"]:
         raise TaxoboardError("it is a printed array with `...` for most cells. Save it with numpy.savetxt.")
-    rows = (" ".join(row.replace(",", " ").split()) for row in re.findall(r"\[([^\[\]]*)\]", printed[1]))
+    rows = [" ".join(row.replace(",", " ").split()) for row in _PRINTED_ROW.findall(printed["rows"])]
     return text[: printed.start()] + "\n".join(rows) + text[printed.end() :]
 
 
-def _parse(text: str, file: File) -> Table:
-    filled = (line[0] for line in re.finditer(r".+", text) if not line[0].isspace())
-    lines = list(islice(filled, 1000))
-    if not (head := lines[:SAMPLE_ROWS]):
+def _table(text: str, file: File) -> Table:
+    lines = first_lines(text, SAMPLE_LINES)
+    if not lines:
         raise TaxoboardError("it is empty.")
-    limits.check_count(max(line.count(each) for line in head for each in ",;\t"), limits.COLUMNS, "columns")
+    for line in lines[:SAMPLE_ROWS]:
+        limits.check_count(max(map(line.count, ",;\t")), limits.COLUMNS, "columns")
+
     separator = choose_separator(lines, file)
-    if spaced := separator == SPACE:
-        text = re.sub(
-            r"(?m)^ +| +$" if '"' in text else r"(?m)^ +| +$|(?<= ) +", "", text.replace("\t", SPACE)
-        )
-    width = max(len(row) for row in split(head, separator))
-    limits.check_count(width, limits.COLUMNS, "columns")
-    data = text.encode()
-    if width * len(data) > limits.CELLS:  # or else its lines need no counting
-        limits.check_count(width * data.count(b"\n"), limits.CELLS, "cells")
-    if '"' not in text and (cells := _unquoted_cells(data, separator, width)) is not None:
-        is_trimmed = text.isascii() and not any(blank in text for blank in set(" \t\v\f") - {separator})
-        return replace(Table.tidy(cells, unit="line", is_trimmed=is_trimmed), spaced=spaced)
-    # Slower than polars, but it takes quotes as spreadsheets do and counts the lines inside them.
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    numbered = [(row, reader.line_num) for row in reader]
-    table = Table.from_rows([row for row, _ in numbered], np.array([line for _, line in numbered]))
-    return replace(table, unit="line", spaced=spaced)
+    cells = read_cells(text, separator)
+    if '"' in text:
+        table = Table.tidy(cells, _last_lines(cells), unit=LINE)
+    else:
+        table = Table.tidy(cells, unit=LINE, is_trimmed=_has_no_blanks(text, separator))
+    return replace(table, spaced=separator == SPACE)
 
 
-def _unquoted_cells(data: bytes, separator: str, width: int) -> pl.DataFrame | None:
-    """None if a row is longer than those that were sampled."""
-    first = data[: data.find(b"\n")]
-    # polars takes the width from the first line, which may be a title.
-    lead = (
-        b""
-        if first and first.count(separator.encode()) + 1 == width
-        else (separator.join("-" * width) + "\n").encode()
-    )
-    try:
-        cells = pl.read_csv(
-            lead + data, has_header=False, separator=separator, quote_char=None, infer_schema=False
-        )
-    except (pl.exceptions.ComputeError, pl.exceptions.SchemaError):
-        return None
-    cells.columns = [f"c{index}" for index in range(cells.width)]
-    return cells.slice(bool(lead))
+def _last_lines(cells: pl.DataFrame) -> Ints:
+    """The line on which each row ends, given that a quoted cell may span several."""
+    breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
+    return cells.select((breaks + 1).cum_sum().cast(pl.Int64)).to_series().to_numpy()
+
+
+def _has_no_blanks(text: str, separator: str) -> bool:
+    """Whether no cell could need trimming, which is slow in a large file."""
+    blanks = set(" \t\v\f") - {separator}
+    return text.isascii() and not any(blank in text for blank in blanks)

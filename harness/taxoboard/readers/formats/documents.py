@@ -1,12 +1,15 @@
 """Nested data, from JSON, YAML or Python, and the shapes in which it holds a table."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names, limits
 from taxoboard.readers.formats.table import Cell, Table
+
+Record = Sequence[tuple[str, Any]]
+"""The fields of one row, each with its name."""
 
 
 class Pairs(list[tuple[str, Any]]):
@@ -15,6 +18,8 @@ class Pairs(list[tuple[str, Any]]):
 
 @dataclass(frozen=True)
 class Document:
+    """Nested data, which may hold a table or a tree."""
+
     data: Any
     """Pairs, lists and single values."""
 
@@ -23,93 +28,136 @@ def with_pairs(value: Any) -> Any:
     """Python's nested data as a document holds it."""
     if isinstance(value, Mapping):
         return Pairs((str(with_pairs(key)), with_pairs(inner)) for key, inner in value.items())
-    if isinstance(value, list | tuple | set):
-        return [with_pairs(inner) for inner in (sorted(value) if isinstance(value, set) else value)]
+    if isinstance(value, set):
+        return with_pairs(sorted(value))
+    if isinstance(value, list | tuple):
+        return [with_pairs(inner) for inner in value]
     if hasattr(value, "tolist"):
         return with_pairs(value.tolist())
-    return value if value is None or isinstance(value, float) else str(value)
+    return _cell(value)
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    """A mapping's values by key. Anything else has none."""
+    return dict(value) if isinstance(value, Pairs) else {}
+
+
+def is_plain_list(value: Any) -> bool:
+    """Whether a value is a list, and not the Pairs of a mapping."""
+    return isinstance(value, list) and not isinstance(value, Pairs)
+
+
+def are_records(value: Any) -> bool:
+    """Whether a value is a list of one or more mappings."""
+    return is_plain_list(value) and bool(value) and all(isinstance(member, Pairs) for member in value)
+
+
+def is_by_role(document: Any) -> bool:
+    """Whether a document holds a list of items under each of train, val and test."""
+    if not isinstance(document, Pairs) or not document:
+        return False
+    return all(key.lower() in column_names.ROLES and isinstance(items, list) for key, items in document)
 
 
 def document_table(document: Any) -> Table:
+    """The table that a document holds, in any of the usual shapes."""
+    if isinstance(document, Pairs):
+        return _from_mapping(document)
     if not isinstance(document, list):
         raise TaxoboardError("it holds a single value, not a table.")
-    if not isinstance(document, Pairs):
-        if document and all(isinstance(record, Pairs) for record in document):
-            return _from_records(document)
-        if document and all(map(are_records, document)):  # for each item, its best labels with their scores
-            return _from_records([[("", ranked)] for ranked in document])
-        return Table.from_rows([_cells(row) for row in document])
+    if are_records(document):
+        return _from_records(document)
+    if document and all(map(are_records, document)):  # for each item, its best labels with their scores
+        return _from_records([[("", ranked)] for ranked in document])
+    return Table.from_rows([_cells(row) for row in document])
 
-    named = dict(document)
+
+def _from_mapping(document: Pairs) -> Table:
     if is_by_role(document):
-        return _from_records([[("role", role), *row] for role, rows in document for row in _listed(rows)])
-    if {"columns", "data"} <= named.keys():  # pandas, orient="split"
-        table = [list(zip(map(str, named["columns"]), row, strict=True)) for row in named["data"]]
-        indices = zip(named.get("index", ()), table, strict=False)
-        return _from_records([[("", index), *record] for index, record in indices] or table)
-    wrapped = [value for value in named.values() if isinstance(value, list)]
-    has_columns = any(map(column_names.is_column_name, named))
-    if len(wrapped) == 1 and (len(named) == 1 or has_columns) and _is_table(wrapped[0], named):
-        return document_table(wrapped[0])
-    if has_columns and len(wrapped) == len(named):
-        if all(isinstance(column, Pairs) for column in wrapped):  # pandas, orient="columns"
-            by_index: dict[str, list[tuple[str, Any]]] = {}
-            for name, column in document:
-                for index, value in column:
-                    by_index.setdefault(index, [("", index)]).append((name, value))
-            return _from_records(list(by_index.values()))
-        if len(set(map(len, wrapped))) > 1:
-            raise TaxoboardError("its columns differ in length.")
-        return _from_records([list(zip(named, row, strict=True)) for row in zip(*wrapped, strict=True)])
-    if wrapped and all(isinstance(value, Pairs) for value in named.values()):
+        return _from_roles(document)
+    fields = dict(document)
+    if {"columns", "data"} <= fields.keys():
+        return _from_pandas_split(fields)
+
+    nested = [value for value in fields.values() if isinstance(value, list)]
+    has_column_names = any(map(column_names.is_column_name, fields))
+    if len(nested) == 1 and (len(fields) == 1 or (has_column_names and _could_be_table(nested[0]))):
+        return document_table(nested[0])
+    if has_column_names and len(nested) == len(fields):
+        if all(isinstance(column, Pairs) for column in nested):
+            return _from_pandas_columns(document)
+        return _from_columns(fields)
+
+    # What remains has an entry for each item.
+    if nested and all(isinstance(value, Pairs) for value in fields.values()):
         return _from_records([[("", key), *record] for key, record in document])
-    if wrapped and all(map(are_records, named.values())):
+    if nested and all(map(are_records, fields.values())):
         return _from_records([[("id", key), ("", ranked)] for key, ranked in document])
     return Table.from_rows([[key, *_cells(value)] for key, value in document])
 
 
-def are_records(value: Any) -> bool:
-    return type(value) is list and bool(value) and all(isinstance(each, Pairs) for each in value)
+def _could_be_table(value: list[Any]) -> bool:
+    """Whether the one list or mapping among single values is a table that they describe."""
+    return isinstance(value, Pairs) or all(isinstance(row, list) for row in value)
 
 
-def is_by_role(document: Any) -> bool:
-    """Whether it holds a list of items under each of train, val and test."""
-    if not isinstance(document, Pairs) or not document:
-        return False
-    return all(key.lower() in column_names.ROLES and isinstance(rows, list) for key, rows in document)
-
-
-def _listed(items: list[Any]) -> Iterator[Iterable[tuple[str, Any]]]:
-    """Each is a record, an id, or an id with its label and perhaps that label's name."""
-    for item in items:
-        values = item if isinstance(item, list | tuple) else [item]
-        yield item if isinstance(item, Pairs) else zip(("id", "label", "label name"), values, strict=False)
-
-
-def _is_table(value: list[Any], beside: Mapping[str, Any]) -> bool:
-    """Whether `value`, the one list or object among `beside`, is the table that they wrap."""
-    return len(beside) == 1 or isinstance(value, Pairs) or all(isinstance(row, list) for row in value)
-
-
-def _from_records(records: Sequence[Sequence[tuple[str, Any]]]) -> Table:
-    rows = []
-    for record in records:
-        row: dict[str, Cell] = {}
-        for name, value in record:
-            if isinstance(value, Pairs):
-                row.update((key, _cell(inner)) for key, inner in value)
-            elif are_records(value):
-                row.update(
-                    (f"{key}_{i}", _cell(inner)) for i, each in enumerate(value) for key, inner in each
-                )
-            elif isinstance(value, list):
-                row.update((f"{name}_{index}", _cell(inner)) for index, inner in enumerate(value))
+def _from_roles(document: Pairs) -> Table:
+    """Under each role, an item is a record, an id, or an id with its label and perhaps that label's name."""
+    records: list[Record] = []
+    for role, items in document:
+        for item in items:
+            if isinstance(item, Pairs):
+                records.append([("role", role), *item])
             else:
-                row[name] = _cell(value)
-        rows.append(row)
+                values = item if isinstance(item, list | tuple) else [item]
+                records.append([("role", role), *zip(("id", "label", "label name"), values, strict=False)])
+    return _from_records(records)
+
+
+def _from_pandas_split(fields: Mapping[str, Any]) -> Table:
+    """What pandas writes with orient="split": `columns`, `data` and perhaps `index`."""
+    records = [list(zip(map(str, fields["columns"]), row, strict=True)) for row in fields["data"]]
+    indexed = [[("", key), *record] for key, record in zip(fields.get("index", ()), records, strict=False)]
+    return _from_records(indexed or records)
+
+
+def _from_pandas_columns(document: Pairs) -> Table:
+    """What pandas writes with orient="columns": under each column's name, its values by index."""
+    records: dict[str, list[tuple[str, Any]]] = {}
+    for name, column in document:
+        for key, value in column:
+            records.setdefault(key, [("", key)]).append((name, value))
+    return _from_records(list(records.values()))
+
+
+def _from_columns(columns: Mapping[str, list[Any]]) -> Table:
+    if len(set(map(len, columns.values()))) > 1:
+        raise TaxoboardError("its columns differ in length.")
+    rows = zip(*columns.values(), strict=True)
+    return _from_records([list(zip(columns, row, strict=True)) for row in rows])
+
+
+def _from_records(records: Sequence[Record]) -> Table:
+    rows = [_flattened(record) for record in records]
     header = list(dict.fromkeys(name for row in rows for name in row))
     limits.check_count(len(header) * len(rows), limits.CELLS, "cells")
     return Table.from_rows([[row.get(name) for name in header] for row in rows], header=header)
+
+
+def _flattened(record: Record) -> dict[str, Cell]:
+    """A record's cells by column. A field that is a mapping or a list fills several columns."""
+    row: dict[str, Cell] = {}
+    for name, value in record:
+        if not isinstance(value, list):
+            row[name] = _cell(value)
+        elif isinstance(value, Pairs):
+            row.update((key, _cell(inner)) for key, inner in value)
+        elif are_records(value):
+            for index, member in enumerate(value):
+                row.update((f"{key}_{index}", _cell(inner)) for key, inner in member)
+        else:
+            row.update((f"{name}_{index}", _cell(inner)) for index, inner in enumerate(value))
+    return row
 
 
 def _cells(value: Any) -> list[Cell]:

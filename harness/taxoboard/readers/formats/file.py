@@ -16,11 +16,14 @@ Knows = Callable[[str], bool]
 
 
 def knows_nothing(_cell: str) -> bool:
+    """The `Knows` of a file that is read before any id or label is known."""
     return False
 
 
 @dataclass(frozen=True)
 class File:
+    """A file to be read, with what is known that helps to read it."""
+
     name: str
     """What messages call it."""
     inner: PurePath
@@ -32,6 +35,7 @@ class File:
     choice: str | None = None
     """Which of its arrays is wanted."""
     separators: str = "\t;,| "
+    """What may separate its cells if it is text, the likeliest first and a space last."""
     needed: int = limits.NEEDED_BYTES
     """The bytes that it could need, once unpacked."""
 
@@ -41,13 +45,16 @@ class File:
 
     @property
     def plain_name(self) -> PurePath:
+        """Its name without a last `.gz`."""
         return self.inner.with_suffix("") if self.gzipped else self.inner
 
     @property
     def ending(self) -> str:
+        """The ending that tells its format, in lower case."""
         return self.plain_name.suffix.lower()
 
     def read(self) -> bytes:
+        """Its bytes, unpacked if it is gzipped."""
         if not self.gzipped:
             return read_bytes(self.path)
         with parsing("gzip"), gzip.open(self.path) as stream:

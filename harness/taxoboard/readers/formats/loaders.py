@@ -1,4 +1,4 @@
-"""The table from a file's ending to its loader."""
+"""Loads a file by the loader that its ending names."""
 
 import os
 from collections.abc import Callable
@@ -38,10 +38,13 @@ LOADERS = DATA_LOADERS | {
     **dict.fromkeys((".yaml", ".yml"), _load_yaml),
     **dict.fromkeys((".nwk", ".newick", ".tre", ".tree", ".nw"), newick.load),
 }
+"""A file with any other ending is read as delimited text."""
 
 
 def load(file: File) -> list[Part]:
-    parts = LOADERS.get(file.ending, delimited.load)(file)
+    """A file's tables, arrays or documents, each with its name for messages."""
+    loader = LOADERS.get(file.ending, delimited.load)
+    parts = loader(file)
     tag = file.plain_name.with_suffix("").as_posix()
     if len(parts) == 1:
         return [replace(parts[0], name=file.name, tag=tag)]
@@ -52,19 +55,26 @@ def load_one(source: Any, knows: Knows, separators: str = File.separators) -> Ta
     """The content of an organiser's file, or of an object that stands for one."""
     if not is_path(source):
         return load_object(source)
-    parts = load(File(str(source), PurePath(Path(source).name), Path(source), knows, separators=separators))
+    path = Path(source)
+    parts = load(
+        File(name=str(source), inner=PurePath(path.name), path=path, knows=knows, separators=separators)
+    )
     if len(parts) > 1:
         raise TaxoboardError(f"it holds {len(parts)} tables. Keep one.")
     return parts[0].content
 
 
 def as_table(content: Table | Array | Document) -> Table:
+    """Any content as a table."""
     if isinstance(content, Document):
         return document_table(content.data)
-    return content if isinstance(content, Table) else Table.from_array(content)
+    if isinstance(content, Table):
+        return content
+    return Table.from_array(content)
 
 
 def is_path(source: object) -> bool:
+    """Whether a source names a file, rather than being the data itself."""
     return isinstance(source, str | os.PathLike)
 
 

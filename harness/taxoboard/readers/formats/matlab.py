@@ -4,9 +4,11 @@ import io
 import math
 import struct
 import zlib
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers import limits
 from taxoboard.readers.formats.arrays import named_parts
@@ -14,50 +16,90 @@ from taxoboard.readers.formats.file import File, Part
 from taxoboard.readers.formats.text import parsing
 
 HEADER_BYTES = 128
+TAG_BYTES = 8
+"""Before each variable stand its type and its size."""
 COMPRESSED = 15
+"""The type of a compressed variable."""
+BYTES_PER_CELL = 8
+
+
+class Variable(NamedTuple):
+    """What a file says of a variable, before it is loaded."""
+
+    name: str
+    shape: tuple[int, ...]
+    kind: str
 
 
 def load(file: File) -> list[Part]:
-    from scipy.io import loadmat, whosmat
-    from scipy.sparse import issparse
+    """The answers among a file's numeric arrays and cell arrays of names."""
+    from scipy.io import loadmat
 
-    if (data := file.read()).startswith(b"MATLAB 7.3"):
+    data = file.read()
+    if data.startswith(b"MATLAB 7.3"):
         raise TaxoboardError("it is in MATLAB's v7.3 format. Save it with -v7: save('file.mat', 'x', '-v7')")
+    arrays = {}
     with parsing("a MATLAB file"):
         _check_swelling(data, file.needed)
-        try:
-            listed = whosmat(io.BytesIO(data))
-        except TypeError:  # SciPy finds no shape for an object
-            raise TaxoboardError(
-                "it holds a MATLAB object, such as a string or categorical array, which only MATLAB can "
-                "read. Convert it first: names = cellstr(names)"
-            ) from None
-        cells = sum(math.prod(shape) for _, shape, _ in listed)
+        variables = _list_variables(data)
+        cells = sum(math.prod(variable.shape) for variable in variables)
         limits.check_count(cells, limits.CELLS, "cells")
-        limits.check_swelling(len(data), 8 * cells, file.needed)
-        names = [name for name, _, kind in listed if kind not in ("struct", "object", "function")]
-        variables, arrays = loadmat(io.BytesIO(data), variable_names=names), {}
+        limits.check_swelling(len(data), BYTES_PER_CELL * cells, file.needed)
+
+        names = [name for name, _, kind in variables if kind not in ("struct", "object", "function")]
+        values = loadmat(io.BytesIO(data), variable_names=names)
         for name in names:
-            array = variables[name].toarray() if issparse(variables[name]) else variables[name]
-            if array.dtype != object:
-                # MATLAB keeps trials on the last axis, which a cube's shape cannot show.
-                arrays[name] = np.moveaxis(array, 2, 0) if array.shape == (len(array),) * 3 else array
-            elif all(cell.size == 1 and cell.dtype.kind == "U" for cell in array.flat):
-                arrays[name] = np.array([cell.item() for cell in array.flat]).reshape(array.shape).squeeze()
-    if listed and all(array.size < 2 for array in arrays.values()):
-        seen = few([f"{name} ({kind})" for name, _, kind in listed])
+            array = _as_array(values[name])
+            if array is not None:
+                arrays[name] = array
+    if variables and all(array.size < 2 for array in arrays.values()):
+        seen = few([f"{variable.name} ({variable.kind})" for variable in variables])
         raise TaxoboardError(f"it holds only {seen}. Save a numeric array, or a cell array of names.")
     return named_parts(arrays, file.choice)
 
 
+def _list_variables(data: bytes) -> list[Variable]:
+    from scipy.io import whosmat
+
+    try:
+        listed = whosmat(io.BytesIO(data))
+    except TypeError:  # SciPy finds no shape for an object
+        raise TaxoboardError(
+            "it holds a MATLAB object, such as a string or categorical array, which only MATLAB can "
+            "read. Convert it first: names = cellstr(names)"
+        ) from None
+    return [Variable(name, shape, kind) for name, shape, kind in listed]
+
+
+def _as_array(value: Any) -> Array | None:
+    """A variable as a dense array. None for a cell array that holds anything but names."""
+    from scipy.sparse import issparse
+
+    array: Array = value.toarray() if issparse(value) else value
+    if array.dtype != object:
+        # MATLAB keeps trials on the last axis, which a cube's shape cannot show.
+        is_cube = array.ndim == 3 and len(set(array.shape)) == 1
+        return np.moveaxis(array, 2, 0) if is_cube else array
+    if all(cell.size == 1 and cell.dtype.kind == "U" for cell in array.flat):
+        return np.array([cell.item() for cell in array.flat]).reshape(array.shape).squeeze()
+    return None
+
+
 def _check_swelling(data: bytes, needed: int) -> None:
-    """A compressed variable does not declare its size, so it is unpacked a block at a time to find out."""
-    start, unpacked, order = HEADER_BYTES, 0, "<" if data[126:128] == b"IM" else ">"
-    while data.startswith(b"MATLAB 5") and start + 8 <= len(data):
-        kind, size = struct.unpack_from(f"{order}II", data, start)
-        stream, rest = zlib.decompressobj(), data[start + 8 : start + 8 + size]
-        while kind == COMPRESSED and rest and not stream.eof:
-            unpacked += len(stream.decompress(rest, 4 * limits.MB))
-            rest = stream.unconsumed_tail
-            limits.check_swelling(len(data), unpacked, needed)
-        start += 8 + size
+    """Refuse a file that unpacks to too much. No size is declared, so it is unpacked a block at a time."""
+    if not data.startswith(b"MATLAB 5"):
+        return
+    byte_order = "<" if data[:HEADER_BYTES].endswith(b"IM") else ">"
+    offset = HEADER_BYTES
+    unpacked = 0
+    while offset + TAG_BYTES <= len(data):
+        kind, size = struct.unpack_from(f"{byte_order}II", data, offset)
+        offset += TAG_BYTES
+        if kind == COMPRESSED:
+            stream = zlib.decompressobj()
+            packed = data[offset : offset + size]
+            while packed and not stream.eof:
+                unpacked += len(stream.decompress(packed, 4 * limits.MB))
+                packed = stream.unconsumed_tail
+                limits.check_swelling(len(data), unpacked, needed)
+        offset += size

@@ -13,24 +13,44 @@ from taxoboard.readers.formats.text import decode, parsing
 
 
 def load(file: File) -> list[Part]:
+    """The one tree in a Newick file."""
+    return [Part(parse_newick(decode(file.read())))]
+
+
+def is_newick(data: bytes) -> bool:
+    """Whether a file is in Newick, whatever its ending."""
+    return data.lstrip().startswith(b"(") and data.rstrip().endswith(b";")
+
+
+def parse_newick(text: str) -> Document:
+    """A tree as nested data, in which each group's name maps to a list of its members."""
     import newick
 
-    text, depth = decode(file.read()), 0
-    for bracket in re.finditer(r"[()]", text):
-        depth += 1 if bracket[0] == "(" else -1
-        limits.check_count(depth, limits.NESTING, "levels of nesting")
+    _check_nesting(text)
     with parsing("Newick"):
         trees = newick.loads(text.strip(), strip_comments=True)
         if len(trees) != 1:
             raise TaxoboardError(f"it holds {len(trees)} trees. Keep one in each file.")
-        return [Part(Document(_nested(trees)))]
+        return Document(_members(trees))
 
 
-def _nested(siblings: Sequence[Any]) -> list[Any]:
-    # Groups without names, or with equal support values for names, are still different nodes.
-    uses, members = Counter(node.name for node in siblings), list[Any]()
+def _check_nesting(text: str) -> None:
+    depth = 0
+    for bracket in re.finditer(r"[()]", text):
+        depth += 1 if bracket[0] == "(" else -1
+        limits.check_nesting(depth)
+
+
+def _members(siblings: Sequence[Any]) -> list[Any]:
+    uses = Counter(node.name for node in siblings)
+    members: list[Any] = []
     for place, node in enumerate(siblings, 1):
         name = node.unquoted_name or "group"
-        unique = name if node.name and uses[node.name] < 2 else f"{name} {place}"
-        members.append(name if node.is_leaf else Pairs([(unique, _nested(node.descendants))]))
+        if node.is_leaf:
+            members.append(name)
+            continue
+        # Groups without names, or with equal support values for names, are still different nodes.
+        if not node.name or uses[node.name] > 1:
+            name = f"{name} {place}"
+        members.append(Pairs([(name, _members(node.descendants))]))
     return members

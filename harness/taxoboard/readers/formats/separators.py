@@ -1,70 +1,108 @@
 """Tells what separates a text's cells: by its header, then its ending, and only then by the cells."""
 
-import csv
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median_high
 
 from taxoboard.readers import column_names
-from taxoboard.readers.formats.file import File
+from taxoboard.readers.formats.cells import SPACE, split_lines
+from taxoboard.readers.formats.file import File, Knows
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import SAMPLE_ROWS
 
-SPACE = " "
 UNSEPARATED = "\x1f"
-DECLARED = {".csv": ",", ".tsv": "\t"}
+"""A separator that no text has, so that each line is one cell."""
+SEPARATOR_OF_ENDING = {".csv": ",", ".tsv": "\t"}
 HEADER_LINES = 10
+"""How far down a header may stand."""
+SAMPLE_LINES = 1000
+"""How many lines are looked at to tell whether they repeat."""
+
+Rows = Sequence[Sequence[str]]
 
 
 def choose_separator(lines: Sequence[str], file: File) -> str:
-    """`lines` are the first that are not blank."""
+    """The separator of a file, of which `lines` are the first that are not blank."""
     head = lines[:SAMPLE_ROWS]
-    rows = {mark: split(head, mark) for mark in (*file.separators, UNSEPARATED)}
-    # A space is the last resort, since names have spaces in them.
-    marks = [mark for mark in file.separators if mark != SPACE and median_high(map(len, rows[mark])) > 1]
-    spaced = SPACE in file.separators and median_high(map(len, rows[SPACE])) > 1
-    for line in range(min(len(head), HEADER_LINES)):
-        # Words are a header only over as many cells, and `Predicted Label` is one name.
-        is_fitting = spaced and len(rows[SPACE][line]) == median_high(map(len, rows[SPACE]))
-        for mark in [*marks, *SPACE * (is_fitting and not column_names.is_column_name(head[line]))]:
-            if len(set(filter(column_names.is_column_name, rows[mark][line]))) > 1:
-                return mark
+    candidates: dict[str, Rows] = {}
+    for separator in file.separators:
+        if any(separator in line for line in head) or separator == SPACE:
+            rows = split_lines(head, separator)
+            if _usual_width(rows) > 1:
+                candidates[separator] = rows
 
-    def known(mark: str) -> int:
-        return sum(any(not is_number(cell) and file.knows(cell) for cell in row) for row in rows[mark])
-
-    if 2 * known(UNSEPARATED) > len(head):
+    shown_by_header = _by_header(head, candidates)
+    if shown_by_header:
+        return shown_by_header
+    if 2 * _known_rows(split_lines(head, UNSEPARATED), file.knows) > len(head):
         return UNSEPARATED
-    declared = DECLARED.get(file.ending)
-    if declared in marks and _is_even(rows[declared]):
-        # Where the comma is the decimal mark, a spreadsheet's CSV has semicolons.
-        others = (mark for mark in marks if mark != declared and _has_decimal_commas(rows[mark]))
-        return next(others, declared)
-    best = max(marks, key=lambda mark: (known(mark), _is_even(rows[mark])), default=None)
-    if best and not (spaced and known(SPACE) > known(best)):
-        return best
-    return SPACE if spaced and (known(SPACE) or _are_rows(lines, rows[SPACE])) else UNSEPARATED
+    # A space is the last resort, since names have spaces in them.
+    words = candidates.pop(SPACE, [])
+    return _by_ending(file.ending, candidates) or _by_cells(lines, candidates, words, file.knows)
 
 
-def split(lines: Iterable[str], separator: str) -> list[list[str]]:
-    if separator == SPACE:
-        lines = (line.replace("\t", SPACE).strip() for line in lines)
-    rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in lines)
-    return [[cell.strip() for cell in row] for row in rows]
+def _by_header(head: Sequence[str], candidates: Mapping[str, Rows]) -> str | None:
+    """The separator that cuts one of the first lines into two or more known column names."""
+    for index, line in enumerate(head[:HEADER_LINES]):
+        for separator, rows in candidates.items():
+            cells = rows[index]
+            # Words are a header only over as many cells, and `Predicted Label` is one name.
+            if separator == SPACE and (len(cells) != _usual_width(rows) or column_names.is_column_name(line)):
+                continue
+            if len(set(filter(column_names.is_column_name, cells))) > 1:
+                return separator
+    return None
 
 
-def _is_even(rows: Sequence[Sequence[str]]) -> bool:
+def _by_ending(ending: str, candidates: Mapping[str, Rows]) -> str | None:
+    """The separator that the file's ending declares, if it makes even rows."""
+    declared = SEPARATOR_OF_ENDING.get(ending)
+    if declared is None or declared not in candidates or not _is_even(candidates[declared]):
+        return None
+    # Where the comma is the decimal mark, a spreadsheet's CSV has semicolons.
+    for separator, rows in candidates.items():
+        if separator != declared and _has_decimal_commas(rows):
+            return separator
+    return declared
+
+
+def _by_cells(lines: Sequence[str], candidates: Mapping[str, Rows], words: Rows, knows: Knows) -> str:
+    """The separator that shows the most ids and labels. `words` are the rows that spaces make, if any."""
+    known_words = _known_rows(words, knows)
+    if candidates:
+        known = {separator: _known_rows(rows, knows) for separator, rows in candidates.items()}
+        best = max(candidates, key=lambda separator: (known[separator], _is_even(candidates[separator])))
+        if known[best] >= known_words:
+            return best
+    if words and (known_words or _are_rows(lines, words)):
+        return SPACE
+    return UNSEPARATED
+
+
+def _known_rows(rows: Rows, knows: Knows) -> int:
+    """How many rows have an id or a label that is not a number."""
+    return sum(any(not is_number(cell) and knows(cell) for cell in row) for row in rows)
+
+
+def _usual_width(rows: Rows) -> int:
+    return median_high(map(len, rows))
+
+
+def _is_even(rows: Rows) -> bool:
     """Whether most rows are of one width, as all but titles and footers would be."""
-    return 3 * max(Counter(map(len, rows)).values()) >= 2 * len(rows)
+    rows_by_width = Counter(map(len, rows))
+    return 3 * max(rows_by_width.values()) >= 2 * len(rows)
 
 
-def _has_decimal_commas(rows: Sequence[Sequence[str]]) -> bool:
-    return _is_even(rows) and all(is_number(cell) for row in rows[1:] for cell in row if "," in cell)
+def _has_decimal_commas(rows: Rows) -> bool:
+    with_commas = (cell for row in rows[1:] for cell in row if "," in cell)
+    return _is_even(rows) and all(map(is_number, with_commas))
 
 
-def _are_rows(lines: Sequence[str], words: Sequence[Sequence[str]]) -> bool:
+def _are_rows(lines: Sequence[str], words: Rows) -> bool:
     """Whether lines of several words are rows. Unlike labels such as `Boeing 737`, those hardly repeat."""
-    if 2 * sum(all(map(is_number, row)) for row in words) >= len(words):
+    numeric_rows = sum(all(map(is_number, row)) for row in words)
+    if 2 * numeric_rows >= len(words):
         return True
-    is_headed = column_names.is_column_name(lines[0]) and len(words[0]) != median_high(map(len, words))
-    return not is_headed and len(set(lines)) >= 0.9 * len(lines)
+    has_one_heading = column_names.is_column_name(lines[0]) and len(words[0]) != _usual_width(words)
+    return not has_one_heading and len(set(lines)) >= 0.9 * len(lines)
