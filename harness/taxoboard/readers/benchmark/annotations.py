@@ -2,23 +2,38 @@
 
 from typing import Any
 
-from taxoboard.readers.formats.documents import Pairs, are_records
+from taxoboard.readers.formats.documents import are_records, fields_of
 from taxoboard.readers.formats.table import Cell, Table
 
 
-def join_annotations(document: Any) -> tuple[Table, Table | None] | None:
-    """A table of id and label, and one of each label's number and name. None if it is not of that style."""
-    lists = dict(document) if isinstance(document, Pairs) else {}
-    if not are_records(lists.get("annotations")) or "category_id" not in dict(lists["annotations"][0]):
-        return None
+def has_annotations(document: Any) -> bool:
+    """Whether a document is in COCO's style."""
+    annotations = fields_of(document).get("annotations", [])
+    return are_records(annotations) and "category_id" in dict(annotations[0])
 
-    def fields(name: str, *keys: str) -> list[list[Cell]]:
-        records = map(dict, lists[name]) if are_records(lists.get(name)) else ()
-        return [[each[key] if isinstance(each.get(key), str) else None for key in keys] for each in records]
 
-    files = {number: name for number, name in fields("images", "id", "file_name") if name}
-    pairs = fields("annotations", "image_id", "category_id")
-    rows = [[files.get(image, image), label, image] for image, label in pairs]
-    classes = fields("categories", "id", "name")
-    table = Table.from_rows(rows, header=("id", "label", "image number"), unit="annotation")
-    return table, Table.from_rows(classes) if classes else None
+def annotation_table(document: Any) -> Table:
+    """A table of id, label and image number. An image's id is its file name, if it has one."""
+    file_names = {number: name for number, name in _values(document, "images", "id", "file_name") if name}
+    rows = []
+    for image, label in _values(document, "annotations", "image_id", "category_id"):
+        rows.append([file_names.get(image, image), label, image])
+    return Table.from_rows(rows, header=("id", "label", "image number"), unit="annotation")
+
+
+def category_table(document: Any) -> Table | None:
+    """A table of each category's number and name, if the document lists them."""
+    rows = _values(document, "categories", "id", "name")
+    return Table.from_rows(rows) if rows else None
+
+
+def _values(document: Any, section: str, *keys: str) -> list[list[Cell]]:
+    """The values under some keys in each record of a section, with None for any that is not text."""
+    records = fields_of(document).get(section, [])
+    if not are_records(records):
+        return []
+    rows: list[list[Cell]] = []
+    for record in records:
+        texts = {key: value for key, value in record if isinstance(value, str)}
+        rows.append([texts.get(key) for key in keys])
+    return rows

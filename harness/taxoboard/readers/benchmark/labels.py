@@ -9,7 +9,7 @@ import polars as pl
 
 from taxoboard.errors import TaxoboardError, count, few, naming, quote, warn
 from taxoboard.readers import column_names
-from taxoboard.readers.benchmark.annotations import join_annotations
+from taxoboard.readers.benchmark.annotations import annotation_table, category_table, has_annotations
 from taxoboard.readers.benchmark.classes import categories_in
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.one_hot import from_one_hot
@@ -23,120 +23,197 @@ from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
 
+SHOWN_UNUSED_COLUMNS = 8
+
 
 def read_labels(source: Any, options: LabelOptions) -> Items:
-    """Columns id and label. With labels alone, the ids are the row numbers from 0."""
+    """The items in a file or object of ids and labels. With labels alone, the ids count the rows from 0."""
     name = name_of(source, "the labels")
     with naming(name):
-        slices, texts = (in_order_of(source, each) for each in (options.slices, options.texts))
-        table, is_divided, options = label_table(source, replace(options, slices=slices, texts=texts))
-        are_strings = not isinstance(source, Mapping) and not is_path(source)
-        return labels_in(table, replace(options, sorts_as_text=are_strings), name, is_divided=is_divided)
+        options = replace(
+            options, slices=in_order_of(source, options.slices), texts=in_order_of(source, options.texts)
+        )
+        table, is_divided, options = label_table(source, options)
+        may_be_strings = not isinstance(source, Mapping) and not is_path(source)
+        return labels_in(table, replace(options, sorts_as_text=may_be_strings), name, is_divided=is_divided)
+
+
+def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
+    """A source's table, whether it comes divided by role, and the options with any classes that it lists."""
+    if is_pandas(source):
+        source = _with_ids_as_index(source)
+    content = load_one(source, options.knows)
+    document = content.data if isinstance(content, Document) else None
+    is_divided = is_by_role(document)
+
+    if has_annotations(document):
+        table = annotation_table(document)
+        classes = category_table(document)
+    else:
+        table = _with_header(as_table(content), options)
+        classes = None
+    if is_divided and "label name" in (table.header or ()):
+        classes = table.keeping([columns.chosen(table, "label"), columns.chosen(table, "label name")])
+
+    if classes is not None:
+        table, options = _with_listed_classes(table, classes, options)
+    elif options.label_column is None:
+        one_hot = from_one_hot(table)
+        if one_hot is not None:
+            table, categories = one_hot
+            options = replace(options, classes=options.classes or [categories])
+    return table, is_divided, options
+
+
+def _with_ids_as_index(source: Any) -> Any:
+    """A pandas object, less an index that holds no ids: it repeats, as after joining folds, or has levels."""
+    index = source.index
+    has_ids = index.nlevels == 1 and (index.is_unique or index.name is not None)
+    return with_explicit_index(source) if has_ids else source.reset_index(drop=True)
+
+
+def _with_header(table: Table, options: LabelOptions) -> Table:
+    """The table with its header, which may be the numbers that pandas gives to nameless columns."""
+    table = with_named_header(table, options.knows)
+    if table.header is not None or table.height <= 2:
+        return table
+    top_row = table.top(1)[0]
+    body = table.from_row(1)
+    is_of_series = top_row == (None, "0")
+    is_of_frame = top_row == ("0", "1") and not body.mostly(0, is_number)
+    return replace(body, header=("id", "label")) if is_of_series or is_of_frame else table
+
+
+def _with_listed_classes(table: Table, classes: Table, options: LabelOptions) -> tuple[Table, LabelOptions]:
+    """The table and options, given the file's own `classes`, with a number and a name for each label.
+
+    Those are the class list, unless there is one already. Then their names take the place of the numbers.
+    """
+    classes = classes.in_order(np.flatnonzero(classes.cells.to_struct().is_first_distinct()))
+    if not options.classes:
+        header = ("index" if classes.mostly(0, is_number) else "id", "name")
+        return table, replace(options, classes=[categories_in(replace(classes, header=header))])
+    numbers = classes.column(0)
+    names = classes.column(1)
+    if all(map(options.knows, names)):
+        labels = table.column(columns.chosen(table, "label"))
+        table = table.with_columns([labels.replace(numbers, names)])
+    return table, options
 
 
 def labels_in(table: Table, options: LabelOptions, name: str, *, is_divided: bool = False) -> Items:
-    (slices, sliced), (texts, shown) = read_slices(options.slices, table), read_texts(options.texts, table)
-    ids, labels = _id_and_label_columns(table, options, besides=sliced + shown)
-    options = replace(
-        options, sorts_as_text=options.sorts_as_text and table.cells.dtypes[labels] == pl.String
-    )
-    rows, used = _marks(table, is_divided, besides=(ids, labels))
-    rows, used = rows.with_columns(*slice_columns(slices), *texts), used + sliced + shown
-    named = table.in_order(np.flatnonzero(rows["counts"])).names(labels, "label")
+    """The items in a table of labels, which warnings call `name`."""
+    slices, columns_of_slices = read_slices(options.slices, table)
+    texts, columns_of_texts = read_texts(options.texts, table)
+    extra_columns = columns_of_slices + columns_of_texts
+    id_column, label_column = _id_and_label_columns(table, options, besides=extra_columns)
+    if table.cells.dtypes[label_column] != pl.String:
+        options = replace(options, sorts_as_text=False)
+
+    rows, mark_column = _marks(table, is_divided, besides=(id_column, label_column))
+    counted = table.in_order(np.flatnonzero(rows["counts"]))
+    counted.names(label_column, "label")  # refuses an empty or broken one
     rows = rows.with_columns(
-        id=pl.col("row").cast(pl.String) if ids is None else table.names(ids, "id"),
-        label=pl.when("counts").then(table.column(labels)),
+        *slice_columns(slices),
+        *texts,
+        id=pl.col("row").cast(pl.String) if id_column is None else table.names(id_column, "id"),
+        label=pl.when("counts").then(table.column(label_column)),
     )
-    items = items_of(rows, options, lambda label: table.first(rows["label"] == label))
-    if (twice := items.marks.filter(pl.col("id").is_duplicated())).height:
-        lines = " and ".join(map(table.where, twice.filter(id=twice["id"][0])["row"][:2]))
-        raise TaxoboardError(f"{lines} give {quote(twice['id'][0])} different labels. Keep one.")
+    items = items_of(rows, options, where=lambda label: table.first(rows["label"] == label))
+    _check_one_label_each(items, table)
 
     repeats = table.height - rows["id"].n_unique()
     if repeats and options.command and not column_names.matching(table.header, column_names.ROLE):
         warn(f"{name}: {count(repeats, 'repeated row')}, counted once.")
-    said = [f"labels in {table.title(labels)}"]
-    said.append("rows numbered from 0" if ids is None else f"ids in {table.title(ids)}")
-    if spare := [table.title(index) for index in range(table.width) if index not in (ids, labels, *used)]:
-        said.append(f"not used: {', '.join(spare[:8])}{' …' * (len(spare) > 8)}")
-    understood = ["; ".join(said)]
-    if ignored := table.height - len(named):
-        understood.append(f"left out {count(ignored, 'row')} whose Usage is Ignored")
-    return replace(items, dataset=replace(items.dataset, numbered=ids is None), understood=understood)
+    understood = [_describe_columns(table, id_column, label_column, also_used=[mark_column, *extra_columns])]
+    if counted.height < table.height:
+        understood.append(f"left out {count(table.height - counted.height, 'row')} whose Usage is Ignored")
+    return replace(items, dataset=replace(items.dataset, numbered=id_column is None), understood=understood)
 
 
-def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
-    """Also whether it comes divided into train and test, and the options with the classes that it lists."""
-    if is_pandas(source):
-        index = source.index
-        # An index that repeats, as after joining folds, or has several levels, holds no ids.
-        has_ids = index.nlevels == 1 and (index.is_unique or index.name is not None)
-        source = with_explicit_index(source) if has_ids else source.reset_index(drop=True)
-    content = load_one(source, options.knows)
-    is_divided = isinstance(content, Document) and is_by_role(content.data)
-    joined = join_annotations(content.data) if isinstance(content, Document) else None
-    table, classes = joined or (_with_header(as_table(content), options), None)
-    if is_divided and "label name" in (table.header or ()):
-        classes = table.keeping([columns.chosen(table, "label"), columns.chosen(table, "label name")])
-    if classes is not None:
-        table, options = _with_listed_classes(table, classes, options)
-    elif options.label_column is None and (found := from_one_hot(table)):
-        table, options = found[0], replace(options, classes=options.classes or [found[1]])
-    return table, is_divided, options
+def _check_one_label_each(items: Items, table: Table) -> None:
+    conflicts = items.marks.filter(pl.col("id").is_duplicated())
+    if conflicts.height:
+        item = conflicts["id"][0]
+        first, second = conflicts.filter(id=item)["row"][:2]
+        raise TaxoboardError(
+            f"{table.where(first)} and {table.where(second)} give {quote(item)} different labels. Keep one."
+        )
 
 
-def _with_header(table: Table, options: LabelOptions) -> Table:
-    table = with_named_header(table, options.knows)
-    from_pandas = table.header is None and table.top(1)[0] in (("0", "1"), (None, "0")) and table.height > 2
-    is_header = from_pandas and (table.top(1)[0][0] is None or not table.from_row(1).mostly(0, is_number))
-    return replace(table.from_row(1), header=("id", "label")) if is_header else table
+def _describe_columns(
+    table: Table, id_column: int | None, label_column: int, also_used: Collection[int | None]
+) -> str:
+    """A line that tells the user what each column was taken for."""
+    phrases = [f"labels in {table.title(label_column)}"]
+    phrases.append("rows numbered from 0" if id_column is None else f"ids in {table.title(id_column)}")
+    used = {id_column, label_column, *also_used}
+    unused = [table.title(index) for index in range(table.width) if index not in used]
+    if unused:
+        more = " …" if len(unused) > SHOWN_UNUSED_COLUMNS else ""
+        phrases.append(f"not used: {', '.join(unused[:SHOWN_UNUSED_COLUMNS])}{more}")
+    return "; ".join(phrases)
 
 
-def _with_listed_classes(table: Table, classes: Table, options: LabelOptions) -> tuple[Table, LabelOptions]:
-    """`classes` has a number and a name for each label. Beside a class list, the names are the labels."""
-    classes = classes.in_order(np.flatnonzero(classes.cells.to_struct().is_first_distinct()))
-    numbers, names = classes.column(0), classes.column(1)
-    if not options.classes:
-        own = replace(classes, header=("index" if classes.mostly(0, is_number) else "id", "name"))
-        return table, replace(options, classes=[categories_in(own)])
-    if all(map(options.knows, names)):
-        index = columns.chosen(table, "label")
-        labels = table.column(index).replace(numbers, names)
-        table = replace(table, cells=table.cells.with_columns(labels))
-    return table, options
+def _marks(
+    table: Table, is_divided: bool, besides: Collection[int | None]
+) -> tuple[pl.DataFrame, int | None]:
+    """Each row's number, whether it counts, and its role or share if given; and the column that gives it."""
+    rows = pl.select(row=pl.int_range(table.height), counts=True)
+    if is_divided:
+        return rows.with_columns(role=table.column(0).str.to_lowercase().replace(column_names.ROLES)), 0
+    for index in column_names.matching(table.header, column_names.USAGE):
+        usage = table.column(index).str.to_lowercase()
+        if index not in besides and set(usage.unique()) <= {"public", "private", "ignored"}:
+            return rows.with_columns(counts=usage != "ignored", public=usage == "public"), index
+    return rows, None
 
 
 def _id_and_label_columns(
     table: Table, options: LabelOptions, besides: Collection[int]
 ) -> tuple[int | None, int]:
+    """The column of ids, if there is one, and that of labels: by a flag, a heading, or what they hold."""
     has_flags = options.command == "init"
 
     def find(choice: str | None, names: Names, what: str, flag: str) -> int | None:
+        if choice is not None:
+            return columns.chosen(table, choice)
         remedy = f"Name one with {flag}." if has_flags else "Rename or remove one."
-        return columns.find(table, names, what, remedy) if choice is None else columns.chosen(table, choice)
+        return columns.find(table, names, what, remedy)
 
-    ids = find(options.id_column, column_names.ITEM, "the ids", "--id-column")
-    labels = find(options.label_column, column_names.TRUE, "the labels", "--label-column")
-    ids = None if ids == labels else ids
-    rest = [i for i in range(table.width) if i not in (ids, labels, *besides)]
-    if table.header is None and len(rest) == table.width == 2:
-        ids, labels = (0, 1) if table.column(0).n_unique() >= table.column(1).n_unique() else (1, 0)
-    elif labels is None and len(rest) == 2 and table.header and not table.header[0]:
-        ids, labels = rest  # a data frame's index, and its one column
-    elif labels is None and len(rest) == 1:
-        labels = rest[0]
-    elif table.header is None and len(rest) == table.width and _has_numbers_after_labels(table):
-        ids, labels = 0, 1
+    id_column = find(options.id_column, column_names.ITEM, "the ids", "--id-column")
+    label_column = find(options.label_column, column_names.TRUE, "the labels", "--label-column")
+    if id_column == label_column:
+        id_column = None
+    spare = [index for index in range(table.width) if index not in (id_column, label_column, *besides)]
+
+    if table.header is None and len(spare) == table.width == 2:
+        id_column = 0 if table.column(0).n_unique() >= table.column(1).n_unique() else 1
+        label_column = 1 - id_column
+    elif label_column is None and len(spare) == 2 and table.header and not table.header[0]:
+        id_column, label_column = spare  # a data frame's index, and its one column
+    elif label_column is None and len(spare) == 1:
+        label_column = spare[0]
+    elif table.header is None and len(spare) == table.width and _has_numbers_after_labels(table):
+        id_column = 0
+        label_column = 1
+
     # Under other names, only a column whose values hardly repeat could hold the ids.
-    unnamed = [i for i in rest if ids is None and i != labels and _could_be_ids(table, i)]
-    ids = unnamed[0] if len(unnamed) == 1 == len(set(rest) - {labels}) else ids
-    if labels is None or (ids is None and unnamed and options.label_column is None):
-        flags = ", or name them with --id-column and --label-column" * has_flags
+    spare = [index for index in spare if index != label_column]
+    are_ids_in_doubt = False
+    if id_column is None and any(_could_be_ids(table, index) for index in spare):
+        if len(spare) == 1:
+            id_column = spare[0]
+        else:
+            are_ids_in_doubt = options.label_column is None
+
+    if label_column is None or are_ids_in_doubt:
+        flags = ", or name them with --id-column and --label-column" if has_flags else ""
         seen = few([cell or "" for cell in table.header or table.top(1)[0]], shown=6)
         raise TaxoboardError(f"it starts with {seen}. Head the right two columns id and label{flags}.")
-    if table.header is None and not options.classes and _starts_oddly(table, labels):
+    if table.header is None and not options.classes and _may_start_with_header(table, label_column):
         raise TaxoboardError(f"{table.where(0)} could be a header or an item. Head the columns id and label.")
-    return ids, labels
+    return id_column, label_column
 
 
 def _could_be_ids(table: Table, index: int) -> bool:
@@ -144,25 +221,15 @@ def _could_be_ids(table: Table, index: int) -> bool:
 
 
 def _has_numbers_after_labels(table: Table) -> bool:
-    """An id and a name, then numbers such as a box's. Cut at spaces, those could be the rest of the name."""
+    """Whether rows are an id, a name, and numbers such as a box's. After spaces, those may be the name's."""
     are_numbers = [table.mostly(index, is_number) for index in range(table.width)]
     return not table.spaced and not any(are_numbers[:2]) and all(are_numbers[2:])
 
 
-def _marks(table: Table, is_divided: bool, besides: Collection[int | None]) -> tuple[pl.DataFrame, list[int]]:
-    """For each row: its number, whether it counts, and its role and share if given. Also their columns."""
-    rows = pl.select(row=pl.int_range(table.height), counts=True)
-    if is_divided:
-        return rows.with_columns(role=table.column(0).str.to_lowercase().replace(column_names.ROLES)), [0]
-    for index in set(column_names.matching(table.header, column_names.USAGE)) - set(besides):
-        usage = table.column(index).str.to_lowercase()
-        if set(usage.unique()) <= {"public", "private", "ignored"}:
-            return rows.with_columns(counts=usage != "ignored", public=usage == "public"), [index]
-    return rows, []
-
-
-def _starts_oddly(table: Table, labels: int) -> bool:
-    """Taken as data, a header that we do not know would add an item and a category of its own."""
-    found = table.column(labels)
-    numeric = is_number(found[0] or "") and table.mostly(labels, is_number)
-    return not numeric and (found == found[0]).sum() == 1 and 2 * found.n_unique() <= table.height
+def _may_start_with_header(table: Table, label_column: int) -> bool:
+    """Whether the first label is a word that never recurs, as others do. Taken as data, it is a category."""
+    labels = table.column(label_column)
+    first = labels[0]
+    if is_number(first or "") and table.mostly(label_column, is_number):
+        return False
+    return (labels == first).sum() == 1 and 2 * labels.n_unique() <= table.height

@@ -12,67 +12,83 @@ from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 
 MOST_VALUES = 100
-SLICE = "slice:"
-"""Before a slice's name, where it stands beside other columns."""
+"""How many values a slice may have."""
+SLICE_PREFIX = "slice:"
+"""What stands before a slice's name, where it is a column beside others."""
 
 
 def read_slices(wanted: Any, table: Table) -> tuple[dict[str, pl.Series], list[int]]:
-    """`wanted` names columns of the labels, or maps names to a value for each row. Also the columns used."""
+    """Each slice's values by its name, and the table's columns that they came from.
+
+    `wanted` names columns of the table, or is a mapping or data frame with a value for each row.
+    """
+    slices = {}
+    used_columns = []
     if isinstance(wanted, Mapping) or hasattr(wanted, "columns"):
-        used, slices = (
-            [],
-            {
-                str(name): _values(f"the slice {quote(str(name))}", wanted[name], table.height)
-                for name in _names(wanted)
-            },
-        )
+        keys = wanted.keys() if isinstance(wanted, Mapping) else wanted.columns
+        for key in keys:
+            slices[str(key)] = _value_for_each_row(wanted[key], table, f"the slice {quote(str(key))}")
     else:
         names = [wanted] if isinstance(wanted, str) else list(wanted or ())
-        used = [columns.chosen(table, name) for name in names]
-        slices = {table.name(i) or name: table.column(i) for name, i in zip(names, used, strict=True)}
+        for name in names:
+            index = columns.chosen(table, name)
+            slices[table.name(index) or name] = table.column(index)
+            used_columns.append(index)
+
     for name, values in slices.items():
-        if not 0 < (size := values.drop_nulls().n_unique()) <= MOST_VALUES:
+        value_count = values.drop_nulls().n_unique()
+        if not 0 < value_count <= MOST_VALUES:
             raise TaxoboardError(
-                f"the slice {quote(name)} has {count(size, 'value')}, and needs 1 to {MOST_VALUES}. "
+                f"the slice {quote(name)} has {count(value_count, 'value')}, and needs 1 to {MOST_VALUES}. "
                 "Group a fine measurement into ranges first."
             )
-    return slices, used
+    return slices, used_columns
 
 
 def read_texts(wanted: Any, table: Table) -> tuple[list[pl.Series], list[int]]:
-    """`wanted` names a column of the labels, or is a text for each row. Also the columns used."""
+    """A column `text` if one is wanted, and the table's column that it came from, each as a list.
+
+    `wanted` names a column of the table, or is a text for each row.
+    """
+    if wanted is None:
+        return [], []
     if isinstance(wanted, str):
-        return [table.column(index := columns.chosen(table, wanted)).alias("text")], [index]
-    return [] if wanted is None else [_values("`texts`", wanted, table.height).alias("text")], []
+        index = columns.chosen(table, wanted)
+        return [table.column(index).alias("text")], [index]
+    return [_value_for_each_row(wanted, table, "`texts`").alias("text")], []
 
 
-def in_order_of(labels: Any, slices: Any) -> Any:
-    """Two pandas objects are matched by their indexes, unless one is the default 0, 1, 2 …"""
-    if isinstance(slices, Mapping):
-        return {name: in_order_of(labels, values) for name, values in slices.items()}
-    if not all(is_pandas(each) and not has_default_index(each) for each in (labels, slices)):
-        return slices
-    if slices.index.equals(labels.index):
-        return slices
-    if not (slices.index.is_unique and labels.index.isin(slices.index).all()):
-        raise TaxoboardError("the index of the slices or texts must have each of the labels' once.")
-    return slices.loc[labels.index]
-
-
-def _names(wanted: Any) -> list[Any]:
-    return list(wanted if isinstance(wanted, Mapping) else wanted.columns)
-
-
-def _values(what: str, given: Any, rows: int) -> pl.Series:
-    table = as_table(load_object(given.reset_index(drop=True) if is_pandas(given) else given))
-    if (table.height, table.width) != (rows, 1):
-        raise TaxoboardError(f"{what} needs one value for each of the {rows:,} labels.")
+def _value_for_each_row(values: Any, labels: Table, what: str) -> pl.Series:
+    """An object's values as text. Anything but one for each row of the labels is refused."""
+    if is_pandas(values):
+        values = values.reset_index(drop=True)
+    table = as_table(load_object(values))
+    if table.height != labels.height or table.width != 1:
+        raise TaxoboardError(f"{what} needs one value for each of the {labels.height:,} labels.")
     return table.column(0)
 
 
-def slices_in(frame: pl.DataFrame) -> dict[str, pl.Series]:
-    return {each.name.removeprefix(SLICE): each for each in frame if each.name.startswith(SLICE)}
+def in_order_of(labels: Any, values: Any) -> Any:
+    """Slices or texts in the labels' order. pandas objects are matched by index, unless it is 0, 1, 2 …"""
+    if isinstance(values, Mapping):
+        return {name: in_order_of(labels, column) for name, column in values.items()}
+    if not _is_indexed(labels) or not _is_indexed(values) or values.index.equals(labels.index):
+        return values
+    if not values.index.is_unique or not labels.index.isin(values.index).all():
+        raise TaxoboardError("the index of the slices or texts must have each of the labels' once.")
+    return values.loc[labels.index]
+
+
+def _is_indexed(value: Any) -> bool:
+    return is_pandas(value) and not has_default_index(value)
 
 
 def slice_columns(slices: Mapping[str, pl.Series]) -> list[pl.Series]:
-    return [values.alias(SLICE + name) for name, values in slices.items()]
+    """Slices as columns, named so that they can stand in a frame beside any others."""
+    return [values.alias(SLICE_PREFIX + name) for name, values in slices.items()]
+
+
+def slices_in(frame: pl.DataFrame) -> dict[str, pl.Series]:
+    """The slices that `slice_columns` put in a frame, by name."""
+    names = [name for name in frame.columns if name.startswith(SLICE_PREFIX)]
+    return {name.removeprefix(SLICE_PREFIX): frame[name] for name in names}

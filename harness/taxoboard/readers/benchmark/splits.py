@@ -1,8 +1,8 @@
 """Reads lists of training and test items: columns n_train,trial,role,id."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,92 +18,140 @@ from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.ids import IdMatcher
 
 NO_N_TRAIN = 0
-_PLACE = ("n_train", "trial", "role")
+"""In a column of numbers, the N_train of an experiment that has none."""
+
+_LIST_COLUMNS = ("n_train", "trial", "role")
+
+ListKey = tuple[int, int, str]
+"""The N_train, trial and role of one list of items."""
+
+
+class SplitColumns(NamedTuple):
+    """Which column of a table holds what."""
+
+    n_train: int | None
+    trial: int | None
+    role: int
+    item: int
 
 
 def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ()) -> list[Experiment]:
-    """Rows for the `dropped` items, whose categories are excluded, are left out."""
+    """The experiments that a table lists, without the `dropped` items, whose categories are excluded."""
     with naming(name_of(source, "the splits")):
         matcher = IdMatcher(pl.concat([item_ids, pl.Series(list(dropped), dtype=pl.String)]))
         table = with_named_header(as_table(load_one(source, matcher.knows)), matcher.knows)
-        n_train, trial, role, item = _columns(table)
-
-        roles = table.filled(role, "role").str.to_lowercase()
-        if (odd := ~roles.is_in(list(column_names.ROLES))).any():
-            raise TaxoboardError(
-                f"{table.first(odd)}: the role is {quote(roles.filter(odd)[0])}, not train, val or test."
-            )
-        ids = table.filled(item, "id")
-        items = matcher.code(ids)
-        if (strays := pl.Series(items < 0)).any():
-            raise TaxoboardError(
-                f"{table.first(strays)}: {count(int(strays.sum()), 'id')} matching no single item: "
-                f"{few(ids.filter(strays).to_list())}."
-            )
-        numbers = []
-        for index, what, default in ((n_train, "N_train", NO_N_TRAIN), (trial, "trial", 1)):
-            numbers.append(
-                np.full(table.height, default) if index is None else table.whole_numbers(index, what)
-            )
-            if index is not None and numbers[-1].min() < 1:
-                raise TaxoboardError(
-                    f"{table.where(int(numbers[-1].argmin()))}: the {what} must be 1 or more."
-                )
+        layout = _find_columns(table)
         rows = pl.DataFrame(
-            [*numbers, roles.replace(column_names.ROLES), items], [*_PLACE, "item"], orient="col"
+            {
+                "role": _roles(table, layout.role),
+                "item": _items(table, layout.item, matcher),
+                "n_train": _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN),
+                "trial": _positive_numbers(table, layout.trial, "trial", default=1),
+            }
         )
-        rows = rows.filter(items < len(item_ids)).unique(keep="first", maintain_order=True)
-        rows = rows.sort(_PLACE, maintain_order=True)
-        experiments = group_rows(rows.select(_PLACE), rows["item"].to_numpy())
+        is_kept = pl.col("item") < len(item_ids)
+        rows = rows.filter(is_kept).unique(keep="first", maintain_order=True)
+        rows = rows.sort(_LIST_COLUMNS, maintain_order=True)
+        experiments = group_rows(rows.select(_LIST_COLUMNS), rows["item"].to_numpy())
         _check_disjoint(experiments, item_ids)
         return experiments
 
 
-def group_rows(places: pl.DataFrame, items: Ints) -> list[Experiment]:
-    """From the n_train, trial and role of each item. It is quick where each list's rows stand together."""
-    runs = places.to_struct().rle().struct.unnest()
-    pieces, ends = defaultdict(list), runs["len"].cum_sum().to_numpy()
-    for place, piece in zip(runs["value"].struct.unnest().rows(), np.split(items, ends), strict=False):
-        pieces[place].append(piece)
-    lists = {place: np.concatenate(each, dtype=np.int32) for place, each in pieces.items()}
-    if not lists:
-        raise TaxoboardError("it lists no items.")
-    experiments = []
-    for n_train in sorted({key[0] for key in lists}):
-        numbers = range(1, max(key[1] for key in lists if key[0] == n_train) + 1)
-        for trial in numbers:
-            if (n_train, trial, "test") not in lists:
-                name = split_name(n_train or None, trial, len(numbers))
-                raise TaxoboardError(f"{name} has no test items. Trials count from 1, with no gaps.")
-        train, test, val = (
-            tuple(lists.get((n_train, trial, role), np.arange(0)) for trial in numbers)
-            for role in ("train", "test", "val")
-        )
-        experiments.append(Experiment(n_train or None, train, test, val))
-    return experiments
-
-
-def _columns(table: Table) -> tuple[int | None, int | None, int, int]:
-    if table.header is None and 2 <= table.width <= 4:
-        last = table.width - 1
-        return 0 if last == 3 else None, last - 2 if last >= 2 else None, last - 1, last
-    role, item = (
-        columns.find(table, column_names.ROLE, "the role"),
-        columns.find(table, column_names.ITEM, "the ids"),
-    )
+def _find_columns(table: Table) -> SplitColumns:
+    if table.header is None:
+        if table.width == 2:
+            return SplitColumns(n_train=None, trial=None, role=0, item=1)
+        if table.width == 3:
+            return SplitColumns(n_train=None, trial=0, role=1, item=2)
+        if table.width == 4:
+            return SplitColumns(n_train=0, trial=1, role=2, item=3)
+    role = columns.find(table, column_names.ROLE, "the role")
+    item = columns.find(table, column_names.ITEM, "the ids")
     if role is None or item is None:
         raise TaxoboardError("it needs the columns n_train, trial, role and id.")
     n_train = columns.find(table, column_names.N_TRAIN, "N_train")
+    if n_train is not None and not table.sample(n_train):
+        n_train = None
     trial = columns.find(table, column_names.TRIAL, "the trial")
-    is_filled = n_train is not None and table.sample(n_train)
-    return n_train if is_filled else None, None if trial == role else trial, role, item
+    if trial == role:  # either may be headed `split`
+        trial = None
+    return SplitColumns(n_train, trial, role, item)
 
 
-def _check_disjoint(experiments: list[Experiment], item_ids: pl.Series) -> None:
+def _roles(table: Table, index: int) -> pl.Series:
+    """Each row's role, as train, val or test."""
+    roles = table.filled(index, "role").str.to_lowercase()
+    is_unknown = ~roles.is_in(list(column_names.ROLES))
+    if is_unknown.any():
+        role = roles.filter(is_unknown)[0]
+        raise TaxoboardError(f"{table.first(is_unknown)}: the role is {quote(role)}, not train, val or test.")
+    return roles.replace(column_names.ROLES)
+
+
+def _items(table: Table, index: int, matcher: IdMatcher) -> Ints:
+    """The position of each row's item."""
+    ids = table.filled(index, "id")
+    items = matcher.code(ids)
+    is_unmatched = pl.Series(items < 0)
+    if is_unmatched.any():
+        unmatched = ids.filter(is_unmatched).to_list()
+        raise TaxoboardError(
+            f"{table.first(is_unmatched)}: {count(len(unmatched), 'id')} matching no single item: "
+            f"{few(unmatched)}."
+        )
+    return items
+
+
+def _positive_numbers(table: Table, index: int | None, what: str, default: int) -> Ints:
+    """A column of numbers from 1, or the default in every row where the table has no such column."""
+    if index is None:
+        return np.full(table.height, default)
+    numbers = table.whole_numbers(index, what)
+    if numbers.min() < 1:
+        raise TaxoboardError(f"{table.where(int(numbers.argmin()))}: the {what} must be 1 or more.")
+    return numbers
+
+
+def group_rows(places: pl.DataFrame, items: Ints) -> list[Experiment]:
+    """The experiments, from the n_train, trial and role of each item in `places`.
+
+    It is quick where each list's rows stand together.
+    """
+    stretches = places.to_struct().rle().struct.unnest()
+    keys = stretches["value"].struct.unnest().rows()
+    ends = stretches["len"].cum_sum().to_numpy()
+    pieces = defaultdict(list)
+    for key, piece in zip(keys, np.split(items, ends), strict=False):
+        pieces[key].append(piece)
+    if not pieces:
+        raise TaxoboardError("it lists no items.")
+    lists = {key: np.concatenate(pieces[key], dtype=np.int32) for key in pieces}
+    return [_experiment(n_train, lists) for n_train in sorted({n_train for n_train, _, _ in lists})]
+
+
+def _experiment(n_train: int, lists: Mapping[ListKey, Ints]) -> Experiment:
+    """The experiment of one N_train, among the lists of all."""
+    last_trial = max(trial for size, trial, _ in lists if size == n_train)
+    trials = range(1, last_trial + 1)
+    stated_n_train = None if n_train == NO_N_TRAIN else n_train
+    for trial in trials:
+        if (n_train, trial, "test") not in lists:
+            name = split_name(stated_n_train, trial, len(trials))
+            raise TaxoboardError(f"{name} has no test items. Trials count from 1, with no gaps.")
+
+    def lists_of(role: str) -> tuple[Ints, ...]:
+        return tuple(lists.get((n_train, trial, role), np.arange(0)) for trial in trials)
+
+    return Experiment(stated_n_train, lists_of("train"), lists_of("test"), lists_of("val"))
+
+
+def _check_disjoint(experiments: Sequence[Experiment], item_ids: pl.Series) -> None:
+    """Refuse a split that tests on an item that it trains or validates on."""
     for experiment in experiments:
         for trial, test in enumerate(experiment.test, 1):
-            if len(both := np.intersect1d(experiment.seen(trial - 1), test)):
+            leaked = np.intersect1d(experiment.seen(trial - 1), test)
+            if len(leaked):
                 raise TaxoboardError(
                     f"{split_name(experiment.n_train, trial, experiment.trials)} both trains and tests on "
-                    f"{few(item_ids.gather(both).to_list())}. Keep each item in one list."
+                    f"{few(item_ids.gather(leaked).to_list())}. Keep each item in one list."
                 )
