@@ -13,6 +13,7 @@ COUNTS = np.array([[8, 1, 1], [4, 6, 0], [1, 2, 7]])
 
 @pytest.fixture(params=["labels", "classes"])
 def small(request, tmp_path):
+    """A board of three categories with ten test items each, made with labels and without."""
     if request.param == "labels":
         return fixed_board(tmp_path, "abc" * 10).path
     return Board.init(
@@ -22,6 +23,8 @@ def small(request, tmp_path):
 
 @pytest.fixture
 def saved(tmp_path):
+    """A function that saves a matrix as text, and returns its path."""
+
     def save(matrix, name="m.txt"):
         np.savetxt(tmp_path / name, matrix, "%.6g")
         return tmp_path / name
@@ -59,10 +62,16 @@ def test_a_negative_cell_and_a_wrong_size(small, saved):
         assert "3 × 3" in message
 
 
+def test_an_empty_cell_is_named_with_its_categories(tmp_path):
+    board = fixed_board(tmp_path, ["banana", "mango"] * 4).path
+    matrix = write(tmp_path / "m.csv", ",banana,mango\nbanana,0.5,\nmango,0.5,0.5")
+    assert "row 1 ('banana'), column 2 ('mango') is empty" in refused(board, "submit", matrix)
+
+
 def test_an_empty_row_is_scored_on_the_rest_and_not_ranked(small, saved):
     ok("submit", saved(COUNTS, "whole.txt"), "--board", small)
     assert "row of 'b'" in ok("submit", saved(COUNTS * [[1], [0], [1]]), "--board", small).err
-    assert [(each["rank"], each["complete"], each["accuracy"]) for each in results(small)] == [
+    assert [(result["rank"], result["complete"], result["accuracy"]) for result in results(small)] == [
         (1, True, approx(0.7)),
         (None, False, approx(0.75)),
     ]
@@ -92,7 +101,7 @@ def test_the_entry_format_of_2007(tmp_path, saved):
     paths = [saved((COUNTS + n * np.eye(3)) / (10 + n), f"conf{n}.dat") for n in (5, 10, 20, 50)]
     assert "--name" in refused(board, "submit", *paths)
     ok("submit", *paths, "--name", "spm", "--board", board)
-    assert [(each["n_train"], each["accuracy"], each["sem"]) for each in results(board)] == [
+    assert [(result["n_train"], result["accuracy"], result["sem"]) for result in results(board)] == [
         (n, approx((7 + n) / (10 + n), abs=1e-5), None) for n in (5, 10, 20, 50)
     ]
     assert "only confusion matrices" in refused(
@@ -108,7 +117,8 @@ def test_an_average_beside_a_trial_is_refused(board, saved):
 
 @pytest.mark.parametrize("scale", [1, 0.01])
 def test_a_tenth_short_is_not_rounding_however_many_cells(tmp_path, saved, scale):
-    board, path = fixed_board(tmp_path, [*range(12)] * 100).path, saved((2 + 66 * np.eye(12)) * scale)
+    board = fixed_board(tmp_path, [*range(12)] * 100).path
+    path = saved((2 + 66 * np.eye(12)) * scale)
     assert "fall short" in refused(board, "submit", path)
     ok("submit", path, "--allow-none", "--board", board)
     assert results(board)[0]["accuracy"] == approx(0.68)

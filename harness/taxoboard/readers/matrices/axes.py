@@ -1,6 +1,8 @@
 """Finds the K × K numbers of a confusion matrix, and puts its rows and columns in the board's order."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -11,128 +13,177 @@ from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.target import Context
 
 MARGINS = ("all", "total", "sum", "grand total")
+"""What a row or a column of totals is called."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A matrix's numbers as they were written, with the names along each axis that has any."""
+
+    values: Floats
+    row_names: Sequence[str] | None
+    column_names: Sequence[str] | None
+
+    def transposed(self) -> Self:
+        return type(self)(self.values.T, row_names=self.column_names, column_names=self.row_names)
 
 
 def matrices_from_array(array: Array, classes: Sequence[str] | None, context: Context) -> list[Floats]:
     """One matrix, or one for each trial along the first axis or, as in MATLAB, the last."""
     size = len(context.target.categories)
-    if array.ndim == 3 and array.shape[1:] != (size, size) == array.shape[:2]:
+    square = (size, size)
+    if array.ndim == 3 and array.shape[:2] == square and array.shape[1:] != square:
         array = np.moveaxis(array, 2, 0)
-    if array.ndim not in (2, 3) or array.shape[-2:] != (size, size):
+    if array.ndim not in (2, 3) or array.shape[-2:] != square:
         raise _wrong_size(array.shape, size)
-    return [
-        _ordered(np.array(each, dtype=np.float64), classes, classes, "", context)
-        for each in array.reshape(-1, size, size)
-    ]
+    matrices = []
+    for values in array.reshape(-1, size, size):
+        grid = Grid(np.array(values, dtype=np.float64), row_names=classes, column_names=classes)
+        matrices.append(_in_board_order(grid, name="", context=context))
+    return matrices
 
 
 def matrix_from_table(table: Table, name: str, context: Context) -> Floats:
+    """The matrix in a table that may also have names, totals and notes. Warnings call it `name`."""
     size = len(context.target.categories)
-    header, body = _without_header(without_margins(table, context), context)
-    texts = [index for index in range(body.width) if _is_text(body.sample(index))]
-    side = _row_names_column(header, body, texts, context)
-    if header and side == 0 and not header[-1] and table.header is None:
-        header = ["", *header[:-1]]  # R writes no corner
+    grid = _find_grid(table, name, context)
+    if not (grid.row_names and grid.column_names) and grid.values.shape != (size, size):
+        raise _wrong_size(grid.values.shape, size)
+    is_turned = _say_predicted(grid.row_names, context) and not _say_predicted(grid.column_names, context)
+    if is_turned and not context.options.transpose:
+        grid = grid.transposed()
+    return _in_board_order(grid, name, context)
 
-    corner = header[side] if header and side is not None else ""
+
+def without_margins(table: Table, context: Context) -> Table:
+    """The table without a last row and column of totals, which hide that numbers on an edge are names."""
+    if _is_margin(table.column(0)[-1], context) and table.height > 1:
+        table = table.in_order(np.arange(table.height - 1))
+    top_row = table.header or table.top(1)[0]
+    if _is_margin(top_row[-1], context) and table.width > 1:
+        table = table.keeping(range(table.width - 1))
+    return table
+
+
+def _find_grid(table: Table, name: str, context: Context) -> Grid:
+    header, body = _split_header(without_margins(table, context), context)
+    text_columns = [index for index in range(body.width) if _is_text(body.sample(index))]
+    names_column = _row_names_column(header, body, text_columns, context)
+    if header and names_column == 0 and not header[-1] and table.header is None:
+        header = ["", *header[:-1]]  # R writes no corner
+    if header and names_column is not None:
+        _warn_if_corner_says_predicted(header[names_column], name, context)
+
+    other_columns = {names_column, *text_columns}
+    number_columns = [index for index in range(body.width) if index not in other_columns]
+    if header:
+        number_columns = [index for index in number_columns if not _is_margin(header[index], context)]
+    if not number_columns or not body.height:
+        raise _wrong_size((body.height, len(number_columns)), len(context.target.categories))
+
+    values = body.numbers(number_columns)
+    column_names = [header[index] for index in number_columns] if header else None
+    row_names = None if names_column is None else body.column(names_column).fill_null("").to_list()
+    if row_names and _is_margin(row_names[-1], context):
+        values = values[:-1]
+        row_names = row_names[:-1]
+    return Grid(values, row_names, column_names)
+
+
+def _split_header(table: Table, context: Context) -> tuple[list[str] | None, Table]:
+    """The names over the columns, if there are any, and the rows below them."""
+    if table.header is not None:
+        return list(table.header), table
+    size = len(context.target.categories)
+    top_row = [cell or "" for cell in table.top(1)[0]]
+    filled = list(filter(None, top_row))
+    has_corner = table.height > 1 and not is_number(top_row[0]) and is_number(table.column(0)[1] or "")
+    is_numbered = table.height == size + 1 and _are_category_numbers(filled[-size:], context)
+    if _is_text(filled) or has_corner or is_numbered:
+        return top_row, table.from_row(1)
+    return None, table
+
+
+def _row_names_column(
+    header: Sequence[str] | None, body: Table, text_columns: Sequence[int], context: Context
+) -> int | None:
+    """The column that names the rows, if there is one."""
+    for index in text_columns:
+        if any(map(context.labels.knows, body.sample(index))):
+            return index
+    left_edge = body.column(0).fill_null("").to_list()
+    if body.width > len(context.target.categories) and _are_category_numbers(left_edge, context):
+        return 0
+    if header and "" in header:  # a data frame's index: first in CSV, last in Parquet
+        return header.index("")
+    return text_columns[0] if text_columns else None
+
+
+def _warn_if_corner_says_predicted(corner: str, name: str, context: Context) -> None:
+    """Warn of a corner that may name either axis. Known test counts would show which it is."""
     if corner.lower().startswith("pred") and not context.options.transpose and not context.target.test_counts:
         context.warnings.append(
             f"{name}: its corner says {quote(corner)}. If its rows are the predictions, add --transpose."
         )
 
-    cells = [
-        i
-        for i in range(body.width)
-        if i not in (side, *texts) and not (header and _is_margin(header[i], context))
-    ]
-    if not cells or not body.height:
-        raise _wrong_size((body.height, len(cells)), size)
-    values, columns = body.numbers(cells), header and [header[index] for index in cells]
-    rows = None if side is None else body.column(side).fill_null("").to_list()
-    if rows and _is_margin(rows[-1], context):
-        values, rows = values[:-1], rows[:-1]
-    if not (rows and columns) and values.shape != (size, size):
-        raise _wrong_size(values.shape, size)
-    is_turned = _say_predicted(rows, context) and not _say_predicted(columns, context)
-    if is_turned and not context.options.transpose:
-        values, rows, columns = values.T, columns, rows
-    return _ordered(values, rows or columns, columns or rows, name, context)
-
 
 def _say_predicted(names: Sequence[str] | None, context: Context) -> bool:
-    return all("pred" in name.lower() and not context.labels.knows(name) for name in names or [""])
+    """Whether the names along an axis are all like `Predicted cat`."""
+    if not names:
+        return False
+    return all("pred" in name.lower() and not context.labels.knows(name) for name in names)
 
 
 def _is_margin(title: str | None, context: Context) -> bool:
     return title is not None and title.casefold() in MARGINS and not context.labels.knows(title)
 
 
-def without_margins(table: Table, context: Context) -> Table:
-    """Where the categories are numbers, a last row and column of totals would hide that they are names."""
-    if _is_margin(table.column(0)[-1], context) and table.height > 1:
-        table = table.in_order(np.arange(table.height - 1))
-    is_last = _is_margin((table.header or table.top(1)[0])[-1], context) and table.width > 1
-    return table.keeping(range(table.width - 1)) if is_last else table
-
-
-def _without_header(table: Table, context: Context) -> tuple[list[str] | None, Table]:
-    if table.header is not None:
-        return list(table.header), table
-    size, top = len(context.target.categories), [cell or "" for cell in table.top(1)[0]]
-    names = list(filter(None, top))
-    has_corner = table.height > 1 and not is_number(top[0]) and is_number(table.column(0)[1] or "")
-    numbered = table.height == size + 1 and _counts(names[-size:], size, context)
-    return (top, table.from_row(1)) if _is_text(names) or has_corner or numbered else (None, table)
-
-
-def _row_names_column(
-    header: Sequence[str] | None, body: Table, texts: Sequence[int], context: Context
-) -> int | None:
-    if named := [index for index in texts if any(map(context.labels.knows, body.sample(index)))]:
-        return named[0]
-    size, left = len(context.target.categories), body.column(0).fill_null("").to_list()
-    if body.width > size and _counts(left, size, context):
-        return 0
-    if header and "" in header:  # a data frame's index: first in CSV, last in Parquet
-        return header.index("")
-    return next(iter(texts), None)
-
-
 def _is_text(cells: Sequence[str]) -> bool:
+    """Whether fewer than half of the cells are numbers."""
     return 2 * sum(map(is_number, cells)) < len(cells)
 
 
-def _counts(cells: Sequence[str], size: int, context: Context) -> bool:
+def _are_category_numbers(cells: Sequence[str], context: Context) -> bool:
     """Whether numbers along an edge are the categories, not counts."""
     distinct = {whole_number(cell) for cell in cells} - {None}
-    return len(distinct) == len(cells) == size and all(map(context.labels.could_be, cells))
+    has_each_once = len(distinct) == len(cells) == len(context.target.categories)
+    return has_each_once and all(map(context.labels.could_be, cells))
 
 
-def _ordered(
-    values: Floats, rows: Sequence[str] | None, columns: Sequence[str] | None, name: str, context: Context
-) -> Floats:
-    labels, size = context.labels, len(context.target.categories)
+def _in_board_order(grid: Grid, name: str, context: Context) -> Floats:
+    """A grid as a K × K matrix, with the true categories in its rows. Names on one axis serve for both."""
+    size = len(context.target.categories)
     if context.options.transpose:
-        values, rows, columns = values.T, columns, rows
-    if rows is None or columns is None:
-        at = np.ix_(labels.order, labels.order)
-    else:
-        if max(values.shape) > size or values.shape != (len(rows), len(columns)):
-            raise _wrong_size(values.shape, size)
-        true = labels.resolve_axis(rows, "the row names")
-        predicted = labels.resolve_axis(columns, "the column names")
-        counts = list(context.target.test_counts.values())
-        tested = np.flatnonzero(sum(each.sum(axis=0) for each in counts)).tolist() if counts else range(size)
-        if not set(tested) <= set(true):
-            raise _wrong_size(values.shape, size)
-        if unnamed := [
-            category for position, category in enumerate(labels.categories.ids) if position not in predicted
-        ]:
-            context.warnings.append(f"{name}: no column for {few(unnamed)}, taken as never predicted.")
-        at = np.ix_(true, predicted)
+        grid = grid.transposed()
+    row_names = grid.row_names or grid.column_names
+    column_names = grid.column_names or grid.row_names
     matrix = np.zeros((size, size))
-    matrix[at] = values
+    if row_names is None or column_names is None:
+        matrix[np.ix_(context.labels.order, context.labels.order)] = grid.values
+        return matrix
+
+    shape = grid.values.shape
+    if max(shape) > size or shape != (len(row_names), len(column_names)):
+        raise _wrong_size(shape, size)
+    true = context.labels.resolve_axis(row_names, "the row names")
+    predicted = context.labels.resolve_axis(column_names, "the column names")
+    if not _tested_categories(context) <= set(true):
+        raise _wrong_size(shape, size)
+    ids = context.labels.categories.ids
+    unnamed = [category for position, category in enumerate(ids) if position not in predicted]
+    if unnamed:
+        context.warnings.append(f"{name}: no column for {few(unnamed)}, taken as never predicted.")
+    matrix[np.ix_(true, predicted)] = grid.values
     return matrix
+
+
+def _tested_categories(context: Context) -> set[int]:
+    """The categories that have test items in any split, or all of them if that is not known."""
+    test_counts = context.target.test_counts
+    if not test_counts:
+        return set(range(len(context.target.categories)))
+    totals = sum(counts.sum(axis=0) for counts in test_counts.values())
+    return set(np.flatnonzero(totals).tolist())
 
 
 def _wrong_size(shape: Sequence[int], size: int) -> TaxoboardError:

@@ -1,7 +1,6 @@
 """Finds the remarks that people write below a matrix."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 import numpy as np
 
@@ -16,16 +15,26 @@ def split_footer(table: Table, context: Context) -> tuple[Table, str]:
     size = len(context.target.categories)
     if table.header is not None or not size < table.height <= size + SAMPLE_ROWS:
         return table, ""
-    start = max(table.height - SAMPLE_ROWS - 2, 0)
-    rows = [list(filter(None, row)) for row in table.from_row(start).top(table.height)]
-
-    def is_remark(row: Sequence[str]) -> bool:
-        words = sum(not is_number(cell) for cell in row)
-        is_row = len(row) - words >= size and words <= 2
-        return words > 0 and not is_row and not context.knows(row[0])
-
-    end = table.height - len(list(takewhile(is_remark, reversed(rows))))
-    if end < size or end == table.height or sum(map(is_number, rows[end - start - 1])) < size:
+    end = table.height
+    while end >= size and _is_remark(_filled_cells(table, end - 1), context):
+        end -= 1
+    if end < size or end == table.height:
         return table, ""
-    footer = f"{table.where(end)}, {quote(' '.join(rows[end - start]))}"
-    return table.in_order(np.arange(end)).without_empty_columns(), footer
+    last_row = _filled_cells(table, end - 1)
+    if sum(map(is_number, last_row)) < size:
+        return table, ""
+    first_remark = " ".join(_filled_cells(table, end))
+    matrix = table.in_order(np.arange(end)).without_empty_columns()
+    return matrix, f"{table.where(end)}, {quote(first_remark)}"
+
+
+def _filled_cells(table: Table, row: int) -> list[str]:
+    return [cell for cell in table.from_row(row).top(1)[0] if cell]
+
+
+def _is_remark(cells: Sequence[str], context: Context) -> bool:
+    """Whether a row has words, and is neither a row of the matrix nor led by an id or a label."""
+    numbers = sum(map(is_number, cells))
+    words = len(cells) - numbers
+    is_matrix_row = numbers >= len(context.target.categories) and words <= 2
+    return words > 0 and not is_matrix_row and not context.knows(cells[0])
