@@ -1,3 +1,5 @@
+"""Every form of a tree gives the same distances, and a faulty one is refused."""
+
 import json
 
 import numpy as np
@@ -20,11 +22,13 @@ NUMBERED = [(number, PARENTS.get(name, ""), name) for name, number in NUMBERS.it
 
 
 def lines(rows, separator=","):
+    """Rows as delimited text."""
     return "\n".join(separator.join(row) for row in rows)
 
 
 def node(name, below):
-    members = below.items() if isinstance(below, dict) else ((each, []) for each in below)
+    """A node and all below it, as records with a name and children."""
+    members = below.items() if isinstance(below, dict) else ((leaf, []) for leaf in below)
     return {"name": name, "children": [node(*member) for member in members]}
 
 
@@ -43,7 +47,7 @@ TREES = {
     "edges.json": json.dumps([{"name": child, "parent": parent} for parent, child in EDGES]),
     "groups.yaml": lines(PATHS, ": "),
     "adjacent.json": json.dumps(
-        {parent: [child for own, child in EDGES if own == parent] for parent, _ in EDGES}
+        {parent: [child for group, child in EDGES if group == parent] for parent, _ in EDGES}
     ),
     "ids.json": json.dumps(node("root", NESTED)).replace('"name"', '"id"'),
     "dotted.csv": lines([("category", "path"), *PATHS]).replace("/", "."),
@@ -64,19 +68,27 @@ TREES = {
     .replace('"children"', '"sub"'),
     "plain-leaves.json": json.dumps(
         [
-            {"title": top, "kinds": [{"title": x, "has": y} for x, y in rest.items()]}
+            {"title": top, "kinds": [{"title": group, "has": leaves} for group, leaves in rest.items()]}
             for top, rest in NESTED.items()
         ]
     ),
     "wrapped.json": json.dumps(
-        {top: {"children": {x: {"children": y} for x, y in rest.items()}} for top, rest in NESTED.items()}
+        {
+            top: {"children": {group: {"children": leaves} for group, leaves in rest.items()}}
+            for top, rest in NESTED.items()
+        }
     ),
     "flat-children.json": json.dumps(
-        [{"id": top, "children": [y for x, y in EDGES if x == top]} for top in dict(EDGES)]
+        [{"id": top, "children": [child for parent, child in EDGES if parent == top]} for top in dict(EDGES)]
     ),
     "merged.csv": "kind,group,category\nanimal,birds,duck\n,,goose\n,land,dog\nvehicle,air,jet",
     "levels.csv": "level1,level2,category\n" + lines([(*path.split("/"), name) for name, path in PATHS]),
-    "floats.csv": lines([("id", "parent_id", "name"), *((x, y and f"{y}.0", z) for x, y, z in NUMBERED)]),
+    "floats.csv": lines(
+        [
+            ("id", "parent_id", "name"),
+            *((number, parent and f"{parent}.0", name) for number, parent, name in NUMBERED),
+        ]
+    ),
     "status.csv": lines([("category", "path", "status"), *((*row, row[0][0]) for row in PATHS)]),
     "ancestors.json": json.dumps({name: path.split("/") for name, path in PATHS}),
     "lists.json": json.dumps([{"name": name, "path": path.split("/")} for name, path in PATHS]),
@@ -94,6 +106,7 @@ TREES = {
 
 
 def init(folder, *trees):
+    """The output of `init` with the four categories and some trees, each a file's name and text."""
     paths = [write(folder / name, text) for name, text in trees]
     return run(
         "init",
@@ -105,9 +118,9 @@ def init(folder, *trees):
 
 
 def distances(folder):
-    return (
-        BoardFolder(folder / "b").hierarchy().distances(np.arange(4)[:, None], np.arange(4)[None, :]).tolist()
-    )
+    """The distance between each two categories on the board that `init` made."""
+    categories = np.arange(4)
+    return BoardFolder(folder / "b").hierarchy().distances(categories[:, None], categories[None, :]).tolist()
 
 
 @pytest.mark.parametrize("name", TREES)
@@ -138,6 +151,11 @@ def test_a_category_may_be_a_group(tmp_path):
         ("t.nwk", "((duck,goose),(dog,jet,duck));", "'duck' has two parents"),
         ("t.txt", lines([*EDGES, ("air", "birds")], " "), "line 9: 'birds' has two parents"),
         ("t.txt", lines([*EDGES, ("birds", "animal")], " "), "form a cycle"),
+        (
+            "t.txt",
+            "a duck\na goose\nb a\nc b\na c\nc dog\nc jet",
+            "'a' is its own ancestor: 'a', 'b', 'c' form",
+        ),
         ("t.yaml", "a: [duck, goose]\nb: [dog]\na: [jet]", "line 3: 'a' is given twice"),
         (
             "t.csv",

@@ -1,17 +1,18 @@
 """Reads taxonomies, and finds each category among their nodes."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path, PurePath
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from taxoboard.core.categories import Categories
-from taxoboard.errors import Problems, TaxoboardError, count, did_you_mean, few, naming, quote, warn
+from taxoboard.errors import Problems, TaxoboardError, count, few, naming, quote, warn
 from taxoboard.readers import limits
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.formats.documents import Document, Pairs
-from taxoboard.readers.formats.file import File
-from taxoboard.readers.formats.loaders import as_table, is_path, load, load_one, name_of
+from taxoboard.readers.formats.documents import Document, fields_of
+from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
+from taxoboard.readers.formats.newick import is_newick, parse_newick
 from taxoboard.readers.formats.text import decode, read_bytes
 from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.labels import LabelMatcher
@@ -22,102 +23,137 @@ from taxoboard.taxonomy.tree import NodePath, Tree
 
 
 def read_trees(sources: Sequence[Any], categories: Categories) -> list[Tree]:
-    """Each source is a file or an object."""
-    problems, trees, labels = Problems(), [], LabelMatcher(categories)
+    """The tree in each source, which is a file or an object. The faults of all are reported together."""
+    labels = LabelMatcher(categories)
+    problems = Problems()
+    trees = []
     for number, source in enumerate(sources, 1):
         with problems.collecting(), naming(name_of(source, f"tree {number}")):
-            paths, about = _node_paths(source, labels)
-            placed, title = _place_categories(paths, labels), Path(name_of(source, f"tree-{number}")).stem
-            by_category = [placed[category] for category in range(len(categories))]
-            title, origin = str(about.get("title") or title), str(about.get("source") or "")
-            trees.append(Tree(title, origin, by_category, _walk_order(placed)))
+            nodes, details = _read_nodes(source, labels)
+            path_of_category = _place_categories(nodes, labels)
+            paths = [path_of_category[category] for category in range(len(categories))]
+            title = str(details.get("title") or Path(name_of(source, f"tree-{number}")).stem)
+            origin = str(details.get("source") or "")
+            trees.append(Tree(title, origin, paths, _walk_order(path_of_category)))
     problems.raise_any()
     return trees
 
 
 def warn_if_flat(trees: Iterable[Tree]) -> None:
+    """Warn of each tree in which all categories are siblings."""
     for tree in trees:
         if all(len(path) == tree.trunk + 1 for path in tree.paths):
             warn(f"the tree {quote(tree.title)} has no groups that tell the categories apart.")
 
 
 def with_group_names(trees: Sequence[Tree], source: Any) -> list[Tree]:
-    """`source` lists groups' ids with their names, as a class list does those of categories."""
-    groups = [{path[:depth] for path in tree.paths for depth in range(1, len(path))} for tree in trees]
-    ids = {path[-1] for each in groups for path in each}
-    listed = max(read_classes(source), key=lambda reading: len(ids & set(reading.ids)))
+    """The trees with readable names for their groups, which `source` lists as a class list does."""
+    group_ids = {group[-1] for tree in trees for group in _groups_above(tree.paths)}
+    listed = max(read_classes(source), key=lambda reading: len(group_ids & set(reading.ids)))
     names = {group: name for group, name in zip(listed.ids, listed.names, strict=True) if group != name}
-    if not ids & names.keys():
+    if not group_ids & names.keys():
         raise TaxoboardError(
-            f"{name_of(source, 'the group names')}: it names none of the groups, such as {few(sorted(ids))}. "
-            "Give columns id,name."
+            f"{name_of(source, 'the group names')}: it names none of the groups, "
+            f"such as {few(sorted(group_ids))}. Give columns id,name."
         )
-    renamed = []
-    for tree, paths in zip(trees, groups, strict=True):
-        new = {path: names.get(path[-1], path[-1]) for path in paths}
-        # Siblings of one name would become one group.
-        uses = Counter((path[:-1], name) for path, name in [*new.items(), *((x, x[-1]) for x in tree.paths)])
-        own = {x: name if uses[x[:-1], name] == 1 else f"{name} ({x[-1]})" for x, name in new.items()}
-        renamed.append(tree.renamed({path: own[path] for path in paths - set(tree.paths)}))
-    return renamed
+    return [_renamed(tree, names) for tree in trees]
 
 
-def _node_paths(source: Any, labels: LabelMatcher) -> tuple[list[NodePath], Mapping[str, Any]]:
+def _renamed(tree: Tree, names: Mapping[str, str]) -> Tree:
+    """A tree with new names for its groups. Siblings of one name would merge, so they keep their ids too."""
+    wanted = {group: names.get(group[-1], group[-1]) for group in _groups_above(tree.paths)}
+    uses = Counter(tree.paths)
+    uses.update((*group[:-1], name) for group, name in wanted.items())
+    categories = set(tree.paths)
+    new_names = {}
+    for group, name in wanted.items():
+        if group not in categories:
+            is_unique = uses[(*group[:-1], name)] == 1
+            new_names[group] = name if is_unique else f"{name} ({group[-1]})"
+    return tree.renamed(new_names)
+
+
+def _groups_above(paths: Iterable[NodePath]) -> set[NodePath]:
+    """The path of every ancestor of some nodes."""
+    return {path[:depth] for path in paths for depth in range(1, len(path))}
+
+
+def _read_nodes(source: Any, labels: LabelMatcher) -> tuple[list[NodePath], Mapping[str, Any]]:
     """The path of every node that could be a category, and the tree's title and source if it has them."""
     if isinstance(source, Tree):
-        return [source.paths[category] for category in source.order], vars(source)
+        paths = [source.paths[category] for category in source.order]
+        return paths, {"title": source.title, "source": source.source}
     data = read_bytes(Path(source), limits.TREE_BYTES) if is_path(source) else b""
-    if data.lstrip().startswith(b"(") and data.rstrip().endswith(b";"):  # Newick, under any ending
-        content = load(File("", PurePath("tree.nwk"), Path(source)))[0].content
-    else:
-        content = load_one(source, labels.knows)
+    content = parse_newick(decode(data)) if is_newick(data) else load_one(source, labels.knows)
+
     if isinstance(content, Document):
-        about = dict(content.data) if isinstance(content.data, Pairs) else {}
-        if "tree" in about and about.keys() <= {"title", "source", "tree"}:
-            return from_document(about["tree"], labels, is_ours=True), about
+        fields = fields_of(content.data)
+        if "tree" in fields and fields.keys() <= {"title", "source", "tree"}:
+            return from_document(fields["tree"], labels, is_ours=True), fields
         return from_document(content.data, labels), {}
+
     table = as_table(content)
-    is_text = table.unit == "line" and not str(source).endswith(".gz")
-    paths = (is_text and from_lines(decode(data), labels)) or from_table_outline(table, labels)
-    return paths or from_table(
-        with_named_header(table, labels.knows, least=1 if table.width > 2 else 2), labels
-    ), {}
+    outline = None
+    if table.is_from_text and not str(source).endswith(".gz"):
+        outline = from_lines(decode(data), labels)
+    outline = outline or from_table_outline(table, labels)
+    if outline:
+        return outline, {}
+    table = with_named_header(table, labels.knows, least=1 if table.width > 2 else 2)
+    return from_table(table, labels), {}
 
 
 def _place_categories(nodes: Sequence[NodePath], labels: LabelMatcher) -> dict[int, NodePath]:
-    """Find each category's node: by its id before its name, and a leaf before a group."""
+    """The one node of each category, in the order of their first mention."""
     ids = labels.categories.ids
-    groups = {path[:depth] for path in nodes for depth in range(1, len(path))}
-    found: dict[int, list[tuple[tuple[bool, bool], NodePath]]] = {}
+    groups = _groups_above(nodes)
+    candidates = defaultdict(list)
     for path in dict.fromkeys(nodes):
-        if (category := labels.only(path[-1])) is not None:
-            found.setdefault(category, []).append(((path in groups, path[-1] != ids[category]), path))
-
-    problems, paths = Problems(), {}
-    for category, candidates in found.items():
-        best = min(fit for fit, _ in candidates)
-        paths[category], *others = [path for fit, path in candidates if fit == best]
-        if others:
-            places = " and ".join(quote("/".join(path[:-1])) for path in (paths[category], others[0]))
-            problems.add(f"{quote(ids[category])} has two parents, {places}. Keep one.")
-    if not paths:
+        category = labels.only(path[-1])
+        if category is not None:
+            candidates[category].append(path)
+    if not candidates:
         raise TaxoboardError(f"it names none of the categories, such as {few(ids)}. {FORMS}")
-    if lacking := [category for position, category in enumerate(ids) if position not in paths]:
-        spare = (path[-1] for path in nodes if path not in groups and not labels.knows(path[-1]))
-        nearest = did_you_mean(lacking[0], spare).replace("Did you mean", "Is it misspelt as")
+
+    problems = Problems()
+    paths = {}
+    for category, matches in candidates.items():
+        best = _best_nodes(matches, ids[category], groups)
+        paths[category] = best[0]
+        if len(best) > 1:
+            parents = " and ".join(quote("/".join(path[:-1])) for path in best[:2])
+            problems.add(f"{quote(ids[category])} has two parents, {parents}. Keep one.")
+    lacking = [category for position, category in enumerate(ids) if position not in paths]
+    if lacking:
+        spare_leaves = [path[-1] for path in nodes if path not in groups and not labels.knows(path[-1])]
         problems.add(
-            f"the tree lacks {count(len(lacking), 'category', 'categories')}: "
-            f"{few(lacking)}.{nearest or ' Add each to a group.'}"
+            f"the tree lacks {count(len(lacking), 'category', 'categories')}: {few(lacking)}. "
+            f"{_advice_for_lacking(lacking[0], spare_leaves)}"
         )
     problems.raise_any()
     return paths
 
 
-def _walk_order(paths: dict[int, NodePath]) -> list[int]:
-    """Categories with each group's together, and groups in the order of their first mention."""
-    rank: dict[NodePath, int] = {}
-    keys = {
-        c: [rank.setdefault(path[: depth + 1], len(rank)) for depth in range(len(path))]
-        for c, path in paths.items()
-    }
-    return sorted(keys, key=keys.__getitem__)
+def _best_nodes(nodes: Sequence[NodePath], category_id: str, groups: Collection[NodePath]) -> list[NodePath]:
+    """Of the nodes that match a category: leaves rather than groups, and then its id rather than its name."""
+    leaves = [path for path in nodes if path not in groups] or list(nodes)
+    return [path for path in leaves if path[-1] == category_id] or leaves
+
+
+def _advice_for_lacking(category: str, spare_leaves: Iterable[str]) -> str:
+    """A question about the leaf that is spelt most like a category, if any is near."""
+    leaves = {leaf.casefold(): leaf for leaf in spare_leaves}
+    nearest = difflib.get_close_matches(category[:200].casefold(), leaves, n=1, cutoff=0.5)
+    return f"Is it misspelt as {quote(leaves[nearest[0]])}?" if nearest else "Add each to a group."
+
+
+def _walk_order(paths: Mapping[int, NodePath]) -> list[int]:
+    """The categories with each group's together, and groups in the order of their first mention."""
+    first_mention: dict[NodePath, int] = {}
+    sort_keys = {}
+    for category, path in paths.items():
+        lineage = [path[:depth] for depth in range(1, len(path) + 1)]
+        for node in lineage:
+            first_mention.setdefault(node, len(first_mention))
+        sort_keys[category] = [first_mention[node] for node in lineage]
+    return sorted(paths, key=lambda category: sort_keys[category])
