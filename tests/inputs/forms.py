@@ -13,32 +13,39 @@ from scipy.io import savemat
 from support import CATEGORIES, as_rows, count_matrix, write, write_rows
 
 FORMS = {}
+"""By name, a function that saves the answers in a folder and returns the path to submit."""
 K = len(CATEGORIES)
 
 
 def form(function):
+    """Add a function as a form under its own name."""
     FORMS[function.__name__] = function
     return function
 
 
 def frame(answers):
+    """The answers as a data frame."""
     header, *rows = as_rows(answers)
     return pd.DataFrame(rows, columns=header)
 
 
 def edited(name, edit=lambda rows: rows, file="p.csv", **saving):
+    """Add a form that is a text file of the clean rows after an edit."""
     FORMS[name] = lambda folder, answers: write_rows(folder / file, edit(as_rows(answers)), **saving)
 
 
 def headed(*header):
+    """An edit that replaces the header."""
     return lambda rows: [header, *rows[1:]]
 
 
 def with_ids(change):
+    """An edit that changes each id."""
     return lambda rows: [rows[0], *([n, trial, change(item), label] for n, trial, item, label in rows[1:])]
 
 
 def with_labels(spell, header=("predicted",)):
+    """An edit that replaces each answer with the cells that `spell` makes of its position."""
     return lambda rows: [
         [*rows[0][:3], *header],
         *([*row[:3], *spell(CATEGORIES.index(row[3]))] for row in rows[1:]),
@@ -46,14 +53,17 @@ def with_labels(spell, header=("predicted",)):
 
 
 def ranking(position):
+    """Five ranked answers, of which `position` is the best."""
     return [(position + step) % K for step in range(5)]
 
 
 def scores(position):
-    return [0.4 if each == position else 0.1 for each in range(K)]
+    """A probability for each category, of which that at `position` is the highest."""
+    return [0.4 if category == position else 0.1 for category in range(K)]
 
 
 def headless(edit):
+    """An edit that also drops the header."""
     return lambda rows: edit(rows)[1:]
 
 
@@ -69,7 +79,7 @@ edited("crlf", lineterminator="\r\n")
 edited("cr", lineterminator="\r")
 edited("title", lambda rows: [["Results of my run, final"], [], *rows])
 edited("padded_title", lambda rows: [["Predictions", "", "", ""], ["", "", "", ""], *rows])
-edited("empty_rows", lambda rows: [each for row in rows for each in (row, [], [""] * 4)])
+edited("empty_rows", lambda rows: [line for row in rows for line in (row, [], [""] * 4)])
 edited("spaces", lambda rows: [[f" {cell}  " for cell in row] for row in rows])
 edited("shuffled", lambda rows: [rows[0], *random.Random(0).sample(rows[1:], len(rows) - 1)])
 edited("columns_reversed", lambda rows: [row[::-1] for row in rows])
@@ -114,7 +124,7 @@ edited(
 )
 edited("scores_numbered", with_labels(scores, [f"class_{n}" for n in range(K)]))
 edited("scores_no_header", headless(with_labels(scores)))
-edited("one_hot", with_labels(lambda p: [int(each == p) for each in range(K)], range(K)))
+edited("one_hot", with_labels(lambda p: [int(category == p) for category in range(K)], range(K)))
 edited(
     "decimal_commas",
     with_labels(lambda p: [str(s).replace(".", ",") for s in scores(p)], CATEGORIES),
@@ -123,6 +133,8 @@ edited(
 
 
 def saved(name, file, save):
+    """Add a form that is one file, saved from a data frame."""
+
     def write_it(folder, answers):
         save(frame(answers), folder / file)
         return folder / file
@@ -139,7 +151,9 @@ saved(
 saved(
     "parquet_lists",
     "p.parquet",
-    lambda t, path: t.assign(predicted=[ranking(CATEGORIES.index(x)) for x in t.predicted]).to_parquet(path),
+    lambda t, path: t.assign(predicted=[ranking(CATEGORIES.index(name)) for name in t.predicted]).to_parquet(
+        path
+    ),
 )
 saved("json_records", "p.json", lambda table, path: table.to_json(path, orient="records"))
 saved("json_columns", "p.json", lambda table, path: table.to_json(path))
@@ -159,6 +173,8 @@ saved(
 
 
 def per_split(name, pattern, save):
+    """Add a form that is a folder with a file for each split, and some that hold no answers."""
+
     def write_them(folder, answers):
         for split, positions in answers.items():
             path = folder / "run" / pattern.format(n=split.n_train, t=split.trial)
@@ -180,12 +196,13 @@ def score_array(positions):
 
 
 def named_matrix(split, positions):
-    return pd.DataFrame(count_matrix(split, positions), CATEGORIES, CATEGORIES).iloc[
-        ::-1, [3, 1, 2, 0, 6, 5, 4]
-    ]
+    """A split's counts, with names on both axes in two different orders."""
+    matrix = pd.DataFrame(count_matrix(split, positions), CATEGORIES, CATEGORIES)
+    return matrix.iloc[::-1, [3, 1, 2, 0, 6, 5, 4]]
 
 
 def rates(split, positions):
+    """A split's confusion matrix, with rows that sum to 1."""
     counts = count_matrix(split, positions)
     return counts / counts.sum(axis=1, keepdims=True)
 
@@ -196,12 +213,16 @@ per_split(
 )
 per_split("json_mapping", "t{t}-n{n}.json", lambda path, s, p: write(path, json.dumps(dict(id_rows(s, p)))))
 per_split(
-    "label_a_line", "{n}-{t}.txt", lambda path, _, p: write(path, "\n".join(CATEGORIES[each] for each in p))
+    "label_a_line",
+    "{n}-{t}.txt",
+    lambda path, _, p: write(path, "\n".join(CATEGORIES[position] for position in p)),
 )
 per_split("npy_positions", "n{n}_trial{t}.npy", lambda path, _, p: np.save(path, p.astype(np.uint8)))
 per_split("npy_float_column", "n{n}_trial{t}.npy", lambda path, _, p: np.save(path, p[:, None] * 1.0))
 per_split("npy_names", "n{n}_trial{t}.npy", lambda path, _, p: np.save(path, np.array(CATEGORIES)[p]))
-per_split("npy_ranked", "n{n}_trial{t}.npy", lambda path, _, p: np.save(path, [ranking(each) for each in p]))
+per_split(
+    "npy_ranked", "n{n}_trial{t}.npy", lambda path, _, p: np.save(path, [ranking(position) for position in p])
+)
 per_split(
     "npy_float16", "n{n}_trial{t}.npy", lambda path, _, p: np.save(path, score_array(p).astype(np.float16))
 )
@@ -260,6 +281,8 @@ per_split("matrix_mat", "cm_{n}_{t}.mat", lambda path, s, p: savemat(path, {"ans
 
 
 def per_experiment(name, pattern, save):
+    """Add a form that is a folder with a file for each N_train."""
+
     def write_them(folder, answers):
         (folder / "run").mkdir()
         for n_train in {split.n_train for split in answers}:
@@ -273,24 +296,33 @@ def per_experiment(name, pattern, save):
 
 
 def stack(answers):
+    """The counts of each split, along a first axis."""
     return np.array([count_matrix(split, positions) for split, positions in answers.items()])
 
 
 per_experiment(
-    "csv_per_experiment", "pred{n}.csv", lambda path, own: write_rows(path, [row[1:] for row in as_rows(own)])
+    "csv_per_experiment",
+    "pred{n}.csv",
+    lambda path, trials: write_rows(path, [row[1:] for row in as_rows(trials)]),
 )
-per_experiment("npy_trials_stacked", "n{n}.npy", lambda path, own: np.save(path, list(own.values())))
+per_experiment("npy_trials_stacked", "n{n}.npy", lambda path, trials: np.save(path, list(trials.values())))
 per_experiment(
-    "npy_scores_stacked", "n{n}.npy", lambda path, own: np.save(path, list(map(score_array, own.values())))
+    "npy_scores_stacked",
+    "n{n}.npy",
+    lambda path, trials: np.save(path, list(map(score_array, trials.values()))),
 )
-per_experiment("matrix_stack", "cm_{n}.npy", lambda path, own: np.save(path, stack(own)))
+per_experiment("matrix_stack", "cm_{n}.npy", lambda path, trials: np.save(path, stack(trials)))
 per_experiment(
-    "matrix_stack_matlab", "cm_{n}.mat", lambda path, own: savemat(path, {"c": np.moveaxis(stack(own), 0, 2)})
+    "matrix_stack_matlab",
+    "cm_{n}.mat",
+    lambda path, trials: savemat(path, {"c": np.moveaxis(stack(trials), 0, 2)}),
 )
 per_experiment(
-    "matrix_of_2007", "conf{n}.dat", lambda path, own: np.savetxt(path, stack(own).mean(axis=0) / 4)
+    "matrix_of_2007", "conf{n}.dat", lambda path, trials: np.savetxt(path, stack(trials).mean(axis=0) / 4)
 )
-per_experiment("matrix_summed", "conf{n}.dat", lambda path, own: np.savetxt(path, stack(own).sum(axis=0)))
+per_experiment(
+    "matrix_summed", "conf{n}.dat", lambda path, trials: np.savetxt(path, stack(trials).sum(axis=0))
+)
 
 
 @form
@@ -313,7 +345,7 @@ def npz_of_splits(folder, answers):
 
 @form
 def aligned_columns(folder, answers):
-    rows = with_labels(lambda position: [position])(
-        with_ids(lambda item: item.split("/")[1])(as_rows(answers))
-    )
+    with_bare_ids = with_ids(lambda item: item.split("/")[1])
+    with_positions = with_labels(lambda position: [position])
+    rows = with_positions(with_bare_ids(as_rows(answers)))
     return write(folder / "p.txt", "\n".join("".join(f"{cell:>12}" for cell in row) for row in rows))

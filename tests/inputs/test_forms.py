@@ -23,17 +23,11 @@ def shared_board(tmp_path_factory):
 
 
 def accuracies(answers):
-    """By N_train. Every category has as many test items, so the share of right answers is the accuracy."""
-    return {
-        n_train: np.mean(
-            [
-                positions == truth_of(split.test_ids)
-                for split, positions in answers.items()
-                if split.n_train == n_train
-            ]
-        )
-        for n_train in (2, 5)
-    }
+    """The share of right answers by N_train, which is the accuracy: every category has as many items."""
+    hits = {2: [], 5: []}
+    for split, positions in answers.items():
+        hits[split.n_train].append(positions == truth_of(split.test_ids))
+    return {n_train: np.mean(trials) for n_train, trials in hits.items()}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -60,7 +54,7 @@ IN_MEMORY = {
     "polars": lambda answers: pl.DataFrame(frame(answers).to_dict("list")),
     "columns": lambda answers: frame(answers).to_dict("list"),
     "by number": lambda answers: {(s.n_train, s.trial): p.tolist() for s, p in answers.items()},
-    "names": lambda answers: {s: [CATEGORIES[each] for each in p] for s, p in answers.items()},
+    "names": lambda answers: {s: [CATEGORIES[position] for position in p] for s, p in answers.items()},
     "mappings": lambda answers: {s: dict(zip(s.test_ids, p, strict=True)) for s, p in answers.items()},
     "series": lambda answers: {s: pd.Series(p, s.test_ids).iloc[::-1] for s, p in answers.items()},
     "score frames": lambda answers: {
@@ -116,10 +110,12 @@ mutations = st.lists(
 
 
 def mutate(path, changes):
+    """Damage a file. A change is where it starts, as a share, how much it cuts, and what it adds."""
     data = path.read_bytes()
     for where, cut, added in changes:
         start = int(where * len(data))
-        data = data[:start] + added + data[start + (len(added) if cut > 20 else cut) :]
+        removed = len(added) if cut > 20 else cut  # a third of the changes keep the length
+        data = data[:start] + added + data[start + removed :]
     path.write_bytes(data)
 
 
@@ -128,31 +124,33 @@ def mutate(path, changes):
 def test_a_damaged_submission_never_ends_in_a_traceback(shared_board, form, changes):
     with tempfile.TemporaryDirectory() as folder:
         path = FORMS[form](Path(folder), invent(shared_board))
-        mutate(path if path.is_file() else max(each for each in path.rglob("*.*") if each.is_file()), changes)
+        files = [path] if path.is_file() else [file for file in path.rglob("*.*") if file.is_file()]
+        mutate(max(files), changes)
         output = run("submit", path, "--name", "damaged", "--dry-run", "--board", shared_board.path)
     assert output.status == 0 or (output.status == 2 and folder in output.err)
 
 
+INIT_FLAGS = {
+    "labels.csv": "--labels",
+    "classes.txt": "--classes",
+    "tree.yaml": "--taxonomy",
+    "edges.txt": "--taxonomy",
+    "splits.csv": "--splits",
+}
+
+
 @settings(max_examples=150)
-@given(
-    name=st.sampled_from(["labels.csv", "classes.txt", "tree.yaml", "edges.txt", "splits.csv"]),
-    changes=mutations,
-)
+@given(name=st.sampled_from(list(INIT_FLAGS)), changes=mutations)
 def test_damaged_input_to_init_never_ends_in_a_traceback(shared_board, name, changes):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        for each in ("labels.csv", "classes.txt"):
-            (folder / each).write_bytes((shared_board.path.parent / each).read_bytes())
+        for file in ("labels.csv", "classes.txt"):
+            (folder / file).write_bytes((shared_board.path.parent / file).read_bytes())
         write(folder / "tree.yaml", TREE)
-        write_rows(folder / "edges.txt", [("all", "some"), *(("some", each) for each in CATEGORIES)])
+        write_rows(folder / "edges.txt", [("all", "some"), *(("some", category) for category in CATEGORIES)])
         shared_board.kit(folder)
         mutate(folder / name, changes)
-        flags = zip(
-            ("labels", "classes", "taxonomy", "taxonomy", "splits"),
-            ("labels.csv", "classes.txt", "tree.yaml", "edges.txt", "splits.csv"),
-            strict=True,
-        )
-        output = run("init", folder / "b", *(f"--{flag}={folder / file}" for flag, file in flags))
+        output = run("init", folder / "b", *(f"{flag}={folder / file}" for file, flag in INIT_FLAGS.items()))
         assert (output.status, (folder / "b").exists()) in ((0, True), (2, False))
         if output.status == 0:
             Board(folder / "b").check()

@@ -23,7 +23,7 @@ CASES = Path(__file__).with_name("cases")
 
 @pytest.fixture
 def case(tmp_path, monkeypatch):
-    """Makes the board b from a case's files, and returns what init printed."""
+    """A function that makes the board b from a case's files, and returns what init printed."""
 
     def init(name, flags):
         monkeypatch.chdir(shutil.copytree(CASES / name, tmp_path / "case", dirs_exist_ok=True))
@@ -33,6 +33,7 @@ def case(tmp_path, monkeypatch):
 
 
 def labelled(folder="b"):
+    """The name of each item's category, by the item's id."""
     dataset = BoardFolder(Path(folder)).visible.dataset
     return dict(zip(dataset.ids, np.array(dataset.categories.names)[dataset.labels], strict=True))
 
@@ -71,8 +72,12 @@ def test_predictions_and_matrices(case, name, flags, submission, accuracy):
     warned = ok("submit", *submission.split(), "--board", "b").err
     (result,) = results("b")
     assert result["accuracy"] == approx(accuracy)
-    assert "skipped the text below" in warned if name == "matrix-footer" else not warned
-    assert name != "ranked-with-repeats" or result["top5"] == approx(6 / 7)
+    if name == "matrix-footer":
+        assert "skipped the text below" in warned
+    else:
+        assert not warned
+    if name == "ranked-with-repeats":
+        assert result["top5"] == approx(6 / 7)
 
 
 @pytest.mark.parametrize(
@@ -149,22 +154,22 @@ DIVIDED = [(role, f"{role}{n}", "ab"[n % 2]) for role in ("train", "val", "test"
 
 
 @pytest.mark.parametrize(
-    "given",
+    "sources",
     [
         {"labels": CASES / "coop-split-json/split.json"},
         {"images": CASES / "split-folders-as-categories/data"},
         {"splits": pd.DataFrame(DIVIDED, columns=["role", "id", "label"]), "hidden": True},
     ],
 )
-def test_items_that_come_divided_keep_their_split(tmp_path, given):
-    board = Board.init(tmp_path / "b", **given)
+def test_items_that_come_divided_keep_their_split(tmp_path, sources):
+    board = Board.init(tmp_path / "b", **sources)
     (split,) = board.splits()
     assert all("val" in item for item in split.val_ids)
     assert len(split.train_ids) == len(split.val_ids) == len(split.test_ids) > 0
     kit = read_rows(board.kit(tmp_path / "kit") / "splits.csv")
     assert all(row["label"] for row in kit if row["role"] == "val")
-    told = ok("submit", tmp_path / "kit/sample-submission.csv", "--board", board.path).out
-    assert f"{len(split.test_ids)} answers" in told
+    receipt = ok("submit", tmp_path / "kit/sample-submission.csv", "--board", board.path).out
+    assert f"{len(split.test_ids)} answers" in receipt
 
 
 def test_kaggles_usage_is_the_public_share(tmp_path):
@@ -174,7 +179,7 @@ def test_kaggles_usage_is_the_public_share(tmp_path):
 
 def test_answers_for_unlabelled_items_may_be_given_or_left_out():
     answers = {"all": [0, 1, 1, 2], "labelled": [0, 1, 2], "scores": np.eye(3)[[0, 0, 1, 2]]}
-    assert [each.accuracy for each in evaluate([0, -1, 1, 2], answers, exclude=-1).results] == [1, 1, 1]
+    assert [result.accuracy for result in evaluate([0, -1, 1, 2], answers, exclude=-1).results] == [1, 1, 1]
     assert evaluate([-1, 1, 1], [-1, 1, -1]).results[0].accuracy == 0.75
 
 
@@ -245,7 +250,7 @@ def test_every_file_of_a_folder_is_read_or_named(tmp_path, board):
     rows[rows.n_train == 5].to_excel(tmp_path / "run" / "n5.xlsm", index=False, engine="openpyxl")
     np.save(tmp_path / "run" / "n2.npy", [np.eye(7)[p] for split, p in answers.items() if split.n_train == 2])
     assert "'notes.docx'" in ok("submit", tmp_path / "run", "--board", board.path).err
-    assert [(each["n_train"], each["top5"] is None) for each in results(board.path)] == [
+    assert [(result["n_train"], result["top5"] is None) for result in results(board.path)] == [
         (2, False),
         (5, True),
     ]
@@ -302,4 +307,5 @@ def test_a_whole_line_still_names_its_category(tmp_path):
 def test_labels_whose_rows_repeat_or_that_pandas_headed(tmp_path):
     path = write(tmp_path / "l.csv", "0,1\nx,0\ny,1\nz,1\nz,1")
     output = ok("init", tmp_path / "b", "--labels", path, "--fixed")
-    assert ("3 items" in output.out, "1 repeated row" in output.err) == (True, True)
+    assert "3 items" in output.out
+    assert "1 repeated row" in output.err

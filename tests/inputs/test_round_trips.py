@@ -36,7 +36,7 @@ pieces = st.sampled_from(TRICKY) | st.characters(codec="utf-8").filter(str.ispri
 # Spaces around a cell are never part of it, and text is kept in Unicode's composed form.
 texts = (
     st.lists(pieces, min_size=1, max_size=4)
-    .map(lambda each: unicodedata.normalize("NFC", "".join(each)).strip())
+    .map(lambda parts: unicodedata.normalize("NFC", "".join(parts)).strip())
     .filter(bool)
 )
 # Labels that look alike are refused, and where all are numbers, 1.0 is 1.
@@ -84,7 +84,8 @@ def test_text_comes_back_unchanged(ending, ids, labels, name, team):
             "--board",
             folder / "b",
         )
-        board, (result,) = BoardFolder(folder / "b"), results(folder / "b")
+        board = BoardFolder(folder / "b")
+        (result,) = results(folder / "b")
         dataset = board.visible.dataset
         assert dataset.ids.to_list() == ids
         assert [dataset.categories.ids[label] for label in dataset.labels] == truth
