@@ -50,14 +50,18 @@ def _parse(text: str, separator: str, width: int) -> pl.DataFrame:
     limits.check_count(width, limits.COLUMNS, "columns")
     if width * len(text) > limits.CELLS:  # or else its lines need no counting
         limits.check_count(width * text.count("\n"), limits.CELLS, "cells")
-    # polars takes the width from the first line, which in the file may be a title.
-    header = separator.join(f"c{index}" for index in range(width)) + "\n"
-    return pl.read_csv(
-        header.encode() + text.encode(),
-        separator=separator,
-        quote_char='"' if '"' in text else None,
-        infer_schema=False,
+    names = [f"c{index}" for index in range(width)]
+    quote = '"' if '"' in text else None
+    # polars takes the width from the first line, which may be a title. Only then is the text copied.
+    first_line = text[: text.find("\n") + 1].strip("\n")
+    needs_header = bool(quote) or not first_line or first_line.count(separator) + 1 != width
+    if needs_header:
+        text = separator.join(names) + "\n" + text
+    cells = pl.read_csv(
+        text.encode(), has_header=needs_header, separator=separator, quote_char=quote, infer_schema=False
     )
+    cells.columns = names
+    return cells
 
 
 def _row_widths(strict_text: str, separator: str) -> list[int]:
