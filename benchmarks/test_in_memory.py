@@ -12,12 +12,13 @@ from scipy.special import softmax
 from sklearn import metrics
 from sklearn.metrics import confusion_matrix
 
+from support import design_of
 from taxoboard import evaluate
 from taxoboard.core.defaults import COSTS_OF_2007
-from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.standard_measures import MEASURES
 from taxoboard.scoring import performance, similarity
 from taxoboard.scoring.classsim import classsim
-from taxoboard.scoring.estimate import Estimate
+from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.pairs import compare_all
 from taxoboard.scoring.truth import Truth
 from taxoboard.taxonomy.costs import Hierarchy
@@ -86,8 +87,10 @@ def test_one_split(benchmark, report, full, categories):
 def test_all_pairs(benchmark, report, full):
     methods, truth, rng = 200 if full else 10, one_trial(1000 if full else 20, 50), np.random.default_rng(0)
     right = rng.random((methods, len(truth.item))) < rng.uniform(0.6, 0.62, (methods, 1))
-    tests = benchmark.pedantic(
-        lambda: compare_all([Estimate(row.mean(keepdims=True), truth, row.view, row) for row in right], None),
+    measurements = [Measurement(row.mean(keepdims=True), outcomes=row.view) for row in right]
+    tests = compare_all(measurements, design_of(truth))
+    benchmark.pedantic(
+        lambda: compare_all(measurements, design_of(truth)).p_holm,
         rounds=3,
     )
 

@@ -20,8 +20,7 @@ from taxoboard.board.create.random_splits import draw
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Submission
-from taxoboard.leaderboard.standings import Standings
-from taxoboard.leaderboard.verdicts import judge
+from taxoboard.leaderboard.board_standings import BoardStandings
 
 K, N_TEST, TRIALS = 10, 25, 10
 KINDS = ("2007 bar", "Nadeau–Bengio", "ours")
@@ -102,13 +101,13 @@ def one_board(population, n_train, pool_size, rng):
             for train, test in zip(experiment.train, experiment.test, strict=True)
         ]
         entries.append(Submission(method, {n_train: Answers(np.concatenate(answers)[:, None])}))
-    standings = Standings(Benchmark(dataset, [experiment]).keys[n_train], entries)
+    standings = BoardStandings(Benchmark(dataset, [experiment]).keys[n_train], entries)
     found = {result.method: result for result in standings.results}
 
     rows, t = [], stats.t.ppf(0.975, TRIALS - 1)
     for a, b in CONTRASTS:
         scores = np.array(found[a].trial_accuracies) - (found[b].trial_accuracies if b else 0)
-        ours = judge(standings, standings.names.index(a), standings.names.index(b)) if b else found[a]
+        ours = standings.verdict(a, b) if b else found[a]
         bar = stats.sem(scores)
         widened = bar * np.sqrt(1 + TRIALS * N_TEST / n_train)
         rows.append(

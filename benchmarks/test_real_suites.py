@@ -12,8 +12,7 @@ from pytest import approx
 from processes import TAXOBOARD, in_turns, measure
 from support import read_rows
 from taxoboard import evaluate
-from taxoboard.leaderboard.suite.standings import SuiteStandings
-from taxoboard.leaderboard.suite.verdicts import judge_suite
+from taxoboard.leaderboard.combination import Combination
 
 K, BOARDS = 16, 5
 SCRIPT = Path(__file__).with_name("suite_script.py")
@@ -28,17 +27,17 @@ def population(folder):
 
 def covered(boards, picks, related):
     """Whether the intervals of two methods, and that of their difference, hold the truth."""
-    standings = {}
+    evaluations = {}
     for index, (board, pick) in enumerate(zip(boards, picks, strict=True)):
         drawn = np.take_along_axis(board, pick[None], axis=2).reshape(2, -1)
         scored = evaluate(np.repeat(np.arange(K), pick.shape[1]), dict(zip("ab", drawn, strict=True)))
-        standings[str(index)] = scored._ranking.standings[0]
+        evaluations[str(index)] = scored._board
     means = np.mean([(board == np.arange(K)[:, None]).mean(axis=(1, 2)) for board in boards], axis=0)
     true, found = dict(zip("ab", means, strict=True)), []
     for flag in (False, related):
-        suite = SuiteStandings(standings, None, "accuracy", related=flag)
-        intervals = [suite.uncertainty("accuracy", name).interval for name in "ab"]
-        intervals.append(judge_suite(suite, *map(suite.names.index, "ab")).interval)
+        (suite,) = Combination(evaluations, "", related=flag).scores.tables
+        intervals = [suite.estimate(name, "accuracy").interval for name in "ab"]
+        intervals.append(suite.verdict("a", "b").interval)
         truths = true["a"], true["b"], true["a"] - true["b"]
         found.append([low <= x <= high for x, (low, high) in zip(truths, intervals, strict=True)])
     return found

@@ -30,6 +30,18 @@ def rate(trials, true, answer):
     return fmean(shares) if shares else None
 
 
+def ordinary_similarity(trials, size):
+    """One minus the mean over categories of Σ_j P_ij C_ij, where every answer but the right one costs 1."""
+    scores = []
+    for trial in trials:
+        costs = []
+        for true in {true for _, true, _ in trial}:
+            wrong_answers = [answer for answer in [*range(size), None] if answer != true]
+            costs.append(sum(rate([trial], true, answer) for answer in wrong_answers))
+        scores.append(1 - fmean(costs))
+    return fmean(scores)
+
+
 def distance(path_a, path_b):
     shared = 0
     while shared < min(len(path_a), len(path_b)) and path_a[shared] == path_b[shared]:

@@ -14,6 +14,7 @@ import numpy as np
 
 from taxoboard import Board
 from taxoboard.cli.main import main
+from taxoboard.scoring.design import Design
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared" / "data"
@@ -154,6 +155,12 @@ def count_matrix(split, positions):
     matrix = np.zeros((len(CATEGORIES),) * 2, dtype=int)
     np.add.at(matrix, (truth_of(split.test_ids), positions), 1)
     return matrix
+
+
+def design_of(truth):
+    """The design of independent items, with no training lists."""
+    branch = np.zeros(truth.categories, dtype=int)
+    return Design(truth.trials, truth, len(truth.distinct_category), None, branch)
 
 
 def git(folder, *arguments):

@@ -1,5 +1,6 @@
 """While a challenge is open, nothing public depends on the labels but through overall figures."""
 
+import json
 import os
 import shutil
 
@@ -118,3 +119,16 @@ def test_damaged_splits_are_not_blamed_on_the_entrants(tmp_path):
     pl.read_parquet(path).reverse().write_parquet(path)
     assert "splits.parquet" in refused(board.path, "score")
     assert "submissions" not in refused(board.path, "check")
+
+
+def test_an_open_site_has_no_figure_that_the_manual_does_not_list(tmp_path):
+    """The spread of trials, beside their mean, would give each trial's score away."""
+    labels = [KINDS[n % 3] for n in range(60)]
+    board = Board.init(tmp_path, labels=labels, hidden=True, n_train=2, n_test=10, trials=2)
+    truth = dict(board.reveal().select("id", "label").iter_rows())
+    first, second = board.splits()
+    board.submit({first: [truth[item] for item in first.test_ids], second: ["ant"] * 30}, name="m")
+    site = board.build().parent
+    (result,) = json.loads((site / "results.json").read_text())["results"]
+    assert {key: value for key, value in result.items() if isinstance(value, float)} == {"accuracy": 0.6667}
+    assert "±" not in (site / "index.html").read_text(encoding="utf-8")

@@ -40,7 +40,7 @@ def test_each_form_gives_the_same_scores(shared_board, form, seed, skill):
     shared_board.submit(answers, name="clean", replace=True)
     assert receipt.warnings == ()
     assert receipt.accuracy == approx(accuracies(answers))
-    for standings in shared_board.score()._ranking.standings:
+    for standings in shared_board.score()._scores.tables:
         first, second = standings.results
         assert first.hierarchical_similarity == approx(second.hierarchical_similarity)
         assert standings.recalls[0] == approx(standings.recalls[1])

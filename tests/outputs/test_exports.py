@@ -13,7 +13,7 @@ from pytest import approx
 
 from support import AWKWARD_NAMES, COMMAND, ROOT, as_json, invent, ok, refused, results, snapshot, write, zoo
 from taxoboard.core.formatting import percent
-from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.standard_measures import MEASURES
 
 ACCURACY = MEASURES["accuracy"]
 

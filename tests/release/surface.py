@@ -98,6 +98,18 @@ def parameters(function):
 def members(value):
     if not inspect.isclass(value):
         return parameters(value)
+    if issubclass(value, taxoboard.Result):
+        return result_members(value)
+    return class_members(value)
+
+
+def result_members(kind):
+    """A result's scores are attributes of each one, and not of its class."""
+    (result,) = taxoboard.evaluate([0, 1], [0, 1]).results
+    return class_members(kind) | {key: {} for key in result.scores if hasattr(result, key)}
+
+
+def class_members(value):
     fields = [each.name for each in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
     found = {name: getattr(value, name, None) for name in (*dir(value), *fields) if name[0] != "_"}
     return {name: parameters(each) if is_method(each) else {} for name, each in found.items()}

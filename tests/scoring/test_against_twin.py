@@ -20,8 +20,7 @@ from taxoboard.core.dataset import Dataset
 from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.core.predictions import Answers, Submission
 from taxoboard.core.splits import Experiment
-from taxoboard.leaderboard.comparison import compare
-from taxoboard.leaderboard.standings import Standings
+from taxoboard.leaderboard.board_standings import BoardStandings
 from taxoboard.scoring.classsim import classsim
 from taxoboard.taxonomy import costs
 from taxoboard.taxonomy.costs import Hierarchy
@@ -51,7 +50,7 @@ class Case:
         for name, trials in enumerate(self.methods):
             answers = [[-1 if answer is None else answer] for _, _, answer in chain(*trials)]
             submissions.append(Submission(str(name), {5: Answers(np.array(answers, dtype=np.int8))}))
-        return Standings(benchmark.keys[5], submissions)
+        return BoardStandings(benchmark.keys[5], submissions)
 
     def scored(self):
         return [(result, self.methods[int(result.method)]) for result in self.standings().results]
@@ -94,7 +93,8 @@ def test_accuracy_and_consistency(case):
     for result, trials in case.scored():
         scores = [naive.mean_over_categories(trial, naive.right) for trial in trials]
         errors = sorted(1 - recall for recall in case.recalls(trials))
-        assert result.accuracy == result.ordinary_similarity == approx(fmean(scores))
+        assert result.accuracy == approx(fmean(scores))
+        assert result.ordinary_similarity == approx(naive.ordinary_similarity(trials, case.size))
         assert result.sem == approx(naive.sem(scores))
         assert result.rank == 1 + sum(other.accuracy > result.accuracy + 1e-12 for other, _ in case.scored())
         assert result.worst_tenth_error == approx(fmean(errors[-math.ceil(len(errors) / 10) :]))
@@ -179,7 +179,7 @@ def test_paired_tests_overall_and_by_category(case):
     standings = case.standings()
     a, b = (outcomes(case.methods[int(name)], naive.right) for name in standings.names[:2])
     leads = [[(*x[:2], x[2] - y[2]) for x, y in zip(*pair, strict=True)] for pair in zip(a, b, strict=True)]
-    comparison = compare(standings, 0, 1, depth=1)
+    comparison = standings.compare(*standings.names[:2], depth=1)
     assert comparison.standard_error == approx(naive.error_and_distribution(leads)[0], abs=1e-7)
     assert comparison.p_value == approx(naive.paired_p(leads), abs=1e-6)
 
@@ -215,4 +215,6 @@ def test_scikit_learn_agrees(case):
         assert dense == approx(matrices.sum(axis=0) / np.maximum(matrices.sum(axis=(0, 2)), 1)[:, None])
 
     kappa = cohen_kappa_score(standings.entries[0].right, standings.entries[1].right, labels=[False, True])
-    assert compare(standings, 0, 1, depth=1).kappa == (None if np.isnan(kappa) else approx(kappa))
+    assert standings.compare(*standings.names[:2], depth=1).kappa == (
+        None if np.isnan(kappa) else approx(kappa)
+    )

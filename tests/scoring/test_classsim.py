@@ -120,12 +120,11 @@ def test_categories_that_are_never_confused_are_clustered_too():
 
 
 @pytest.mark.parametrize("categories", [3, 128, 400])
-def test_cells_add_up_alike_in_bands(monkeypatch, categories):
+def test_repeated_cells_add_up(categories):
     rng = np.random.default_rng(categories)
     row, column = rng.integers(categories, size=5000), rng.integers(-1, categories, size=5000)
     value, dense = rng.random(5000), np.zeros((categories, categories + 1))
     np.add.at(dense, (row, column + 1), value)
-    monkeypatch.setattr(classsim, "MOST_AT_ONCE", 700)
     cells = Cells.summing(categories, row, column, value)
     assert np.array_equal((cells.row, cells.column.astype(int) + 1), np.nonzero(dense))
     assert cells.value == approx(dense[dense > 0])

@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from support import as_json, fixed_board, ok, write
 from taxoboard import TaxoboardError, TaxoboardWarning, evaluate
-from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.standard_measures import MEASURES
 from taxoboard.options import RankBy
 
 TRUTH = np.repeat(np.arange(6), [200, 20, 20, 20, 20, 20])

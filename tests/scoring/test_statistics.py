@@ -8,14 +8,13 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from support import CATEGORIES, as_json, count_matrix, fixed_board, invent, ok, results, write, zoo
+from support import CATEGORIES, as_json, count_matrix, design_of, fixed_board, invent, ok, results, write, zoo
 from taxoboard import Board
-from taxoboard.scoring.corrections import benjamini_hochberg, holm
-from taxoboard.scoring.estimate import Estimate
+from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.originality import shapley_values
 from taxoboard.scoring.pairs import compare_all
+from taxoboard.scoring.significance import benjamini_hochberg, holm
 from taxoboard.scoring.truth import Truth
-from taxoboard.scoring.uncertainty import item_residuals
 
 
 @pytest.mark.parametrize(("correct", "method"), [(holm, "holm"), (benjamini_hochberg, "fdr_bh")])
@@ -42,7 +41,7 @@ def test_the_item_term_is_the_cluster_robust_variance_of_statsmodels():
             cov_type="cluster", cov_kwds={"groups": item[rows]}
         )
         variance += (fit.bse[0] / categories) ** 2
-    assert np.square(item_residuals(truth, right)).sum() == approx(variance)
+    assert np.square(design_of(truth).residuals(right)).sum() == approx(variance)
 
 
 @pytest.mark.parametrize("first", [3, 2000])
@@ -51,8 +50,8 @@ def test_the_sign_test_counts_items_that_differ_in_any_trial(first):
     item = np.tile(np.arange(3000), 2)
     truth = Truth(2, 2, np.repeat([0, 1], 3000), item, item % 2)
     rights = np.ones(6000, dtype=bool), item >= np.repeat([first, 40], 3000)
-    methods = [Estimate(x.reshape(2, -1).mean(axis=1), truth, lambda x=x: x, x) for x in rights]
-    assert 2.0 ** (1 - compare_all(methods, None).differing[0, 1]) == 2.0 ** (1 - max(first, 40))
+    methods = [Measurement(x.reshape(2, -1).mean(axis=1), outcomes=x.view) for x in rights]
+    assert 2.0 ** (1 - compare_all(methods, design_of(truth)).differing[0, 1]) == 2.0 ** (1 - max(first, 40))
 
 
 def test_credit_of_the_manuals_example():

@@ -8,7 +8,7 @@ import pytest
 from browsing import AXE, serious_faults
 from support import AWKWARD_NAMES, as_json, close_challenge, invent, ok, results, snapshot, write, zoo
 from taxoboard import Board, TaxoboardWarning
-from taxoboard.leaderboard import examples
+from taxoboard.leaderboard import galleries
 
 pytestmark = pytest.mark.slow
 
@@ -133,7 +133,7 @@ def test_texts_and_awkward_names_stay_text_down_to_the_file(visit, tmp_path):
 
 
 def test_the_page_says_what_it_lacks(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr(examples, "MOST_ANSWERS", 30)
+    monkeypatch.setattr(galleries, "MOST_ANSWERS", 30)
     board = zoo(tmp_path, fixed=True)
     for seed in range(3):
         board.submit(invent(board, seed=seed), name=str(seed))

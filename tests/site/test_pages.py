@@ -18,7 +18,7 @@ from support import (
 )
 from taxoboard import Board
 from taxoboard.core.formatting import fixed, percent
-from taxoboard.leaderboard.measures import MEASURES
+from taxoboard.leaderboard.standard_measures import MEASURES
 
 pytestmark = pytest.mark.slow
 
@@ -83,7 +83,7 @@ def test_the_tables_read_without_javascript(visit, mixed, site):
 
 def test_every_pair_has_the_verdict_and_counts_of_compare(visit, mixed, site):
     visitor, leaderboard, outcomes = visit(), mixed.score(), set()
-    for a, b in [*permutations(leaderboard._ranking.standings[-1].names, 2), ("best", "best")]:
+    for a, b in [*permutations(leaderboard._scores.tables[-1].names, 2), ("best", "best")]:
         page, expected = visitor.open(site, "compare", a=a, b=b), leaderboard.compare(a, b)
         assert page.inner_text("#verdict") == expected.verdict
         assert ACCURACY.span(expected.interval) in page.inner_text("#test") or a == b or not expected.test
@@ -122,7 +122,7 @@ def test_from_the_leaderboard_to_a_category_by_its_dot(visit, mixed, site):
 
 
 def test_a_methods_confusions_and_costs_are_pythons(visit, mixed, site):
-    visitor, standings = visit(), mixed.score()._ranking.standings[-1]
+    visitor, standings = visit(), mixed.score()._scores.tables[-1]
     page = visitor.open(site, "method", m="votes")
     cells = standings.entries[standings.names.index("votes")].mean_matrix()
     costs, names = (
@@ -138,7 +138,7 @@ def test_a_methods_confusions_and_costs_are_pythons(visit, mixed, site):
     visitor.click("#tree-0 summary:has-text('land')")
     assert page.locator("#tree-0 .leaf").first.inner_text().split() == [
         "cat",
-        percent(standings.recalls[0][0], 0),
+        percent(standings.entries[0].recalls.by_category[0], 0),
     ]
 
 

@@ -30,7 +30,7 @@ def tab_to(visitor, selector):
 
 
 def test_a_swipe_over_a_chart_scrolls_and_a_tap_opens(visit, mixed, site):
-    visitor, best = visit(**PHONE), mixed.score()._ranking.standings[-1].results[0]
+    visitor, best = visit(**PHONE), mixed.score()._scores.tables[-1].results[0]
     page = visitor.open(site, "index")
     dot, top = visitor.pixel("#intervals", 100 * best.accuracy, 0), page.evaluate("scrollY")
     visitor.swipe(*dot, down=-120)

@@ -68,7 +68,7 @@ class Design:
         """
         runs = len(outcomes)
         deviations = outcomes - outcomes.mean(axis=0)
-        squares = sum(self._centred_squares(run) for run in deviations)
+        squares = np.sum([self._centred_squares(run) for run in deviations], axis=0)
         return self.sum_over_units(squares) / (runs * (runs - 1))
 
     def _centred_squares(self, deviations: Array) -> Floats:

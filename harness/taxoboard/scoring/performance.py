@@ -36,7 +36,9 @@ class Means:
 
     def averaged(self) -> "Means":
         """The same with one trial, which is the mean of all."""
-        return Means(np.nan_to_num(self.by_category)[None], self.tested.any(axis=0)[None])
+        return Means(
+            np.nan_to_num(self.by_category)[None], np.asarray(self.tested.any(axis=0, keepdims=True))
+        )
 
     def only(self, categories: Bools) -> "Means":
         """The same with the unmarked categories untested."""

@@ -76,8 +76,7 @@ class Confusions {
     const above = threshold + Confusions.TIE;
     // A pair's ClassSim is no more than the higher of its two rates.
     this.forEach((row, column, rate) => {
-      if (column >= 0 && rate > above && this.classSim(row, column) > above)
-        leader[find(row)] = find(column);
+      if (column >= 0 && rate > above && this.classSim(row, column) > above) leader[find(row)] = find(column);
     });
     const groups = Map.groupBy(leader.keys(), find);
     return [...groups.values()].filter((group) => group.length > 1).sort((a, b) => b.length - a.length);

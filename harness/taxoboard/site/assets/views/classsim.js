@@ -11,7 +11,9 @@ function showNearest(confusions, pairLink) {
     title,
     show: (category) => {
       const other = nearest[category][rank];
-      return other === undefined ? "" : [categoryLink(other), " ", element("small", {}, pairLink(category, other))];
+      return other === undefined
+        ? ""
+        : [categoryLink(other), " ", element("small", {}, pairLink(category, other))];
     },
   });
   const highest = (category) =>

@@ -60,7 +60,12 @@ function worstSlice({ column, values, rows }, { method, rank_by }) {
 }
 
 function showCostliest(confusions, result) {
-  const rows = confusions.costliest.map(([truth, answer, cost]) => ({ truth, answer, cost, rate: confusions.rate(truth, answer) }));
+  const rows = confusions.costliest.map(([truth, answer, cost]) => ({
+    truth,
+    answer,
+    cost,
+    rate: confusions.rate(truth, answer),
+  }));
   const columns = [
     { title: "True category", show: (row) => categoryLink(row.truth) },
     { title: "Taken for", show: (row) => categoryLink(row.answer) },
