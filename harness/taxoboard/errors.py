@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+_PACKAGE = Path(__file__).parent
+
 
 class TaxoboardError(Exception):
     """A fault in a user's files or request. Each of `problems` names a cause and its remedy."""
@@ -24,15 +26,15 @@ class TaxoboardWarning(UserWarning):
     """Input that was taken, but may not mean what its author thinks."""
 
 
-def warn(message: str) -> None:
-    """Python shows it at the caller's own line."""
-    callers = (Path(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(inspect.currentframe()))
-    outside = (n for n, file in enumerate(callers, 1) if not file.is_relative_to(Path(__file__).parent))
-    warnings.warn(message, TaxoboardWarning, next(outside, 1))
+class CategoryMismatch(str):
+    """A problem that says that some answers do not fit the list of categories.
+
+    To a user it is a message like any other. Its type tells a caller that made the list to doubt the list.
+    """
 
 
 class Problems:
-    """Gathers faults, so that a user hears of all of them at once."""
+    """A collector of faults, so that a user hears of all of them at once."""
 
     def __init__(self) -> None:
         self.found: list[str] = []
@@ -42,45 +44,64 @@ class Problems:
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
+        """Keep the problems of an error that is raised inside, and go on after the block."""
         try:
             yield
         except TaxoboardError as error:
             self.found.extend(error.problems)
 
     def raise_any(self) -> None:
+        """Raise one error with each distinct problem, if there are any."""
         if self.found:
             raise TaxoboardError(*dict.fromkeys(self.found))
 
 
 @contextmanager
 def naming(source: object) -> Iterator[None]:
-    """Put a file's name before every problem raised inside."""
+    """Put a file's name before every problem raised inside. Each problem keeps its type."""
     try:
         yield
     except TaxoboardError as error:
-        raise TaxoboardError(*(f"{source}: {problem}" for problem in error.problems)) from None
+        named = [type(problem)(f"{source}: {problem}") for problem in error.problems]
+        raise TaxoboardError(*named) from None
+
+
+def warn(message: str) -> None:
+    """Issue a `TaxoboardWarning`, which Python shows at the user's own line."""
+    stacklevel = 1
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
+        if not Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
+            break
+        stacklevel += 1
+    warnings.warn(message, TaxoboardWarning, stacklevel=stacklevel)
 
 
 def no_such_images(paths: Sequence[Path]) -> TaxoboardError:
+    """The error for image files that a board lists, but that are not there."""
     return TaxoboardError(f"no such image: {few(paths)}. Is --images the folder that holds this board's?")
 
 
 def quote(text: str, longest: int = 80) -> str:
+    """A user's text in quotes, cut short if it is long."""
     return repr(text if len(text) <= longest else text[:longest] + "…")
 
 
 def few(things: Sequence[object], total: int | None = None, shown: int = 3) -> str:
-    """The first few of many: "'a', 'b', 'c' and 7 more"."""
+    """The first few of many: "'a', 'b', 'c' and 7 more". Give the `total` if `things` are not all."""
     listed = ", ".join(quote(thing) if isinstance(thing, str) else str(thing) for thing in things[:shown])
-    rest = (len(things) if total is None else total) - shown
-    return f"{listed} and {rest:,} more" if rest > 0 else listed
+    if total is None:
+        total = len(things)
+    return f"{listed} and {total - shown:,} more" if total > shown else listed
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """A number with its noun: "1 row", "2,000 rows"."""
+    plural = plural or f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append that suggests the nearest known word, or "" if none is near."""
     by_folded = {name.casefold(): name for name in known}
     nearest = difflib.get_close_matches(word[:200].casefold(), by_folded, n=1, cutoff=0.5)
     return f" Did you mean {quote(by_folded[nearest[0]])}?" if nearest else ""

@@ -8,6 +8,7 @@ Names = tuple[frozenset[str], ...]
 
 
 def _tiers(*tiers: str) -> Names:
+    """Tiers of names, each from one text with spaces between its names."""
     return tuple(frozenset(tier.split()) for tier in tiers)
 
 
@@ -15,6 +16,7 @@ _LABEL = (
     "label labels class classes category categories classid classname categoryid labelid classidx classindex"
 )
 
+# Columns of a table with a row for each item.
 ITEM = _tiers(
     "id ids imageid imgid itemid sampleid fileid",
     "filename filenames file files fname imagefilename imagefile imagename imagepath imgpath imgname "
@@ -40,6 +42,8 @@ RUN = _tiers("seed seeds randomseed", "run runid repeat")
 ROLE = _tiers("role", "set subset partition usage phase", "split")
 USAGE = _tiers("usage")
 ACTION = _tiers("action")
+
+# Columns of a list of categories, or of a tree.
 CATEGORY = _tiers(
     "id", "category class label classid categoryid labelid wnid synset folder", "name classname leaf"
 )
@@ -49,35 +53,50 @@ POSITION = _tiers("index idx position classindex classidx")
 PARENT = _tiers("parent parentid")
 CHILD = _tiers("child childid")
 CHILDREN = _tiers("children child members items leaves nodes classes categories subclasses subcategories")
+
 RANKS = ("domain", "kingdom", "phylum", "class", "order", "family", "genus")
+"""The columns of a biological taxonomy, the widest first."""
 
 ROLES = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
-    **dict.fromkeys(("test", "testing"), "test"),
+    "train": "train",
+    "training": "train",
+    "val": "val",
+    "valid": "val",
+    "validation": "val",
+    "dev": "val",
+    "test": "test",
+    "testing": "test",
 }
+"""The role that each word in a column of roles means."""
 
-_OF_ITEMS = (ITEM, PREDICTED, TRUE, N_TRAIN, TRIAL, ROLE)
-_OF_CATEGORIES = (CATEGORY, CATEGORY_NAME, ANCESTORS, POSITION, PARENT, CHILD)
-_KNOWN = frozenset[str]().union(*(tier for names in _OF_ITEMS + _OF_CATEGORIES for tier in names))
+_OF_ITEMS = ITEM + PREDICTED + TRUE + N_TRAIN + TRIAL + ROLE
+_OF_CATEGORIES = CATEGORY + CATEGORY_NAME + ANCESTORS + POSITION + PARENT + CHILD
+_FAMILIAR = frozenset(name for tier in _OF_ITEMS + _OF_CATEGORIES for name in tier)
 
 
 def simplify(name: str) -> str:
+    """A name as it is compared: `ytrue` for `Y_True`."""
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def is_column_name(cell: str) -> bool:
-    return simplify(cell) in _KNOWN or split_rank(cell)[0] in PREDICTED[0]
+    """Whether a cell is a familiar name of a column, and so may belong to a header."""
+    stem, _ = split_rank(cell)
+    return simplify(cell) in _FAMILIAR or stem in PREDICTED[0]
 
 
 def split_rank(name: str) -> tuple[str, int | None]:
-    """`top_3` as ("top", 3)."""
-    match = re.fullmatch(r"(\D+)([0-9]{1,3})", simplify(name))
-    return (match[1], int(match[2])) if match else (simplify(name), None)
+    """A simplified name's stem, and the number that it ends with, if any: ("top", 3) for `top_3`."""
+    simple_name = simplify(name)
+    match = re.fullmatch(r"(\D+)([0-9]{1,3})", simple_name)
+    return (match[1], int(match[2])) if match else (simple_name, None)
 
 
 def matching(header: Sequence[str] | None, names: Names) -> list[int]:
     """The columns of the surest tier that has any."""
-    simple = [simplify(name) for name in header or ()]
-    tiers = ([index for index, name in enumerate(simple) if name in tier] for tier in names)
-    return next(filter(None, tiers), [])
+    simple_names = [simplify(name) for name in header or ()]
+    for tier in names:
+        columns = [index for index, name in enumerate(simple_names) if name in tier]
+        if columns:
+            return columns
+    return []

@@ -1,6 +1,6 @@
 """Tells a confusion matrix from answers for items."""
 
-import numpy as np
+from enum import Enum, auto
 
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError
@@ -8,78 +8,104 @@ from taxoboard.readers import column_names
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.headers import with_header
-from taxoboard.readers.matching.target import Context
+from taxoboard.readers.matching.target import Context, Target
 from taxoboard.readers.matrices.axes import without_margins
 from taxoboard.readers.predictions.label_columns import labels_beside_scores
 
 
+class _Look(Enum):
+    """What a table or an array looks like."""
+
+    ANSWERS = auto()
+    MATRIX = auto()
+    SQUARE = auto()
+    """K × K numbers: a matrix, or the scores of K items."""
+
+
 def is_matrix(content: Table | Array, context: Context) -> bool:
-    target, kind = context.target, context.options.kind
+    """Whether a part of a submission is a confusion matrix. What could be either is refused."""
+    target = context.target
+    kind = context.options.kind
     if target.item_ids.is_empty():
-        if kind not in (None, "matrix") or (isinstance(content, Table) and _names_columns(content, context)):
+        has_answers_header = isinstance(content, Table) and _has_header_of_answers(content, context)
+        if kind not in (None, "matrix") or has_answers_header:
             raise TaxoboardError("this board lists no items, so it takes only confusion matrices.")
         return True
     if kind is not None:
         return kind == "matrix"
 
+    look = _look_of_table(content, context) if isinstance(content, Table) else _look_of_array(content, target)
+    if look is not _Look.SQUARE:
+        return look is _Look.MATRIX
     size = len(target.categories)
-    verdict = (
-        _table_verdict(content, context) if isinstance(content, Table) else _array_verdict(content, context)
-    )
-    if verdict is not None:
-        return verdict
-    could_be_scores = size in np.diff(target.starts)
-    if could_be_scores and not target.benchmark.hidden:
-        raise TaxoboardError(
-            f"it is {size} × {size}, so it could be scores for {size} items or a confusion matrix. "
-            "Give --kind scores or --kind matrix."
-        )
-    return not could_be_scores
-
-
-def _array_verdict(array: Array, context: Context) -> bool | None:
-    """None for K × K numbers. Another square is a matrix of the wrong size, unless it has a row per item."""
-    size, shape = len(context.target.categories), array.shape
-    if array.ndim in (2, 3) and (size, size) in (shape[:2], shape[-2:]):
-        return None
-    return array.ndim == 2 and shape[0] == shape[1] and shape[0] not in context.target.row_counts
-
-
-def _table_verdict(table: Table, context: Context) -> bool | None:
-    """The same for a table, where names may settle it, and may take up a row and a column."""
-    target, labels = context.target, context.labels
-    if table.width == 1 or _names_columns(table, context):
+    if size not in target.test_sizes:
+        return True
+    if target.benchmark.hidden:  # such a board takes no matrices
         return False
+    raise TaxoboardError(
+        f"it is {size} × {size}, so it could be scores for {size} items or a confusion matrix. "
+        "Give --kind scores or --kind matrix."
+    )
+
+
+def _look_of_array(array: Array, target: Target) -> _Look:
+    size = len(target.categories)
+    if array.ndim in (2, 3) and (size, size) in (array.shape[:2], array.shape[-2:]):
+        return _Look.SQUARE
+    # Another square is a matrix of the wrong size, unless it has a row for each item.
+    if array.ndim == 2 and array.shape[0] == array.shape[1] and len(array) not in target.row_counts:
+        return _Look.MATRIX
+    return _Look.ANSWERS
+
+
+def _look_of_table(table: Table, context: Context) -> _Look:
+    """What a table looks like by its names, and else by its shape."""
+    if table.width == 1 or _has_header_of_answers(table, context):
+        return _Look.ANSWERS
     inner = without_margins(table, context)
     if inner.height < table.height and inner.width < table.width:
-        return True
-    left, right = (
-        [cell for cell in table.sample(side) if not is_number(cell)] for side in (0, table.width - 1)
+        return _Look.MATRIX
+
+    first_words = _words_in(table, 0)
+    last_words = _words_in(table, table.width - 1)
+    has_ids = any(
+        context.target.ids.knows(word) and not context.labels.knows(word) for word in first_words + last_words
     )
-    has_ids = any(target.ids.knows(cell) and not labels.knows(cell) for cell in (*left, *right))
-    if has_ids or not all(map(is_number, table.sample(table.width // 2)[1:])):
-        return False
-    if sum(map(labels.knows, left)) > 1 and table.width > 2:
-        return True
-    if {table.height, table.width} <= {len(target.categories), len(target.categories) + 1}:
-        return None
-    return abs(table.height - table.width) <= 1 and not {table.height, table.height - 1} & target.row_counts
+    has_numbers_inside = all(is_number(cell) for cell in table.sample(table.width // 2)[1:])
+    if has_ids or not has_numbers_inside:
+        return _Look.ANSWERS
+    if table.width > 2 and sum(context.labels.knows(word) for word in first_words) > 1:
+        return _Look.MATRIX
+
+    # Names may take up a row and a column.
+    size = len(context.target.categories)
+    if {table.height, table.width} <= {size, size + 1}:
+        return _Look.SQUARE
+    is_nearly_square = abs(table.height - table.width) <= 1
+    has_row_per_item = bool({table.height, table.height - 1} & context.target.row_counts)
+    return _Look.MATRIX if is_nearly_square and not has_row_per_item else _Look.ANSWERS
 
 
-def _names_columns(table: Table, context: Context) -> bool:
+def _words_in(table: Table, index: int) -> list[str]:
+    """Those of a column's first cells that are no numbers."""
+    return [cell for cell in table.sample(index) if not is_number(cell)]
+
+
+def _has_header_of_answers(table: Table, context: Context) -> bool:
     """Whether the header names a column of ids or predictions. A matrix's corner may say `predicted` too."""
+    labels = context.labels
     try:
         headed = with_header(table, context.knows)
     except TaxoboardError:
         return False
     if labels_beside_scores(headed, range(headed.width), context):
         return True
-    header = list(headed.header or ())
-    names = [name for name in header if not context.labels.knows(name)]
-    over_categories = len(header) > 2 and all(map(context.labels.could_be, header[1:]))
-    if over_categories and all(map(context.labels.knows, table.sample(0)[1:])):
+
+    header = headed.header or ()
+    has_categories_across = len(header) > 2 and all(labels.could_be(name) for name in header[1:])
+    if has_categories_across and all(labels.knows(cell) for cell in table.sample(0)[1:]):
         return False
-    return bool(
-        column_names.matching(names, column_names.ITEM)
-        or (column_names.matching(names, column_names.PREDICTED) and not over_categories)
-    )
+    other_names = [name for name in header if not labels.knows(name)]
+    if column_names.matching(other_names, column_names.ITEM):
+        return True
+    return not has_categories_across and bool(column_names.matching(other_names, column_names.PREDICTED))

@@ -18,87 +18,146 @@ from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.target import Context, Target
 
 
+def takes_runs(target: Target) -> bool:
+    """Whether a method may enter several runs: they take the place of trials, where a board has none."""
+    return not target.has_trials
+
+
 def parts_by_run(parts: Sequence[Part], context: Context) -> list[list[Part]]:
-    """With no runs to be found, all the parts are one."""
-    if not takes_runs(context.target):
+    """The parts of each run. With no runs to be found, all the parts are one."""
+    if not parts or not takes_runs(context.target):
         return [list(parts)]
     runs: dict[tuple[int, str], list[Part]] = {}
     for index, part in enumerate(parts):
-        for run, content in _runs_in(part.content, context).items():
-            name = f"{part.name}, {run}" if run else part.name
-            key = (index if context.options.runs else 0, run)
-            runs.setdefault(key, []).append(replace(part, content=content, name=name))
-    return list(runs.values()) or [[]]
+        # Runs of one name in several files are one run, unless each file is said to be its own.
+        file = index if context.options.runs else 0
+        for run_name, piece in _cut_by_run(part, context).items():
+            runs.setdefault((file, run_name), []).append(piece)
+    return list(runs.values())
 
 
-def takes_runs(target: Target) -> bool:
-    return len(target.splits) == len(target.experiments)
+def _cut_by_run(part: Part, context: Context) -> dict[str, Part]:
+    """A part's piece of each run, by the run's name. A part that holds no runs stays whole, with no name."""
+    contents: dict[str, Array] | dict[str, Table]
+    if isinstance(part.content, np.ndarray):
+        contents = _runs_in_array(part.content, context)
+    else:
+        contents = _runs_in_table(part.content, context)
+    if not contents:
+        return {"": part}
+    return {
+        run_name: replace(part, content=content, name=f"{part.name}, {run_name}")
+        for run_name, content in contents.items()
+    }
 
 
-def _runs_in(content: Table | Array | Document, context: Context) -> dict[str, Table | Array | Document]:
-    if isinstance(content, np.ndarray):
-        has_axis = _has_axis_of_runs(content, context)
-        return {f"run {run}": each for run, each in enumerate(content, 1)} if has_axis else {"": content}
-    try:
-        table = with_named_header(as_table(content), context.knows)
-    except TaxoboardError:
-        return {"": content}  # its reader says what is wrong
-    names = column_names.RUN + (column_names.TRIAL if context.options.runs else ())
-    found = [i for i in column_names.matching(table.header, names) if not context.labels.knows(table.name(i))]
-    is_long = table.height > min(len(each.items) for each in context.target.experiments)
-    if not found or not is_long or (column := table.column(found[0]).fill_null("")).n_unique() < 2:
-        return {"": content}
-    rest = table.keeping([index for index in range(table.width) if index != found[0]])
-    limits.check_count(column.n_unique(), limits.RUNS, "runs")
-    runs = column.unique(maintain_order=True)
-    return {f"{table.name(found[0])} {run}": rest.in_order(np.flatnonzero(column == run)) for run in runs}
+def _runs_in_array(array: Array, context: Context) -> dict[str, Array]:
+    if not _has_axis_of_runs(array, context):
+        return {}
+    return {f"run {number}": run for number, run in enumerate(array, 1)}
 
 
 def _has_axis_of_runs(array: Array, context: Context) -> bool:
-    lengths, size, is_said = context.target.row_counts, len(context.target.categories), context.options.runs
+    """Whether an array is runs × items, runs × items × scores, or runs × K × K."""
+    row_counts = context.target.row_counts
+    size = len(context.target.categories)
     if array.ndim not in (2, 3) or not 1 < len(array) <= limits.RUNS:
         return False
     if array.ndim == 3:
-        return array.shape[1] in lengths or array.shape[1:] == (size, size)
-    if array.shape[1] not in lengths or len(array) in lengths or array.shape == (size, size):
+        return array.shape[1] in row_counts or array.shape[1:] == (size, size)
+    if array.shape[1] not in row_counts or len(array) in row_counts or array.shape == (size, size):
         return False
+    if context.options.runs:
+        return True
+
     # Unasked, it must not be scores or ranked labels that lie on their side.
-    are_labels = np.array_equal(array, array.round()) and not (len(array) == size and array.max() <= 1)
-    return is_said or (are_labels and bool((array[0] == array[1]).any()))
+    are_whole = np.array_equal(array, array.round())
+    may_be_one_hot = len(array) == size and array.max() <= 1
+    may_be_ranking = not (array[0] == array[1]).any()
+    return are_whole and not may_be_one_hot and not may_be_ranking
+
+
+def _runs_in_table(content: Table | Document, context: Context) -> dict[str, Table]:
+    """The rows of each run, if a column such as `seed` tells several apart."""
+    try:
+        table = with_named_header(as_table(content), context.knows)
+    except TaxoboardError:
+        return {}  # its reader says what is wrong
+    run_column = _run_column(table, context)
+    smallest_run = min(len(experiment.items) for experiment in context.target.experiments)
+    if run_column is None or table.height <= smallest_run:
+        return {}
+    run_of_row = table.column(run_column).fill_null("")
+    runs = run_of_row.unique(maintain_order=True)
+    if len(runs) < 2:
+        return {}
+    limits.check_count(len(runs), limits.RUNS, "runs")
+    answers = table.keeping([index for index in range(table.width) if index != run_column])
+    heading = table.name(run_column)
+    return {f"{heading} {run}": answers.in_order(np.flatnonzero(run_of_row == run)) for run in runs}
+
+
+def _run_column(table: Table, context: Context) -> int | None:
+    names = column_names.RUN
+    if context.options.runs:
+        names += column_names.TRIAL
+    for index in column_names.matching(table.header, names):
+        if not context.labels.knows(table.name(index)):
+            return index
+    return None
 
 
 def join_runs(runs: Sequence[Predictions], source: str, context: Context) -> Predictions:
-    """Runs are put in an order of their own content, so that no figure can depend on the order given."""
+    """The predictions of all runs, end to end within each experiment."""
     joined: Predictions = {}
     for experiment in context.target.experiments:
-        own = [run[experiment.n_train] for run in runs if experiment.n_train in run]
-        if len(own) == 1:
-            joined[experiment.n_train] = own[0]
-        if len(own) < 2:
-            continue
-        digests = list(map(_digest, own))
-        if twins := len(digests) - len(set(digests)):
-            context.warnings.append(f"{source}: {count(twins, 'run is', 'runs are')} the same as another.")
-        own = [own[index] for index in np.argsort(digests)]
-        answers = [each for each in own if isinstance(each, Answers)]
-        matrices = [each for each in own if isinstance(each, Confusions)]
-        if answers and (matrices or len({each.votes is None for each in answers}) > 1):
-            raise TaxoboardError(f"{source}: its runs are of different kinds. Send them all in one form.")
-        if len({each.confidence is None for each in answers}) > 1:
-            context.warnings.append(f"{source}: only some runs have probabilities, so none are kept.")
-        joined[experiment.n_train] = Answers.joined(answers) if answers else _join_matrices(matrices)
+        entered = [run[experiment.n_train] for run in runs if experiment.n_train in run]
+        if entered:
+            joined[experiment.n_train] = _join(entered, source, context)
     return joined
 
 
+def _join(runs: Sequence[Answers | Confusions], source: str, context: Context) -> Answers | Confusions:
+    """One experiment's runs, in an order of their own content, so that no figure depends on that given."""
+    if len(runs) == 1:
+        return runs[0]
+    digests = [_digest(run) for run in runs]
+    twins = len(digests) - len(set(digests))
+    if twins:
+        context.warnings.append(f"{source}: {count(twins, 'run is', 'runs are')} the same as another.")
+    runs = [runs[index] for index in np.argsort(digests)]
+
+    answers = [run for run in runs if isinstance(run, Answers)]
+    matrices = [run for run in runs if isinstance(run, Confusions)]
+    if not answers:
+        return _join_matrices(matrices)
+    if matrices or _only_some([run.votes is not None for run in answers]):
+        raise TaxoboardError(f"{source}: its runs are of different kinds. Send them all in one form.")
+    if _only_some([run.confidence is not None for run in answers]):
+        context.warnings.append(f"{source}: only some runs have probabilities, so none are kept.")
+    return Answers.joined(answers)
+
+
+def _only_some(conditions: Sequence[bool]) -> bool:
+    return any(conditions) and not all(conditions)
+
+
 def _digest(run: Answers | Confusions) -> str:
+    """A hash of all of a run's arrays."""
     digest = hashlib.blake2b()
-    for array in vars(run).values():
-        if isinstance(array, np.ndarray):
-            digest.update(np.ascontiguousarray(array).data)
+    for value in vars(run).values():
+        if isinstance(value, np.ndarray):
+            digest.update(np.ascontiguousarray(value).data)
     return digest.hexdigest()
 
 
 def _join_matrices(runs: Sequence[Confusions]) -> Confusions:
-    trial = np.repeat(np.arange(len(runs)), [len(run.rate) for run in runs])
-    cells = (np.concatenate([getattr(run, name) for run in runs]) for name in ("true", "predicted", "rate"))
-    return Confusions(len(runs), runs[0].categories, trial, *cells)
+    """The runs' matrices, with each run as one trial."""
+    return Confusions(
+        trials=len(runs),
+        categories=runs[0].categories,
+        trial=np.repeat(np.arange(len(runs)), [len(run.rate) for run in runs]),
+        true=np.concatenate([run.true for run in runs]),
+        predicted=np.concatenate([run.predicted for run in runs]),
+        rate=np.concatenate([run.rate for run in runs]),
+    )

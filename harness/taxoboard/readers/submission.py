@@ -1,36 +1,36 @@
-"""Reads a whole submission, from files or from memory, and reports all of its problems at once."""
+"""Reads a whole submission, from files or from memory, and reports all of its problems at once.
 
-import hashlib
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+A submission is one source, or a source for each run. A source is loaded as parts, such as the files of a
+folder. Each part is read as answers or as matrices, the parts of a run are assembled, and the runs are
+joined.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from taxoboard.core.predictions import Predictions, Runs
-from taxoboard.core.training import Split
-from taxoboard.errors import Problems, TaxoboardError, few, naming
+from taxoboard.core.arrays import Array
+from taxoboard.core.predictions import Answers, Predictions, Runs
+from taxoboard.core.splits import NTrain
+from taxoboard.errors import Problems, TaxoboardError, naming
 from taxoboard.options import ReadOptions
-from taxoboard.readers import limits
 from taxoboard.readers.column_names import is_column_name
-from taxoboard.readers.formats.archives import is_notice, unpacked
 from taxoboard.readers.formats.documents import Document
 from taxoboard.readers.formats.file import Part
-from taxoboard.readers.formats.loaders import as_table, is_path, load
-from taxoboard.readers.formats.objects import load_object
+from taxoboard.readers.formats.loaders import as_table
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.kinds import is_matrix
 from taxoboard.readers.matching.file_names import Place, locate
-from taxoboard.readers.matching.headers import with_header, with_named_header, without_titles
+from taxoboard.readers.matching.headers import with_named_header, without_titles
 from taxoboard.readers.matching.target import Context, Target
 from taxoboard.readers.matrices.footers import split_footer
 from taxoboard.readers.matrices.trials import Matrix, assemble_matrices, read_matrices
-from taxoboard.readers.predictions.arrays import read_array_answers
 from taxoboard.readers.predictions.assembly import assemble
+from taxoboard.readers.predictions.from_array import read_array_answers
+from taxoboard.readers.predictions.from_table import read_table_answers
 from taxoboard.readers.predictions.misreadings import misreadings
-from taxoboard.readers.predictions.rows import Rows
-from taxoboard.readers.predictions.tables import read_table_answers, with_numbered_header
+from taxoboard.readers.predictions.slots import PartAnswers
+from taxoboard.readers.predictions.sources import Source, open_source
 from taxoboard.readers.runs import join_runs, parts_by_run, takes_runs
 
 IN_MEMORY = "the predictions"
@@ -38,147 +38,172 @@ IN_MEMORY = "the predictions"
 
 @dataclass(frozen=True, eq=False)
 class ReadSubmission:
+    """A submission's checked predictions, and what its entrant should hear of their reading."""
+
     predictions: Predictions
     hashes: dict[str, str]
     """The SHA-256 of each file."""
     understood: list[str]
+    """How the files were understood."""
     warnings: list[str]
 
 
 def read_submission(
-    given: Any, target: Target, options: ReadOptions, name: str = IN_MEMORY
+    predictions: Any, target: Target, options: ReadOptions, name: str = IN_MEMORY
 ) -> ReadSubmission:
-    """`given` is a path, paths, an object that messages call `name`, a mapping of splits to such, or runs."""
-    sources = [(given, name)]
-    if isinstance(given, Runs) or options.runs:
-        if not takes_runs(target):
-            raise TaxoboardError(
-                "runs need a board with one test set, and this one has several trials. Train once for each."
-            )
-        if isinstance(given, Runs) or (isinstance(given, list | tuple) and len(given) > 1):
-            each_run = enumerate(given.answers if isinstance(given, Runs) else given, 1)
-            sources, options = (
-                [(run, f"{name}, run {n}") for n, run in each_run],
-                replace(options, runs=False),
-            )
-    if not sources:
+    """Read a path, paths, an object that messages call `name`, a mapping of splits to such, or runs."""
+    if (isinstance(predictions, Runs) or options.runs) and not takes_runs(target):
+        raise TaxoboardError(
+            "runs need a board with one test set, and this one has several trials. Train once for each."
+        )
+    listed_runs = _listed_runs(predictions, options)
+    if listed_runs is None:
+        inputs = {name: predictions}
+    elif listed_runs:
+        inputs = {f"{name}, run {number}": run for number, run in enumerate(listed_runs, 1)}
+        options = replace(options, runs=False)  # the files within one run are not runs again
+    else:
         raise TaxoboardError(f"{name}: it has no runs.")
 
-    context, problems = Context(target, options), Problems()
-    runs, hashes = list[Predictions](), dict[str, str]()
-    for number, (each, title) in enumerate(sources, 1):
-        with problems.collecting(), _parts(each, title, context, problems) as (source, parts, own):
-            hashes |= {f"{number}/{file}" if len(sources) > 1 else file: sha for file, sha in own.items()}
-            runs += _read_runs(parts, source, context, problems, is_whole=all(own.values()))
+    context = Context(target, options)
+    problems = Problems()
+    runs: list[Predictions] = []
+    hashes: dict[str, str] = {}
+    for number, (input_name, answers) in enumerate(inputs.items(), 1):
+        with problems.collecting(), open_source(answers, input_name, context, problems) as source:
+            runs += _read_runs(source, context, problems)
+            folder = f"{number}/" if len(inputs) > 1 else ""
+            hashes |= {folder + file: sha256 for file, sha256 in source.hashes.items()}
     problems.raise_any()
-    predictions = join_runs(runs, source if len(sources) == 1 else name, context)
-    understood, warnings = (list(dict.fromkeys(each)) for each in (context.notes, context.warnings))
-    return ReadSubmission(predictions, hashes, understood, warnings)
+
+    joined = join_runs(runs, source.name if len(inputs) == 1 else name, context)
+    return ReadSubmission(
+        predictions=joined,
+        hashes=hashes,
+        understood=list(dict.fromkeys(context.notes)),
+        warnings=list(dict.fromkeys(context.warnings)),
+    )
 
 
-def _read_runs(
-    parts: Sequence[Part], source: str, context: Context, problems: Problems, *, is_whole: bool
-) -> list[Predictions]:
-    runs, by_run = [], parts_by_run(parts, context)
-    for run in by_run:
+def _listed_runs(predictions: Any, options: ReadOptions) -> Sequence[Any] | None:
+    """Each run's predictions, if the runs are given one by one."""
+    if isinstance(predictions, Runs):
+        return predictions.answers
+    if options.runs and isinstance(predictions, list | tuple) and len(predictions) > 1:
+        return predictions
+    return None
+
+
+def _read_runs(source: Source, context: Context, problems: Problems) -> list[Predictions]:
+    """The runs in a source, which mostly holds one. Those that cannot be read add to `problems`."""
+    runs = []
+    parts_of_runs = parts_by_run(source.parts, context)
+    for parts in parts_of_runs:
+        name = parts[0].name if len(parts_of_runs) > 1 else source.name
         with problems.collecting():
-            called = run[0].name if len(by_run) > 1 else source
-            runs.append(_read_run(run, called, context, is_whole=is_whole))
+            runs.append(_read_run(parts, name, context, is_whole=source.is_whole))
     return runs
 
 
-def _read_run(parts: Sequence[Part], source: str, context: Context, *, is_whole: bool) -> Predictions:
-    """It `is_whole` if every one of its files could be loaded."""
-    rows, matrices, problems = list[Rows](), list[Matrix](), Problems()
-    for part, place in zip(parts, locate([part.tag for part in parts], context), strict=True):
-        own = Problems()
-        with own.collecting():
-            read = _read_part(part, place, context, own)
-            if isinstance(read, Rows):
-                rows.append(read)
-            else:
-                matrices += read
-        problems.found += [f"{part.name}: {problem}" for problem in own.found]
+def _read_run(parts: Sequence[Part], name: str, context: Context, *, is_whole: bool) -> Predictions:
+    """One run's predictions for each experiment. It `is_whole` if all of its files could be loaded."""
+    problems = Problems()
+    answer_parts: list[PartAnswers] = []
+    matrices: list[Matrix] = []
+    parts_read = 0
+    places = locate([part.tag for part in parts], context)
+    for part, place in zip(parts, places, strict=True):
+        with problems.collecting(), naming(part.name):
+            # Rows that have problems are kept, since they still tell what else is missing.
+            part_problems = Problems()
+            with part_problems.collecting():
+                reading = _read_part(part, place, context, part_problems)
+                if isinstance(reading, PartAnswers):
+                    answer_parts.append(reading)
+                else:
+                    matrices += reading
+                parts_read += 1
+            part_problems.raise_any()
 
-    # A part that could not be read would show as missing trials too.
-    all_placed = is_whole and len(rows) + len({each.name for each in matrices}) == len(parts)
-    if rows and matrices:
+    if answer_parts and matrices:
         problems.add(
-            f"{matrices[0].name} is a matrix, but {rows[0].name} has answers for items. Send one kind."
+            f"{matrices[0].name} is a matrix, but {answer_parts[0].name} has answers for items. "
+            "Send one kind."
         )
-    answers = assemble(rows, source, context, problems) if all_placed and rows and not matrices else {}
-    confusions = assemble_matrices(matrices, source, context, problems) if all_placed and not rows else {}
+        problems.raise_any()
+    if not is_whole or parts_read < len(parts):
+        # What is wrong has been said. To assemble the rest would only report missing trials too.
+        problems.raise_any()
+        return {}
+    if answer_parts:
+        return _assemble_answers(answer_parts, name, context, problems)
+    return _assemble_confusions(matrices, name, context, problems)
+
+
+def _assemble_answers(
+    parts: Sequence[PartAnswers], name: str, context: Context, problems: Problems
+) -> Predictions:
+    answers = assemble(parts, name, context, problems)
     problems.raise_any()
-
-    for n_train, each in reversed(answers.items()):  # the largest experiment shows a misreading best
-        if found := misreadings(each, context.target.benchmark.keys[n_train], context.target, rows):
-            where = source if len(answers) == 1 else f"{source}, N_train {n_train}"
-            context.warnings += [f"{where}: {misreading}" for misreading in found]
-            break
-    context.notes += [part.understood for part in rows] + [
-        "a confusion matrix" + (" for each trial" if each.trial and each.experiment.trials > 1 else "")
-        for each in matrices
-    ]
-    return {**answers, **confusions}
+    _warn_of_misreadings(answers, parts, name, context)
+    context.notes += [part.understood for part in parts]
+    return dict(answers)
 
 
-def _read_part(part: Part, place: Place, context: Context, problems: Problems) -> Rows | list[Matrix]:
-    content = part.content
-    if isinstance(content, Table | Document):
-        table = as_table(content)
-        if table.height == 1 and table.width > 1 and all(map(is_column_name, filter(None, table.top()[0]))):
-            with_named_header(table, context.knows)  # refuses a header with no rows
-        body, footer = split_footer(table, context)
-        content = without_titles(body, context.knows)
-        if footer and is_matrix(content, context):
-            context.warnings.append(f"{part.name}: skipped the text below the matrix: {footer}.")
-        elif footer:
-            content = without_titles(table, context.knows)
+def _assemble_confusions(
+    matrices: Sequence[Matrix], name: str, context: Context, problems: Problems
+) -> Predictions:
+    confusions = assemble_matrices(matrices, name, context, problems)
+    problems.raise_any()
+    for matrix in matrices:
+        is_of_one_trial = matrix.trial and matrix.experiment.trials > 1
+        context.notes.append("a confusion matrix for each trial" if is_of_one_trial else "a confusion matrix")
+    return dict(confusions)
+
+
+def _warn_of_misreadings(
+    answers: Mapping[NTrain, Answers], parts: Sequence[PartAnswers], name: str, context: Context
+) -> None:
+    """Warn of one experiment at most: the largest that looks misread, since it shows that best."""
+    target = context.target
+    for n_train in reversed(list(answers)):
+        warnings = misreadings(answers[n_train], target.benchmark.keys[n_train], target, parts)
+        if warnings:
+            where = name if len(answers) == 1 else f"{name}, N_train {n_train}"
+            context.warnings += [f"{where}: {warning}" for warning in warnings]
+            return
+
+
+def _read_part(part: Part, place: Place, context: Context, problems: Problems) -> PartAnswers | list[Matrix]:
+    content: Table | Array
+    if isinstance(part.content, Table | Document):
+        content = _trimmed(as_table(part.content), part.name, context)
+    else:
+        content = part.content
     if not context.options.logits and is_matrix(content, context):
         return read_matrices(part, content, place, context)
     if context.options.transpose:
         raise TaxoboardError("it is not a confusion matrix, so --transpose does not apply.")
     if isinstance(content, Table):
-        table = with_numbered_header(with_header(content, context.knows), context)
-        return read_table_answers(part, table, place, context, problems)
+        return read_table_answers(part, content, place, context, problems)
     return read_array_answers(part, content, place, context, problems)
 
 
-@contextmanager
-def _parts(
-    given: Any, name: str, context: Context, problems: Problems
-) -> Iterator[tuple[str, list[Part], dict[str, str]]]:
-    # A list of strings is a list of labels.
-    are_paths = isinstance(given, Sequence) and all(isinstance(each, os.PathLike) for each in given)
-    paths = [Path(given)] if is_path(given) else list(map(Path, given)) if are_paths else []
-    if not paths:
-        yield name, _object_parts(given, name), {}
-        return
-    needed = limits.needed_bytes(context.target.benchmark) * (10 if context.options.runs else 1)
-    with unpacked(paths, needed) as (files, skipped):
-        context.notes += [f"skipped {name}" for name in skipped if is_notice(name)]
-        if others := [name for name in skipped if not is_notice(name)]:
-            context.warnings.append(
-                f"skipped for their endings, which are not read: {few(others, shown=20)}."
-            )
-        parts, hashes = [], {}
-        for file in files:
-            hashes[file.inner.as_posix()] = ""  # stays so if the file cannot be loaded
-            with problems.collecting(), naming(file.name):
-                parts += load(replace(file, knows=context.knows, choice=context.options.label_column))
-                with file.path.open("rb") as stream:
-                    hashes[file.inner.as_posix()] = hashlib.file_digest(stream, "sha256").hexdigest()
-        yield str(paths[0]) + (f" and {len(paths) - 1} more" if len(paths) > 1 else ""), parts, hashes
-        parts.clear()  # an array maps its file, and Windows removes no file that is mapped
+def _trimmed(table: Table, name: str, context: Context) -> Table:
+    """A table without the titles above it and, if it is a matrix, without the text below it."""
+    if _is_one_row_of_names(table):
+        with_named_header(table, context.knows)  # refuses a header with no rows
+    body, footer = split_footer(table, context)
+    body = without_titles(body, context.knows)
+    if not footer:
+        return body
+    if is_matrix(body, context):
+        context.warnings.append(f"{name}: skipped the text below the matrix: {footer}.")
+        return body
+    return without_titles(table, context.knows)
 
 
-def _object_parts(given: Any, name: str) -> list[Part]:
-    by_split = isinstance(given, Mapping) and given and all(isinstance(key, tuple | Split) for key in given)
-    parts = []
-    for split, value in given.items() if by_split else [((None, None), given)]:
-        n_train, trial = (split.n_train, split.trial) if isinstance(split, Split) else split
-        marks = {"n_train": n_train, "trial": trial}
-        tag = ", ".join(f"{mark}={number}" for mark, number in marks.items() if number is not None)
-        with naming(source := f"{name} for {tag}" if tag else name):
-            parts.append(Part(load_object(value), source, tag))
-    return parts
+def _is_one_row_of_names(table: Table) -> bool:
+    if table.height != 1 or table.width == 1:
+        return False
+    return all(is_column_name(cell) for cell in table.top()[0] if cell)

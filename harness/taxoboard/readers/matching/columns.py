@@ -8,24 +8,28 @@ from taxoboard.readers.formats.table import Table
 
 
 def find(table: Table, names: Names, what: str, remedy: str = "Rename or remove one.") -> int | None:
-    found = matching(table.header, names)
-    if len(found) > 1:
-        raise ambiguous(table, found, what, remedy)
-    return found[0] if found else None
+    """The column with one of the names, if any. Two with equally sure names are refused."""
+    candidates = matching(table.header, names)
+    if len(candidates) > 1:
+        raise ambiguous(table, candidates, what, remedy)
+    return candidates[0] if candidates else None
 
 
-def ambiguous(table: Table, found: Sequence[int], what: str, remedy: str) -> TaxoboardError:
-    return TaxoboardError(
-        f"both {table.title(found[0])} and {table.title(found[1])} could hold {what}. {remedy}"
-    )
+def ambiguous(table: Table, candidates: Sequence[int], what: str, remedy: str) -> TaxoboardError:
+    """The error for several columns that could each hold `what`."""
+    first = table.title(candidates[0])
+    second = table.title(candidates[1])
+    return TaxoboardError(f"both {first} and {second} could hold {what}. {remedy}")
 
 
 def chosen(table: Table, choice: str) -> int:
     """The column that a flag names, by its header or its number from 1."""
     header = table.header or ()
-    for spelling in (str, simplify):
-        if spelling(choice) in (names := [spelling(name) for name in header]):
-            return names.index(spelling(choice))
+    if choice in header:
+        return header.index(choice)
+    simple_names = [simplify(name) for name in header]
+    if simplify(choice) in simple_names:
+        return simple_names.index(simplify(choice))
     if choice.isdecimal() and 1 <= int(choice) <= table.width:
         return int(choice) - 1
     raise TaxoboardError(f"it has no column {quote(choice)}.{did_you_mean(choice, header)}")

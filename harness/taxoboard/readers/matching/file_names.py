@@ -1,64 +1,111 @@
 """Reads which split a file is for from the numbers in its name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from taxoboard.core.splits import NTrain
 from taxoboard.readers.matching.target import Context
 
 _N_TRAIN = re.compile(r"(?:train[_=-]?|conf|(?<![a-z])n[_=-]?)([0-9]{1,9})|([0-9]{1,9})[_-]?shot")
 _TRIAL = re.compile(r"(?:trial|fold|split|(?<![a-z])t)[ _=-]?([0-9]{1,9})")
 _REPEAT = re.compile(r"(?:run|seed|rep(?:eat)?)[ _=-]?([0-9]{1,9})")
-_ANY_NUMBER = re.compile(r"([a-z]?)([0-9]{1,9})")
+_LETTER_AND_NUMBER = re.compile(r"([a-z]?)([0-9]{1,9})")
 
 
 @dataclass(frozen=True)
 class Place:
-    """None where neither a flag nor the name says."""
+    """The split that a file is for. A field is None where neither a flag nor the file's name says."""
 
     n_train: int | None
     trial: int | None
 
 
+class _BareNumber(NamedTuple):
+    """A number in a name, with no word to say what it is."""
+
+    value: int
+    varies: bool
+    """Whether it changes from file to file."""
+
+
 def locate(tags: Sequence[str], context: Context) -> list[Place]:
-    """The place of each part. Flags come first, then `n5` and `trial3`, then bare numbers."""
-    options, experiments = context.options, context.target.experiments
-    n_trains = {experiment.n_train for experiment in experiments}
-    tags = [tag.lower() for tag in tags]
-    # A run or a seed is a trial only where it tells the files apart.
-    if len({tuple(_REPEAT.findall(tag)) for tag in tags}) > 1 and not any(map(_TRIAL.search, tags)):
-        tags = [_REPEAT.sub(r"trial\1", tag) for tag in tags]
-    marked = [_marked(tag, with_n_train=options.n_train is None) for tag in tags]
-    unmarked = [_ANY_NUMBER.findall(rest) for _, rest in marked]
-
-    places = []
-    for (place, _), numbers in zip(marked, unmarked, strict=True):
-        n_train = options.n_train if options.n_train is not None or None in n_trains else place.n_train
-        trial = options.trial if options.trial is not None else place.trial
-        if options.trial is None and all(experiment.trials == 1 for experiment in experiments):
-            trial = 1
-        # The 50 of resnet50 is part of a word, unless it changes from file to file.
-        varies = [any(other[i : i + 1] != [number] for other in unmarked) for i, number in enumerate(numbers)]
-        pairs = zip(numbers, varies, strict=True)
-        bare = [(int(digits), moves) for (letter, digits), moves in pairs if moves or not letter]
-        if n_train is None and len(n_trains) > 1:
-            fitting = [index for index, (number, _) in enumerate(bare) if number in n_trains]
-            ends_in_trial = (
-                trial is None and len(fitting) > 1 and fitting[-1] == len(bare) - 1 and bare[-1][1]
-            )
-            if ends_in_trial:
-                fitting.pop()  # in 20_5, the 5 is the trial
-            if fitting:
-                n_train, bare = bare[fitting[-1]][0], bare[fitting[-1] + 1 :]
-        if trial is None:
-            trial = next((number for number, moves in reversed(bare) if moves), None)
-        places.append(Place(n_train, trial))
-    return places
+    """The place of each part. Flags come first, then marks such as `n5` and `trial3`, then bare numbers."""
+    tags = _with_repeats_as_trials([tag.lower() for tag in tags])
+    unmarked = [_TRIAL.sub("_", _without_n_train(tag, context)) for tag in tags]
+    return [
+        _place(_marked_place(tag), bare_numbers, context)
+        for tag, bare_numbers in zip(tags, _bare_numbers(unmarked), strict=True)
+    ]
 
 
-def _marked(tag: str, *, with_n_train: bool) -> tuple[Place, str]:
-    """The numbers that say what they are, and the rest of the name."""
-    n_trains = [int(before or after) for before, after in _N_TRAIN.findall(tag)]
+def _with_repeats_as_trials(tags: list[str]) -> list[str]:
+    """The names with `trial` for `run` or `seed`, if those tell the files apart and none has a trial."""
+    repeats = {tuple(_REPEAT.findall(tag)) for tag in tags}
+    if len(repeats) > 1 and not any(_TRIAL.search(tag) for tag in tags):
+        return [_REPEAT.sub(r"trial\1", tag) for tag in tags]
+    return tags
+
+
+def _without_n_train(tag: str, context: Context) -> str:
+    """The name without its mark of N_train. Where a flag gives that, the mark's number may be the trial."""
+    return _N_TRAIN.sub("_", tag) if context.options.n_train is None else tag
+
+
+def _marked_place(tag: str) -> Place:
+    """What the marks in a name say. The last of a kind holds."""
+    n_trains = [int(after_word or before_word) for after_word, before_word in _N_TRAIN.findall(tag)]
     trials = [int(number) for number in _TRIAL.findall(tag)]
-    rest = _TRIAL.sub("_", _N_TRAIN.sub("_", tag) if with_n_train else tag)
-    return Place(n_trains[-1] if n_trains else None, trials[-1] if trials else None), rest
+    return Place(n_train=n_trains[-1] if n_trains else None, trial=trials[-1] if trials else None)
+
+
+def _bare_numbers(tags: Sequence[str]) -> list[list[_BareNumber]]:
+    """The numbers of each name, from which the marks are gone."""
+    matches_by_tag = [_LETTER_AND_NUMBER.findall(tag) for tag in tags]
+    numbers_by_tag = []
+    for matches in matches_by_tag:
+        numbers = []
+        for index, (letter, digits) in enumerate(matches):
+            varies = any(index >= len(other) or other[index] != (letter, digits) for other in matches_by_tag)
+            # The 50 of resnet50 is part of a word, unless it changes from file to file.
+            if varies or not letter:
+                numbers.append(_BareNumber(int(digits), varies))
+        numbers_by_tag.append(numbers)
+    return numbers_by_tag
+
+
+def _place(marked: Place, numbers: Sequence[_BareNumber], context: Context) -> Place:
+    """The place of one part, from the flags, its marks and its bare numbers."""
+    experiments = context.target.experiments
+    n_trains = {experiment.n_train for experiment in experiments}
+
+    n_train = context.options.n_train
+    if n_train is None and None not in n_trains:
+        n_train = marked.n_train
+    trial = context.options.trial
+    if trial is None:
+        has_trials = any(experiment.trials > 1 for experiment in experiments)
+        trial = marked.trial if has_trials else 1
+
+    if n_train is None and len(n_trains) > 1:
+        index = _index_of_n_train(numbers, n_trains, lacks_trial=trial is None)
+        if index is not None:
+            n_train = numbers[index].value
+            numbers = numbers[index + 1 :]
+    if trial is None:
+        trial = next((number.value for number in reversed(numbers) if number.varies), None)
+    return Place(n_train, trial)
+
+
+def _index_of_n_train(
+    numbers: Sequence[_BareNumber], n_trains: Collection[NTrain], *, lacks_trial: bool
+) -> int | None:
+    """Which of a name's bare numbers is its N_train: the last that the board has."""
+    fitting = [index for index, number in enumerate(numbers) if number.value in n_trains]
+    if not fitting:
+        return None
+    may_end_in_trial = lacks_trial and numbers[-1].varies and numbers[-1].value in n_trains
+    if may_end_in_trial and len(fitting) > 1:
+        return fitting[-2]  # in 20_5, the 5 is the trial
+    return fitting[-1]

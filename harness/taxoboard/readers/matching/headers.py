@@ -12,82 +12,123 @@ from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import SAMPLE_ROWS, Row, Table
 
+_HEADER_WITHIN = 10
+"""A header is looked for in so many of the first rows."""
+
 
 def without_titles(table: Table, knows: Knows) -> Table:
-    """Drop the lines above a table that are much narrower than it, and its empty columns."""
+    """The table without the lines above it that are much narrower than it, and without empty columns."""
     if table.header is not None:
         return table
     rows = table.top()
-    usual = median_high(len(_filled(row)) for row in rows[len(rows) // 2 :])
-
-    def is_title(row: Row) -> bool:
-        first, *rest = cells = _filled(row)
-        if first.startswith(("# ", "% ")):  # a comment, unless it is a header as numpy.savetxt writes one
-            return not any(map(knows, cells)) and not (rest and all(map(is_column_name, rest)))
-        over_index = row[0] is None and usual == 2
-        return 2 * len(cells) <= usual and not (knows(first) or over_index or all(map(is_number, cells)))
-
-    start = next((index for index, row in enumerate(rows) if not is_title(row)), 0)
+    usual_width = median_high(len(_filled(row)) for row in rows[len(rows) // 2 :])
+    start = next((index for index, row in enumerate(rows) if not _is_title(row, usual_width, knows)), 0)
     return table.from_row(start).without_empty_columns()
 
 
 def with_named_header(table: Table, knows: Knows, least: int = 1) -> Table:
-    """Take the row that names at least so many columns, if there is one, out of the cells."""
+    """The table, headed by the row that has `least` familiar column names or more, if there is one."""
     if table.header is not None:
         return table
     table = without_titles(table, knows)
     rows = [_filled(row)[:SAMPLE_ROWS] for row in table.top()]
-    names = [{cell for cell in row if is_column_name(cell) and not knows(cell)} for row in rows[:10]]
-    if "id" in rows[0] and len(set(filter(is_column_name, rows[0]))) > 1:  # whatever the labels are called
-        return _promote(table, 0)
-    if len(most := max(names, key=len)) >= 2:
-        return _promote(table, names.index(most))
+
+    # `id` beside another name is a header, whatever the labels are called.
+    if "id" in rows[0] and len({cell for cell in rows[0] if is_column_name(cell)}) > 1:
+        return _headed_by(table, 0)
+
+    names_by_row = [_column_names(row, knows) for row in rows[:_HEADER_WITHIN]]
+    most_names = max(names_by_row, key=len)
+    if len(most_names) >= 2:
+        return _headed_by(table, names_by_row.index(most_names))
+
     # A lone word such as `target` may be a label, if it comes again.
-    if least == 1 and names[0] - {cell for row in rows[1:] for cell in row}:
-        return _promote(table, 0)
+    later_cells = {cell for row in rows[1:] for cell in row}
+    if least == 1 and names_by_row[0] - later_cells:
+        return _headed_by(table, 0)
     return table
 
 
 def with_header(table: Table, knows: Knows) -> Table:
-    """The same, also for a first row that merely looks unlike the rest.
+    """The table, headed by a row of familiar names, or by a first row that merely looks unlike the rest.
 
     A wrong guess would lose a row, so this is only for answers, of which every row is accounted for.
     """
     table = with_named_header(table, knows)
-    if table.header is not None or table.height < 2:
-        return table
-    first, second = map(_filled, table.top(2))
-    has_numbers = any(map(is_number, first))
-    unfamiliar = not has_numbers and not any(map(knows, first)) and any(map(knows, second))
-    over_numbers = not has_numbers and len(first) > 1 and 2 * sum(map(is_number, second)) > len(second)
-    over_index = table.column(0)[0] is None and table.column(0).null_count() == 1
-    return _promote(table, 0) if unfamiliar or over_numbers or over_index else table
+    if table.header is None and table.height > 1 and _first_row_differs(table, knows):
+        return _headed_by(table, 0)
+    return table
 
 
-def _promote(table: Table, row: int) -> Table:
+def _is_title(row: Row, usual_width: int, knows: Knows) -> bool:
+    cells = _filled(row)
+    if cells[0].startswith(("# ", "% ")):
+        # It is a comment, unless it is a header as numpy.savetxt writes one.
+        names_columns = len(cells) > 1 and all(is_column_name(cell) for cell in cells[1:])
+        return not names_columns and not any(knows(cell) for cell in cells)
+    if 2 * len(cells) > usual_width:
+        return False
+    is_header_over_index = row[0] is None and usual_width == 2
+    is_data = knows(cells[0]) or all(is_number(cell) for cell in cells)
+    return not (is_header_over_index or is_data)
+
+
+def _column_names(cells: Sequence[str], knows: Knows) -> set[str]:
+    """The cells that are familiar names of columns, and no labels or ids."""
+    return {cell for cell in cells if is_column_name(cell) and not knows(cell)}
+
+
+def _first_row_differs(table: Table, knows: Knows) -> bool:
+    """Whether the first row has the blank corner of an index, or is words over data."""
+    first_column = table.column(0)
+    if first_column[0] is None and first_column.null_count() == 1:
+        return True
+    first, second = (_filled(row) for row in table.top(2))
+    if any(is_number(cell) for cell in first):
+        return False
+    is_over_known_cells = not any(knows(cell) for cell in first) and any(knows(cell) for cell in second)
+    is_over_numbers = len(first) > 1 and 2 * sum(is_number(cell) for cell in second) > len(second)
+    return is_over_known_cells or is_over_numbers
+
+
+def _headed_by(table: Table, row: int) -> Table:
+    """The rows below one row, with that row for their header."""
     header = [cell or "" for cell in table.top()[row]]
-    body = table.from_row(row + 1)
-    if (body := _without_repeats(body, header)).height == 0:
+    body = _without_repeated_headers(table.from_row(row + 1), header)
+    if body.height == 0:
         raise TaxoboardError("it has a header but no rows.")
-    named = max(index for index, name in enumerate(header) if name) + 1
-    for index in range(named, body.width):
-        if index == named == body.width - 1 and not body.column(index).has_nulls() and body.counts_from(0, 1):
-            header = ["", *header[:-1]]  # R writes no name for its row names
-        elif 0 < body.column(index).null_count() < body.height:
+
+    header_width = max(index for index, name in enumerate(header) if name) + 1
+    if _has_row_names_of_r(body, header_width):
+        return replace(body, header=("", *header[:-1]))
+    for index in range(header_width, body.width):
+        column = body.column(index)
+        if 0 < column.null_count() < body.height:
             raise TaxoboardError(
-                f"{body.first(body.column(index).is_not_null())} has more cells than the header. "
+                f"{body.first(column.is_not_null())} has more cells than the header. "
                 "Put quotes around a cell that holds the separator."
             )
     return replace(body, header=tuple(header))
 
 
-def _without_repeats(body: Table, header: Sequence[str]) -> Table:
-    """Files joined end to end repeat their header."""
+def _has_row_names_of_r(body: Table, header_width: int) -> bool:
+    """Whether the header is a cell short because R writes no name for the column that counts its rows."""
+    last = body.width - 1
+    return header_width == last and not body.column(last).has_nulls() and body.counts_from(0, 1)
+
+
+def _without_repeated_headers(body: Table, header: Sequence[str]) -> Table:
+    """The rows that do not repeat the header, as files that were joined end to end do."""
     named = [index for index, name in enumerate(header) if name][:SAMPLE_ROWS]
-    if len(named) < 2 or not (body.column(named[1]) == header[named[1]]).any():
+    if len(named) < 2:
         return body
-    same = [body.column(i).str.strip_prefix("\ufeff").eq_missing(header[i]).to_numpy() for i in named]
-    return body.in_order(np.flatnonzero(~np.logical_and.reduce(same)))
+    second = named[1]  # the first may start with a byte order mark
+    if not (body.column(second) == header[second]).any():
+        return body
+    is_header = np.full(body.height, True)
+    for index in named:
+        is_header &= body.column(index).str.strip_prefix("\ufeff").eq_missing(header[index]).to_numpy()
+    return body.in_order(np.flatnonzero(~is_header))
 
 
 def _filled(row: Row) -> list[str]:

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -13,36 +12,29 @@ import polars as pl
 from taxoboard.core.arrays import NONE, Array, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.names import shared_start
-from taxoboard.errors import TaxoboardError, count, did_you_mean, few, quote
+from taxoboard.errors import CategoryMismatch, TaxoboardError, count, did_you_mean, few, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 from taxoboard.readers.matching.hashing import factorize
 
-Key = TypeVar("Key", bound=Hashable)
 Where = Callable[[str], str]
-"""Says where a label first stands, for a message."""
-Lookup = tuple[Callable[[str], Hashable], dict[Hashable, list[int]]]
-"""A way to spell a label, and the categories by that spelling."""
+"""A function that says where a label first stands, for a message."""
 
-SHOWN = 5
-UNNAMED = "LABEL_"
-"""Before a position from 0, where a Hugging Face model has no names for its classes."""
-NO_ANSWER = ("none", "na", "n/a", "nan", "null")
+_Reading = list[int | None]
+"""The category of each of some labels: NONE for "none of them", and None where a label fits nothing."""
 
+_NO_ANSWER = ("none", "na", "n/a", "nan", "null")
 
-@lru_cache(maxsize=1)
-def _lookups(categories: Categories) -> list[Lookup]:
-    """The strictest first. They are kept for the next file."""
-    ids, names = categories.ids, categories.names
-    ways: list[tuple[Callable[[str], Hashable], Sequence[str]]] = [(str, ids), (str, names)]
-    ways += [(folded, ids), (folded, names), (whole_number, ids)]
-    # A class list's whole line, which was read as an id and a name.
-    ways += [(str, list(map(form.format, ids, names))) for form in ("{0} {1}", "{1} {0}")]
-    ways.append((lambda label: re.sub(r"^\d+:", "", label), ids))  # Weka writes 2:elm
-    return [(spell, _grouped(map(spell, spellings))) for spell, spellings in ways]
+_UNNAMED_CLASS = "LABEL_"
+"""What a Hugging Face model puts before a position from 0, where it has no names for its classes."""
+
+_STRAYS_SHOWN = 5
+_MOST_FRAMES = 400
 
 
 class LabelMatcher:
+    """Finds the categories that labels mean, or refuses the labels with advice."""
+
     def __init__(
         self, categories: Categories, options: ReadOptions | None = None, *, advises: bool = False
     ) -> None:
@@ -54,172 +46,281 @@ class LabelMatcher:
     @cached_property
     def order(self) -> Ints:
         """The category at each position of the entrant's own order."""
-        if self.options.class_order == "board":
-            return np.arange(len(self.categories))
-        return np.array(getattr(self.categories, f"{self.options.class_order}_order"))
+        match self.options.class_order:
+            case "board":
+                return np.arange(len(self.categories))
+            case "natural":
+                return np.array(self.categories.natural_order)
+            case "text":
+                return np.array(self.categories.text_order)
+            case "timm":
+                return np.array(self.categories.timm_order)
 
     def knows(self, label: str) -> bool:
-        """Whether it is an id or a name."""
+        """Whether a label is a category's id or name."""
         return bool(self._named(label))
 
     def only(self, label: str) -> int | None:
-        """The one category with that id or name."""
+        """The one category with that id or name, if there is just one."""
         named = self._named(label)
         return named[0] if len(named) == 1 else None
 
     def could_be(self, label: str) -> bool:
-        number = whole_number(label.removeprefix(UNNAMED))
-        return self.knows(label) or (number is not None and -1 <= number <= len(self.categories))
+        """Whether a label is an id, a name, or a position under some options."""
+        if self.knows(label):
+            return True
+        number = whole_number(label.removeprefix(_UNNAMED_CLASS))
+        return number is not None and NONE <= number <= len(self.categories)
 
     def code(self, labels: pl.Series, where: Where) -> Ints:
         """The category of each label. An empty cell is NONE."""
-        distinct, places = factorize(labels)
+        distinct, label_of_row = factorize(labels)
+        is_filled = distinct.is_not_null().to_numpy()
         categories = np.full(len(distinct), NONE)
-        categories[distinct.is_not_null().to_numpy()] = self.resolve(distinct.drop_nulls().to_list(), where)
-        return categories.take(places)
+        categories[is_filled] = self.resolve(distinct.drop_nulls().to_list(), where)
+        return categories[label_of_row]
 
     def code_numbers(self, numbers: Array) -> Ints:
-        """The same for an array of whole numbers, of any shape."""
+        """The category of each number in an array of any shape."""
         distinct, inverse = np.unique(numbers, return_inverse=True)
-        spelled = {
-            str(int(number)) if float(number).is_integer() else str(number): number for number in distinct
-        }
+        number_by_label = {_as_label(number): number for number in distinct}
 
         def where(label: str) -> str:
-            matches = np.isnan(numbers) if label == "nan" else numbers == spelled[label]
+            matches = np.isnan(numbers) if label == "nan" else numbers == number_by_label[label]
             return f"row {np.argwhere(matches)[0][0] + 1}"
 
-        return np.array(self.resolve(list(spelled), where))[inverse].reshape(numbers.shape)
+        categories = np.array(self.resolve(list(number_by_label), where))
+        return categories[inverse].reshape(numbers.shape)
+
+    def resolve(self, labels: Sequence[str], where: Where, base: int | None = None) -> list[int]:
+        """The category of each label. All are read one way: as ids and names, or as positions from `base`."""
+        if base is None:
+            base = self.options.index_base
+        if labels and all(self._is_unnamed_class(label) for label in labels):
+            by_position = LabelMatcher(self.categories, replace(self.options, labels_are="positions"))
+            positions = [label.removeprefix(_UNNAMED_CLASS) for label in labels]
+            return by_position.resolve(positions, where, base=0)
+
+        are_positions = self._are_positions(labels, base)
+        reading = self._as_positions(labels, base) if are_positions else self._as_ids(labels)
+        if self.options.unknown_as_none:
+            reading = self._with_unknown_as_none(labels, reading)
+        strays = [label for label, category in zip(labels, reading, strict=True) if category is None]
+        if strays:
+            raise self._refusal(strays, labels, where, base if are_positions else None)
+        return [category for category in reading if category is not None]
 
     def resolve_axis(self, names: Sequence[str], where: str) -> list[int]:
         """The categories that name a matrix's or a score table's rows or columns, each at most once."""
-        if len(bare := self.unframed(dict(enumerate(names)))) == len(names):
-            names = list(bare.values())
-        from_one = {whole_number(name) for name in names} == set(range(1, len(self.categories) + 1))
-        base = int(from_one and not all(map(self.knows, names)))
-        found = self.resolve(names, lambda _: where, base)
-        if NONE in found or len(set(found)) < len(found):
-            twice = next(name for i, name in enumerate(names) if found[i] in (NONE, *found[:i]))
-            raise TaxoboardError(f"{where}: {quote(twice)} names no category of its own.")
-        return found
+        unframed = self.unframed(dict(enumerate(names)))
+        if len(unframed) == len(names):
+            names = list(unframed.values())
+        counts_from_one = {whole_number(name) for name in names} == set(range(1, len(self.categories) + 1))
+        base = 1 if counts_from_one and not all(self.knows(name) for name in names) else 0
+        categories = self.resolve(names, lambda _: where, base)
+
+        taken = {NONE}
+        for name, category in zip(names, categories, strict=True):
+            if category in taken:
+                raise TaxoboardError(f"{where}: {quote(name)} names no category of its own.")
+            taken.add(category)
+        return categories
 
     def unframed(self, titles: Mapping[int, str]) -> dict[int, str]:
-        """The titles that name categories, without what they share, as `P(cat)` or `Actual cat` do."""
-
-        def named(before: str, after: str) -> dict[int, str]:
-            framed = {
-                i: title for i, title in titles.items() if title.startswith(before) and title.endswith(after)
-            }
-            bare = {i: title.removeprefix(before).removesuffix(after) for i, title in framed.items()}
-            return {i: title for i, title in bare.items() if self.could_be(title)}
-
-        # Other columns stand at either end, so two in the middle show what the titles share.
-        pair = list(titles.values())[max(len(titles) // 2 - 1, 0) :][:2]
-        first, backwards = "".join(pair[:1]), [title[::-1] for title in pair]
-        start, end = first[: shared_start(pair)], first[len(first) - shared_start(backwards) :]
-        frames = [(start[:i], end[j:]) for i in range(len(start) + 1) for j in range(len(end), -1, -1)]
+        """The titles that name categories, without the frame that they share: `cat` for `P(cat)`."""
+        enough = min(len(self.categories), len(titles))
         best: dict[int, str] = {}
-        for frame in frames[:400]:
-            if len(best := max(best, named(*frame), key=len)) >= min(len(self.categories), len(titles)):
+        for prefix, suffix in _frames(list(titles.values()))[:_MOST_FRAMES]:
+            labels = self._labels_between(prefix, suffix, titles)
+            if len(labels) > len(best):
+                best = labels
+            if len(best) >= enough:
                 break
         return best
 
-    def resolve(self, labels: Sequence[str], where: Where, base: int | None = None) -> list[int]:
-        """Read all labels one way, as ids and names or as positions."""
-        options = self.options
-        base = options.index_base if base is None else base
-        if labels and all(re.fullmatch(rf"{UNNAMED}\d+", each) and not self.knows(each) for each in labels):
-            counter = LabelMatcher(self.categories, replace(options, labels_are="positions"))
-            return counter.resolve([each.removeprefix(UNNAMED) for each in labels], where, 0)
-        as_ids = [self._as_id(label) for label in labels]
-        may_count = options.labels_are != "ids" and any(whole_number(label) is not None for label in labels)
-        as_positions = [self._as_position(label, base) for label in labels] if may_count else []
-        counted = options.labels_are == "positions" or base == 1 or options.class_order != "board"
-        if not may_count:
-            reading = as_ids
-        elif counted and all(whole_number(label) is not None or self._is_none(label) for label in labels):
-            reading = as_positions
-        elif None not in as_ids and None not in as_positions and as_ids != as_positions:
-            raise self._ambiguity(labels, as_ids, as_positions)
-        else:
-            reading = min(as_ids, as_positions, key=lambda reading: reading.count(None))
-        if options.unknown_as_none and any(category not in (None, NONE) for category in reading):
-            pairs = zip(labels, reading, strict=True)
-            reading = [NONE if found is None and not self.knows(label) else found for label, found in pairs]
-        found = [category for category in reading if category is not None]
-        if len(found) < len(labels):
-            strays = [label for label, category in zip(labels, reading, strict=True) if category is None]
-            raise self._refusal(strays, labels, where, base if reading is as_positions else None)
-        return found
+    def _labels_between(self, prefix: str, suffix: str, titles: Mapping[int, str]) -> dict[int, str]:
+        """The label inside each title that has that frame around one."""
+        labels = {}
+        for index, title in titles.items():
+            label = title.removeprefix(prefix).removesuffix(suffix)
+            if title.startswith(prefix) and title.endswith(suffix) and self.could_be(label):
+                labels[index] = label
+        return labels
 
     @cached_property
-    def _lookups(self) -> list[Lookup]:
-        return _lookups(self.categories)
+    def _indexes(self) -> "list[_SpellingIndex]":
+        return _spelling_indexes(self.categories)
 
     def _named(self, label: str) -> list[int]:
-        if (position := self.categories.positions.get(label)) is not None:
-            return [position]
-        return next((index[key] for spell, index in self._lookups if (key := spell(label)) in index), [])
+        """The categories with that id or name, in the strictest spelling that finds any."""
+        if label in self.categories.positions:
+            return [self.categories.positions[label]]
+        for index in self._indexes:
+            if categories := index.categories(label):
+                return categories
+        return []
+
+    def _is_unnamed_class(self, label: str) -> bool:
+        return re.fullmatch(rf"{_UNNAMED_CLASS}\d+", label) is not None and not self.knows(label)
 
     def _is_none(self, label: str) -> bool:
+        """Whether a label is an answer of "none of them" that the options allow."""
         return self.options.allow_none and _means_none(label) and not self.knows(label)
 
-    def _as_id(self, label: str) -> int | None:
-        return NONE if self._is_none(label) else self.only(label)
+    def _are_positions(self, labels: Sequence[str], base: int) -> bool:
+        """Whether to read labels as positions, not ids. Labels that fit both ways, unalike, are refused."""
+        options = self.options
+        if options.labels_are == "ids" or all(whole_number(label) is None for label in labels):
+            return False
+        says_positions = options.labels_are == "positions" or base == 1 or options.class_order != "board"
+        all_are_numbers = all(whole_number(label) is not None or self._is_none(label) for label in labels)
+        if says_positions and all_are_numbers:
+            return True
+
+        as_ids = self._as_ids(labels)
+        as_positions = self._as_positions(labels, base)
+        if None not in as_ids and None not in as_positions:
+            self._check_readings_agree(labels, as_ids, as_positions)
+        return as_positions.count(None) < as_ids.count(None)
+
+    def _as_ids(self, labels: Iterable[str]) -> _Reading:
+        return [NONE if self._is_none(label) else self.only(label) for label in labels]
+
+    def _as_positions(self, labels: Iterable[str], base: int) -> _Reading:
+        return [self._as_position(label, base) for label in labels]
 
     def _as_position(self, label: str, base: int) -> int | None:
-        number = None if is_padded(label) and self.options.labels_are != "positions" else whole_number(label)
-        if number is not None and 0 <= number - base < len(self.categories):
+        # 007 is a name, unless the entrant says that it is a position.
+        may_count = self.options.labels_are == "positions" or not is_padded(label)
+        number = whole_number(label)
+        if may_count and number is not None and 0 <= number - base < len(self.categories):
             return int(self.order[number - base])
         return NONE if self._is_none(label) else None
 
-    def _ambiguity(
-        self, labels: Sequence[str], as_ids: Sequence[int | None], as_positions: Sequence[int | None]
-    ) -> TaxoboardError:
-        label, position = next((x, p) for x, i, p in zip(labels, as_ids, as_positions, strict=True) if i != p)
-        return TaxoboardError(
-            f"{label} is a category's id, and also the position of category "
-            f"{quote(self.categories.ids[position or 0])}. "
-            + ("Say which with --labels-are ids or --labels-are positions." if self.advises else "")
-        )
+    def _with_unknown_as_none(self, labels: Sequence[str], reading: _Reading) -> _Reading:
+        """The reading with NONE for each label that is on no list, so long as some label is on one."""
+        if all(category in (None, NONE) for category in reading):
+            return reading
+        return [
+            NONE if category is None and not self.knows(label) else category
+            for label, category in zip(labels, reading, strict=True)
+        ]
+
+    def _check_readings_agree(self, labels: Sequence[str], as_ids: _Reading, as_positions: _Reading) -> None:
+        advice = "Say which with --labels-are ids or --labels-are positions." if self.advises else ""
+        for label, by_id, by_position in zip(labels, as_ids, as_positions, strict=True):
+            if by_position is not None and by_position != by_id:
+                other = quote(self.categories.ids[by_position])
+                raise TaxoboardError(
+                    f"{label} is a category's id, and also the position of category {other}. {advice}"
+                )
 
     def _refusal(
         self, strays: Sequence[str], labels: Collection[str], where: Where, base: int | None
     ) -> TaxoboardError:
-        size, problems = len(self.categories), []
-        for label in strays[:SHOWN]:
-            number = whole_number(label)
-            if len(named := self._named(label)) > 1:
-                cause = f"is the name of {few([self.categories.ids[each] for each in named])}. Use the id."
-            elif _means_none(label) and self.advises:
-                cause = "is not a category. If it means none of them, add --allow-none."
-            elif self.advises and number == size and not base and 0 not in map(whole_number, labels):
-                cause = f"is past the last position, {size - 1}. If you count from 1, add --index-base 1."
-            elif number is not None and base is not None:
-                cause = f"is not a position: they run from {base} to {size - 1 + base}."
-            else:
-                nearest = did_you_mean(label, (*self.categories.names, *self.categories.ids))
-                cause = f"is not a category.{nearest or f' The board has {few(self.categories.ids)}.'}"
-            problems.append(f"{where(label)}: {quote(label)} {cause}")
-        if len(strays) > SHOWN:
-            problems.append(f"{count(len(strays) - SHOWN, 'more label')} match no category either.")
-        is_free_text = any(not (is_number(each) or _means_none(each) or self.knows(each)) for each in strays)
-        if self.advises and is_free_text and len(strays) < len(labels) and not self.options.unknown_as_none:
-            problems[-1] += " To count answers that are on no list as wrong, add --unknown-as-none."
+        """The error for the labels that fit no category. `base` is None if they were read as ids."""
+        problems = [self._problem(stray, labels, where, base) for stray in strays[:_STRAYS_SHOWN]]
+        if len(strays) > _STRAYS_SHOWN:
+            problems.append(f"{count(len(strays) - _STRAYS_SHOWN, 'more label')} match no category either.")
+
+        some_fit = len(strays) < len(labels)
+        has_free_text = any(self._is_free_text(stray) for stray in strays)
+        if self.advises and some_fit and has_free_text and not self.options.unknown_as_none:
+            # Free text is on no list, whatever the last problem was.
+            advice = "To count answers that are on no list as wrong, add --unknown-as-none."
+            problems[-1] = CategoryMismatch(f"{problems[-1]} {advice}")
         return TaxoboardError(*problems)
 
+    def _problem(self, stray: str, labels: Collection[str], where: Where, base: int | None) -> str:
+        """Why one of the labels fits no category, and what to do about it."""
+        subject = f"{where(stray)}: {quote(stray)}"
+        category_count = len(self.categories)
+        number = whole_number(stray)
 
-def _means_none(label: str) -> bool:
-    return label.casefold() in NO_ANSWER or whole_number(label) == NONE
+        namesakes = [self.categories.ids[category] for category in self._named(stray)]
+        if len(namesakes) > 1:
+            return f"{subject} is the name of {few(namesakes)}. Use the id."
+        if self.advises and _means_none(stray):
+            return CategoryMismatch(
+                f"{subject} is not a category. If it means none of them, add --allow-none."
+            )
+        is_one_past_the_end = number == category_count and not base
+        if self.advises and is_one_past_the_end and all(whole_number(label) != 0 for label in labels):
+            return (
+                f"{subject} is past the last position, {category_count - 1}. "
+                "If you count from 1, add --index-base 1."
+            )
+        if number is not None and base is not None:
+            return f"{subject} is not a position: they run from {base} to {base + category_count - 1}."
+        suggestion = did_you_mean(stray, (*self.categories.names, *self.categories.ids))
+        hint = suggestion or f" The board has {few(self.categories.ids)}."
+        return CategoryMismatch(f"{subject} is not a category.{hint}")
+
+    def _is_free_text(self, label: str) -> bool:
+        return not (is_number(label) or _means_none(label) or self.knows(label))
 
 
 def folded(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().replace("_", " ").split())
+    """A label in one case and one Unicode form, with one space for each run of spaces and underscores."""
+    words = unicodedata.normalize("NFKC", label).casefold().replace("_", " ").split()
+    return " ".join(words)
 
 
-def _grouped(keys: Iterable[Key]) -> dict[Key, list[int]]:
-    groups: dict[Key, list[int]] = {}
-    for position, key in enumerate(keys):
-        if key is not None:
-            groups.setdefault(key, []).append(position)
-    return groups
+class _SpellingIndex:
+    """Finds the categories whose texts have the same key as a label. A key of None matches nothing."""
+
+    def __init__(self, texts: Iterable[str], key: Callable[[str], Hashable] = str) -> None:
+        self._key = key
+        self._categories: dict[Hashable, list[int]] = {}
+        for category, text in enumerate(texts):
+            self._categories.setdefault(key(text), []).append(category)
+        self._categories.pop(None, None)
+
+    def categories(self, label: str) -> list[int]:
+        return self._categories.get(self._key(label), [])
+
+
+@lru_cache(maxsize=1)
+def _spelling_indexes(categories: Categories) -> list[_SpellingIndex]:
+    """An index for each way to spell a category, the strictest first. They are kept for the next file."""
+    ids_and_names = list(zip(categories.ids, categories.names, strict=True))
+    return [
+        _SpellingIndex(categories.ids),
+        _SpellingIndex(categories.names),
+        _SpellingIndex(categories.ids, key=folded),
+        _SpellingIndex(categories.names, key=folded),
+        _SpellingIndex(categories.ids, key=whole_number),
+        # A class list's whole line, which was read as an id and a name.
+        _SpellingIndex(f"{category_id} {name}" for category_id, name in ids_and_names),
+        _SpellingIndex(f"{name} {category_id}" for category_id, name in ids_and_names),
+        _SpellingIndex(categories.ids, key=_without_weka_number),
+    ]
+
+
+def _without_weka_number(label: str) -> str:
+    """`elm` for Weka's `2:elm`."""
+    return re.sub(r"^\d+:", "", label)
+
+
+def _frames(titles: Sequence[str]) -> list[tuple[str, str]]:
+    """Each prefix and suffix that may stand around the labels in some titles, the shortest first."""
+    if not titles:
+        return []
+    # Other columns stand at either end, so two in the middle show what the titles share.
+    middle = max(len(titles) // 2 - 1, 0)
+    pair = titles[middle : middle + 2]
+    title = pair[0]
+    longest_prefix = shared_start(pair)
+    longest_suffix = shared_start([text[::-1] for text in pair])
+    prefixes = [title[:length] for length in range(longest_prefix + 1)]
+    suffixes = [title[len(title) - length :] for length in range(longest_suffix + 1)]
+    return [(prefix, suffix) for prefix in prefixes for suffix in suffixes]
+
+
+def _as_label(number: float) -> str:
+    """A number as a label: `7` for 7.0."""
+    return str(int(number)) if float(number).is_integer() else str(number)
+
+
+def _means_none(label: str) -> bool:
+    return label.casefold() in _NO_ANSWER or whole_number(label) == NONE

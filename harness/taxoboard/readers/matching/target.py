@@ -14,6 +14,9 @@ from taxoboard.options import ReadOptions
 from taxoboard.readers.matching.ids import IdMatcher
 from taxoboard.readers.matching.labels import LabelMatcher
 
+NO_SLOT = -1
+"""The slot of an item that a split does not test."""
+
 
 class Target:
     """A benchmark, indexed for finding where a row belongs.
@@ -25,64 +28,81 @@ class Target:
     def __init__(self, benchmark: Benchmark, *, keeps_probabilities: bool = True) -> None:
         self.benchmark = benchmark
         self.keeps_probabilities = keeps_probabilities
-        """Whether all are wanted, or only those of the best answers."""
-        self.categories, self.experiments = benchmark.categories, benchmark.experiments
+        """Whether all probabilities are wanted, or only those of the best answers."""
+        self.categories = benchmark.categories
+        self.experiments = benchmark.experiments
         self.item_ids = benchmark.dataset.ids
         self.ids = IdMatcher(self.item_ids)
         self._unlabelled = benchmark.dataset.unlabelled
 
     @cached_property
     def test_counts(self) -> dict[NTrain, Ints]:
-        """(J, K) for each experiment whose test counts an entrant can know."""
+        """(trials, categories): the numbers of test items, for each experiment where entrants know them."""
+        if self.benchmark.hidden:
+            return {}
         # An entrant's own matrix counts the dropped items too.
-        keys = {} if self.benchmark.hidden else replace(self.benchmark, dropped=np.arange(0)).keys
+        keys = replace(self.benchmark, dropped=np.arange(0)).keys
         return {n_train: key.counts for n_train, key in keys.items() if key.counts is not None}
 
     @cached_property
     def splits(self) -> list[tuple[Experiment, int]]:
+        """Each split's experiment, and its trial from 0."""
         return [(experiment, trial) for experiment in self.experiments for trial in range(experiment.trials)]
+
+    @property
+    def has_trials(self) -> bool:
+        """Whether some experiment has more than one trial."""
+        return len(self.splits) > len(self.experiments)
+
+    @cached_property
+    def test_sizes(self) -> list[int]:
+        """The length of each split's test list."""
+        return [len(experiment.test[trial]) for experiment, trial in self.splits]
 
     @cached_property
     def starts(self) -> Ints:
-        """Each split's first slot, and the number of slots."""
-        return np.cumsum([0, *(len(experiment.test[trial]) for experiment, trial in self.splits)])
+        """Each split's first slot, and last the number of slots."""
+        return np.cumsum([0, *self.test_sizes])
 
     @cached_property
     def slots(self) -> Ints:
-        """(splits, items): an item's slot in a split, or −1."""
-        table = np.full((len(self.splits), len(self.item_ids)), -1, dtype=np.int32)
+        """(splits, items): an item's slot in a split, or NO_SLOT."""
+        slots = np.full((len(self.splits), len(self.item_ids)), NO_SLOT, dtype=np.int32)
         for split, (experiment, trial) in enumerate(self.splits):
-            table[split, experiment.test[trial]] = np.arange(self.starts[split], self.starts[split + 1])
-        return table
+            slots[split, experiment.test[trial]] = np.arange(self.starts[split], self.starts[split + 1])
+        return slots
 
     @cached_property
     def row_counts(self) -> set[int]:
-        """How many rows a file with no ids may have: those of a split, or of an experiment."""
-        whole = [len(experiment.items) for experiment in self.experiments]
-        return {*np.diff(self.starts).tolist(), *whole, len(self.item_ids) + len(self._unlabelled)}
+        """How many rows a file with no ids may have: those of a split, an experiment or the labels' file."""
+        experiment_sizes = [len(experiment.items) for experiment in self.experiments]
+        return {*self.test_sizes, *experiment_sizes, self._rows_of_labels}
+
+    @property
+    def _rows_of_labels(self) -> int:
+        """The number of items, with those that were left out for having no label."""
+        return len(self.item_ids) + len(self._unlabelled)
 
     def scored_rows(self, height: int, ids: pl.Series | None) -> Ints | None:
-        """If some rows answer items that were left out for having no label, the other rows."""
+        """The rows to keep, if some may answer items that were left out for having no label."""
         if not self._unlabelled:
             return None
         if ids is not None:
             is_unlabelled = IdMatcher(pl.Series(list(self._unlabelled))).code(ids) >= 0
-            return np.flatnonzero(~is_unlabelled | (self.ids.code(ids) >= 0))
-        is_whole_file = len(self.splits) == 1 and height == len(self.item_ids) + len(self._unlabelled)
-        return np.setdiff1d(range(height), list(self._unlabelled.values())) if is_whole_file else None
-
-    def first_split(self, experiment: Experiment) -> int:
-        return self.splits.index((experiment, 0))
-
-    def name_of(self, split: int) -> str:
-        experiment, trial = self.splits[split]
-        return split_name(experiment.n_train, trial + 1, experiment.trials)
+            is_item = self.ids.code(ids) >= 0
+            return np.flatnonzero(is_item | ~is_unlabelled)
+        if len(self.splits) == 1 and height == self._rows_of_labels:
+            return np.setdiff1d(range(height), list(self._unlabelled.values()))
+        return None
 
     def experiment(self, n_train: int | None) -> Experiment:
         """The experiment of that N_train; given none, the only one."""
+        if n_train is None and len(self.experiments) == 1:
+            return self.experiments[0]
         for experiment in self.experiments:
-            if experiment.n_train == n_train or (n_train is None and len(self.experiments) == 1):
+            if experiment.n_train == n_train:
                 return experiment
+
         listed = ", ".join(str(experiment.n_train) for experiment in self.experiments)
         if n_train is None:
             raise TaxoboardError(
@@ -93,16 +113,39 @@ class Target:
             raise TaxoboardError(f"it is for N_train {n_train}, but this board has no N_train.")
         raise TaxoboardError(f"it is for N_train {n_train}, but this board has {listed}.")
 
+    def first_split(self, experiment: Experiment) -> int:
+        return self.splits.index((experiment, 0))
+
     def split(self, experiment: Experiment, trial: int) -> int:
+        """The split of a trial that counts from 1, as in a user's files."""
         if not 1 <= trial <= experiment.trials:
-            raise TaxoboardError(f"it is for trial {trial}, but trials run from 1 to {experiment.trials}.")
+            raise no_such_trial(experiment, trial)
         return self.first_split(experiment) + trial - 1
+
+    def split_of_slot(self, slot: int) -> int:
+        return int(np.searchsorted(self.starts, slot, side="right")) - 1
+
+    def id_of_slot(self, slot: int) -> str:
+        split = self.split_of_slot(slot)
+        experiment, trial = self.splits[split]
+        item = experiment.test[trial][slot - self.starts[split]]
+        return str(self.item_ids[int(item)])
+
+    def name_of(self, split: int) -> str:
+        """What messages call a split."""
+        experiment, trial = self.splits[split]
+        return split_name(experiment.n_train, trial + 1, experiment.trials)
 
     def in_id_order(self, items: Ints) -> Ints:
         """Positions in `items`, sorted by id: as numbers if all are, else as text."""
         ids = self.item_ids.gather(items)
         numbers = ids.cast(pl.Int64, strict=False)
-        return (ids if numbers.has_nulls() else numbers).arg_sort().to_numpy().astype(np.intp)
+        keys = ids if numbers.has_nulls() else numbers
+        return keys.arg_sort().to_numpy().astype(np.intp)
+
+
+def no_such_trial(experiment: Experiment, trial: int) -> TaxoboardError:
+    return TaxoboardError(f"it is for trial {trial}, but trials run from 1 to {experiment.trials}.")
 
 
 class Context:
@@ -117,4 +160,5 @@ class Context:
         self.warnings: list[str] = []
 
     def knows(self, cell: str) -> bool:
+        """Whether a cell names a category or an item."""
         return self.labels.knows(cell) or self.target.ids.knows(cell)

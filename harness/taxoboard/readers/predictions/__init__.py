@@ -1,1 +1,1 @@
-"""An answer for each item: labels, ranked labels or scores."""
+"""Reads an answer for each item: labels, ranked labels or scores."""

@@ -1,8 +1,10 @@
-"""The one check that all answers pass: each test item of each trial, exactly once."""
+"""The one check that all answers pass: each test item of each trial, exactly once.
+
+Rows are counted through all the parts of a run, end to end.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
@@ -10,89 +12,116 @@ from taxoboard.core.arrays import Ints, code_type
 from taxoboard.core.predictions import Answers
 from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.errors import Problems, count, few, quote
-from taxoboard.readers.matching.target import Context, Target
-from taxoboard.readers.predictions.rows import Rows
+from taxoboard.readers.matching.target import NO_SLOT, Context, Target
+from taxoboard.readers.predictions.slots import PartAnswers
+
+_NO_ROW = -1
+_CONFLICTS_SHOWN = 3
 
 
 def assemble(
-    parts: Sequence[Rows], source: str, context: Context, problems: Problems
+    parts: Sequence[PartAnswers], source: str, context: Context, problems: Problems
 ) -> dict[NTrain, Answers]:
-    """Put rows in their slots. The result counts only if no problem is added."""
+    """The answers of each experiment, in the order of its slots. They count only if no problem is added."""
     target = context.target
-    slots = np.concatenate([part.slots for part in parts])
-    # Of several rows for one slot the last assignment holds, so reversing keeps the first. Slot −1 is spare.
-    row_of_slot = np.full(target.starts[-1] + 1, -1)
-    row_of_slot[slots[::-1]] = np.arange(len(slots))[::-1]
+    slot_of_row = np.concatenate([part.slots for part in parts])
+    placed_rows = np.flatnonzero(slot_of_row != NO_SLOT)
+    # Of several rows for one slot the last assignment holds, so going backwards keeps the first.
+    backwards = placed_rows[::-1]
+    row_of_slot = np.full(target.starts[-1], _NO_ROW)
+    row_of_slot[slot_of_row[backwards]] = backwards
 
-    entered = {}
+    rows_by_n_train = {}
     for experiment in target.experiments:
         start = target.starts[target.first_split(experiment)]
         rows = row_of_slot[start : start + len(experiment.items)]
-        if rows.max() >= 0:
-            entered[experiment.n_train] = rows
-            problems.found += [f"{source}: {gap}" for gap in _gaps(experiment, rows, target)]
+        is_missing = rows == _NO_ROW
+        if not is_missing.any():
+            rows_by_n_train[experiment.n_train] = rows
+        elif not is_missing.all():  # a whole experiment may be left out
+            for gap in _gaps(experiment, np.flatnonzero(is_missing), target):
+                problems.add(f"{source}: {gap}")
 
     answers = [part.answers for part in parts if part.answers is not None]
     if len(answers) < len(parts):
         return {}
-    kind = code_type(len(target.categories))
-    answers = [replace(each, ranked=each.ranked.astype(kind)) for each in answers]
-    if np.count_nonzero(row_of_slot[:-1] >= 0) < np.count_nonzero(slots >= 0):
-        repeats = np.flatnonzero((row_of_slot[slots] != np.arange(len(slots))) & (slots >= 0))
-        shared = Answers.joined([Answers(each.ranked) for each in answers]).ranked
-        conflicts = repeats[(shared[repeats] != shared[row_of_slot[slots[repeats]]]).any(axis=1)]
-        problems.found += [
-            _conflict(parts, row_of_slot[slots[row]], row, slots[row], target) for row in conflicts[:3]
-        ]
-        if len(conflicts) > 3:
-            problems.add(f"{source}: {count(len(conflicts) - 3, 'more row')} contradict an earlier one.")
+    dtype = code_type(len(target.categories))
+    answers = [replace(part, ranked=part.ranked.astype(dtype)) for part in answers]
+
+    repeats = placed_rows[row_of_slot[slot_of_row[placed_rows]] != placed_rows]
+    if len(repeats):
+        originals = row_of_slot[slot_of_row[repeats]]
+        ranked = Answers.joined([Answers(part.ranked) for part in answers]).ranked
+        conflicts = repeats[(ranked[repeats] != ranked[originals]).any(axis=1)]
+        for row in conflicts[:_CONFLICTS_SHOWN]:
+            slot = slot_of_row[row]
+            problems.add(_conflict(parts, row_of_slot[slot], row, slot, target))
+        if len(conflicts) > _CONFLICTS_SHOWN:
+            more_rows = count(len(conflicts) - _CONFLICTS_SHOWN, "more row")
+            problems.add(f"{source}: {more_rows} contradict an earlier one.")
         context.warnings.append(f"{source}: {count(len(repeats), 'repeated row')}, counted once.")
 
-    return {n_train: _gather(answers, rows) for n_train, rows in entered.items() if rows.min() >= 0}
-
-
-def _gather(parts: Sequence[Answers], rows: Ints) -> Answers:
-    """`rows` count through all parts. An experiment keeps whatever its own parts have."""
-    if len(parts) == 1:
-        return parts[0].take(rows)
-    sizes = np.array([len(part.ranked) for part in parts])
-    owner = np.repeat(np.arange(len(parts)), sizes)
-    is_used = np.bincount(owner[rows], minlength=len(parts)) > 0
-    skipped = np.cumsum(sizes * ~is_used)[owner[rows]]
-    return Answers.joined([*compress(parts, is_used)]).take(rows - skipped)
+    return {n_train: _gather(answers, rows) for n_train, rows in rows_by_n_train.items()}
 
 
 def missing_trials(experiment: Experiment, absent: Sequence[int]) -> str:
+    """The problem of an experiment that lacks some trials, which count from 1."""
     within = "" if experiment.n_train is None else f" of N_train {experiment.n_train}"
     trials = f"trial {absent[0]}" if len(absent) == 1 else f"trials {few(absent, shown=10)}"
     return f"nothing for {trials}{within}. Send all {experiment.trials} trials together."
 
 
-def _gaps(experiment: Experiment, rows: Ints, target: Target) -> list[str]:
-    missing = np.flatnonzero(rows < 0)
+def _gather(parts: Sequence[Answers], rows: Ints) -> Answers:
+    """The answers in some rows. Only their own parts are joined, so they keep whatever all those have."""
+    if len(parts) == 1:
+        return parts[0].take(rows)
+    sizes = np.array([len(part.ranked) for part in parts])
+    part_of_row = np.repeat(np.arange(len(parts)), sizes)[rows]
+    is_used = np.bincount(part_of_row, minlength=len(parts)) > 0
+    unused_rows_before = np.cumsum(np.where(is_used, 0, sizes))[part_of_row]
+    joined = Answers.joined([parts[index] for index in np.flatnonzero(is_used).tolist()])
+    return joined.take(rows - unused_rows_before)
+
+
+def _gaps(experiment: Experiment, missing: Ints, target: Target) -> list[str]:
+    """The problems of an experiment whose `missing` rows have no answer: whole trials, then single items."""
+    gaps = []
     trials = experiment.row_trials[missing]
-    absent = np.flatnonzero(np.bincount(trials, minlength=experiment.trials) == np.diff(experiment.starts))
-    gaps = [missing_trials(experiment, (absent + 1).tolist())] if len(absent) else []
-    if len(missing := missing[~np.isin(trials, absent)]):
-        ids = few(target.item_ids.gather(experiment.items[missing[:3]]).to_list(), len(missing))
-        split = target.name_of(target.first_split(experiment) + experiment.row_trials[missing[0]])
+    missing_per_trial = np.bincount(trials, minlength=experiment.trials)
+    absent_trials = np.flatnonzero(missing_per_trial == np.diff(experiment.starts))
+    if len(absent_trials):
+        gaps.append(missing_trials(experiment, (absent_trials + 1).tolist()))
+
+    scattered = missing[~np.isin(trials, absent_trials)]
+    if len(scattered):
+        first_ids = target.item_ids.gather(experiment.items[scattered[:3]]).to_list()
+        split = target.first_split(experiment) + experiment.row_trials[scattered[0]]
         gaps.append(
-            f"{count(len(missing), 'id')} missing, starting in {split}: {ids}. "
-            "Every test item needs an answer."
+            f"{count(len(scattered), 'id')} missing, starting in {target.name_of(split)}: "
+            f"{few(first_ids, total=len(scattered))}. Every test item needs an answer."
         )
     return gaps
 
 
-def _conflict(parts: Sequence[Rows], first: int, second: int, slot: int, target: Target) -> str:
-    starts = np.cumsum([0, *(len(part.slots) for part in parts)])
-    a, b = np.searchsorted(starts, [first, second], side="right") - 1
-    split = int(np.searchsorted(target.starts, slot, side="right")) - 1
-    experiment, trial = target.splits[split]
-    item = target.item_ids[int(experiment.test[trial][slot - target.starts[split]])]
-    remedy = "Keep one." + " If they are of different runs, add --runs." * (experiment.trials == 1)
-    other_file = "" if a == b else f"{parts[b].name}, "
+def _conflict(parts: Sequence[PartAnswers], first: int, second: int, slot: int, target: Target) -> str:
+    """The problem of two rows that give one slot different answers."""
+    first_part, first_place = _find_row(parts, first)
+    second_part, second_place = _find_row(parts, second)
+    if second_part is not first_part:
+        second_place = f"{second_part.name}, {second_place}"
+    split = target.split_of_slot(slot)
+    experiment, _ = target.splits[split]
+    remedy = "Keep one."
+    if experiment.trials == 1:
+        remedy += " If they are of different runs, add --runs."
     return (
-        f"{parts[a].name}: {parts[a].where(first - starts[a])} and "
-        f"{other_file}{parts[b].where(second - starts[b])} "
-        f"give {quote(item)} different answers in {target.name_of(split)}. {remedy}"
+        f"{first_part.name}: {first_place} and {second_place} give {quote(target.id_of_slot(slot))} "
+        f"different answers in {target.name_of(split)}. {remedy}"
     )
+
+
+def _find_row(parts: Sequence[PartAnswers], row: int) -> tuple[PartAnswers, str]:
+    """The part that a row belongs to, and where it stands in that."""
+    starts = np.cumsum([0, *(len(part.slots) for part in parts)])
+    index = int(np.searchsorted(starts, row, side="right")) - 1
+    return parts[index], parts[index].where(row - starts[index])

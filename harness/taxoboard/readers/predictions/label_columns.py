@@ -1,4 +1,8 @@
-"""Finds the column of predicted labels, or the columns of ranked ones."""
+"""Finds the column of predicted labels, or the columns of ranked ones.
+
+The `candidates` of each function are the columns that have no other role. A *series* is columns whose names
+share a stem and end in a rank, such as top1, top2.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -10,105 +14,132 @@ from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.ranks import tokens_of
+from taxoboard.readers.predictions.confidences import CONFIDENCE_STEMS, is_confidence
+from taxoboard.readers.predictions.ranked_labels import tokens_of
 from taxoboard.readers.predictions.score_columns import are_scores
 
 NAME_THE_LABELS = "Name the predictions' column with --label-column."
 
 
 def named_label_columns(
-    table: Table, rest: Sequence[int], names: Collection[str], context: Context, *, wary: bool = False
+    table: Table,
+    candidates: Sequence[int],
+    names: Collection[str],
+    context: Context,
+    *,
+    may_name_truth: bool = False,
 ) -> list[int]:
-    """The column with one of the names, or a series such as top1, top2.
+    """The series with one of the names for its stem, or else the column with one of them.
 
-    Be `wary` of a name such as `label`, which may head the truth beside answers under another name.
+    A name such as `label` `may_name_truth`, beside answers under another name. Then every other column
+    of labels must agree with it.
     """
-    titles = {
-        i: column_names.split_rank(table.name(i)) for i in rest if not context.labels.knows(table.name(i))
-    }
-    plain = [i for i, (stem, rank) in titles.items() if stem in names and rank is None]
+    single = []
+    ranked = []
+    for index in candidates:
+        stem, rank = column_names.split_rank(table.name(index))
+        if stem not in names or context.labels.knows(table.name(index)):
+            continue
+        if rank is None:
+            single.append(index)
+        else:
+            ranked.append(index)
     # Weka's `prediction` is a confidence.
-    plain = [i for i in plain if not any(map(is_fraction, table.sample(i)))] or plain
-    series = [i for i, (stem, rank) in titles.items() if stem in names and rank is not None]
-    series.sort(key=titles.__getitem__)
-    has_fractions = any(table.mostly(index, is_fraction) for index in series)
-    if has_fractions or (len(series) == len(context.target.categories) and are_scores(table, series)):
-        series = []  # pred_0, pred_1 … may head scores
+    single = [index for index in single if not _has_fractions(table, index)] or single
+    ranked.sort(key=lambda index: column_names.split_rank(table.name(index)))
+    if _series_holds_scores(table, ranked, context):
+        ranked = []
+    all_series = _by_stem(table, ranked)
 
-    firsts = [*plain, *{titles[index][0]: index for index in reversed(series)}.values()]
-    if wary and firsts:
-        firsts += [i for i in rest if i not in (*plain, *series) and _holds_labels(table, i, context)]
-    if len(firsts) > 1 and not _agree(table, firsts, context):
-        raise columns.ambiguous(table, firsts, "the predictions", NAME_THE_LABELS)
-    return [index for index in series if titles[index][0] == titles[series[0]][0]] or plain[:1]
+    rivals = single + [series[0] for series in reversed(all_series)]
+    if may_name_truth and rivals:
+        others = [index for index in candidates if index not in single and index not in ranked]
+        rivals += [index for index in others if _holds_labels(table, index, context)]
+    if len(rivals) > 1 and not _agree(table, rivals, context):
+        raise columns.ambiguous(table, rivals, "the predictions", NAME_THE_LABELS)
+    return all_series[0] if all_series else single[:1]
 
 
-def unnamed_label_columns(table: Table, rest: Sequence[int], context: Context) -> list[int]:
-    rest = [index for index in rest if not _is_truth(table, index)]
-    if len(rest) == 1:
-        return rest
+def unnamed_label_columns(table: Table, candidates: Sequence[int], context: Context) -> list[int]:
+    """The column or the series of labels, to judge by the cells. None or several are refused."""
+    candidates = [index for index in candidates if not _is_named_as_truth(table, index)]
+    if len(candidates) == 1:
+        return candidates
 
-    def is_label(cell: str) -> bool:
-        return any(map(context.labels.could_be, [cell, *tokens_of(cell)[: cell[0] in "[("]]))
+    def is_label_or_list(cell: str) -> bool:
+        if context.labels.could_be(cell):
+            return True
+        tokens = tokens_of(cell) if cell.startswith(("[", "(")) else []
+        return bool(tokens) and context.labels.could_be(tokens[0])
 
-    found = [index for index in rest if table.mostly(index, is_label)]
-    found = [index for index in found if not is_confidence(table, index)] or found
+    fitting = [index for index in candidates if table.mostly(index, is_label_or_list)]
+    fitting = [index for index in fitting if not is_confidence(table, index)] or fitting
     # A confidence of 1 is no label among names.
-    found = [index for index in found if not table.mostly(index, is_number)] or found
-    if not found:
+    fitting = [index for index in fitting if not table.mostly(index, is_number)] or fitting
+    if not fitting:
         raise TaxoboardError(f"no column holds predictions. Head one `predicted`. {NAME_THE_LABELS}")
-    if len({column_names.simplify(table.name(index)).rstrip("0123456789") for index in found}) > 1:
-        raise columns.ambiguous(table, found, "the predictions", NAME_THE_LABELS)
-    return found
+    stems = {column_names.simplify(table.name(index)).rstrip("0123456789") for index in fitting}
+    if len(stems) > 1:
+        raise columns.ambiguous(table, fitting, "the predictions", NAME_THE_LABELS)
+    return fitting
 
 
-def labels_beside_scores(table: Table, rest: Sequence[int], context: Context) -> list[int]:
-    """Columns such as label_0, label_1 where there is a score_0, score_1 to match."""
-    series: dict[str, dict[int, int]] = {}
-    for index in rest:
+def labels_beside_scores(table: Table, candidates: Sequence[int], context: Context) -> list[int]:
+    """A series such as label_0, label_1, where there is a score_0, score_1 to match."""
+    series_by_stem: dict[str, dict[int, int]] = {}
+    for index in candidates:
         stem, rank = column_names.split_rank(table.name(index))
         if rank is not None and not context.labels.knows(table.name(index)):
-            series.setdefault(stem, {})[rank] = index
-    scored = [ranks.keys() for stem, ranks in series.items() if stem in column_names.CONFIDENCE[0]]
-    for stem, ranks in series.items():
-        first = ranks[min(ranks)]
-        is_paired = ranks.keys() in scored and stem not in column_names.CONFIDENCE[0]
-        if is_paired and not table.mostly(first, is_fraction):
-            return [ranks[rank] for rank in sorted(ranks)]
+            series_by_stem.setdefault(stem, {})[rank] = index
+
+    scored_ranks = [set(series) for stem, series in series_by_stem.items() if stem in CONFIDENCE_STEMS]
+    for stem, series in series_by_stem.items():
+        if stem in CONFIDENCE_STEMS or set(series) not in scored_ranks:
+            continue
+        best_first = [series[rank] for rank in sorted(series)]
+        if not table.mostly(best_first[0], is_fraction):
+            return best_first
     return []
 
 
-def confidence_columns(table: Table, labels: Sequence[int], rest: Sequence[int]) -> list[int]:
-    """The score of each column of labels, by the header or else by their place."""
-    if table.header is None:
-        after = [index for index in rest if index > max(labels)]
-        return after if len(after) == len(labels) and all(table.mostly(i, is_fraction) for i in after) else []
-    found = {column_names.split_rank(table.name(i))[1]: i for i in rest if is_confidence(table, i)}
-    ranks = [column_names.split_rank(table.name(index))[1] for index in labels]
-    is_paired = all(rank in found for rank in ranks) and not set(found.values()) & set(labels)
-    return [found[rank] for rank in ranks] if is_paired and len(set(ranks)) == len(ranks) else []
+def _by_stem(table: Table, indices: Sequence[int]) -> list[list[int]]:
+    """Columns, grouped by the stems of their names."""
+    groups: dict[str, list[int]] = {}
+    for index in indices:
+        stem, _ = column_names.split_rank(table.name(index))
+        groups.setdefault(stem, []).append(index)
+    return list(groups.values())
 
 
-def is_confidence(table: Table, index: int) -> bool:
-    is_named = column_names.split_rank(table.name(index))[0] in column_names.CONFIDENCE[0]
-    return is_named and table.mostly(index, lambda cell: all(map(is_number, tokens_of(cell))))
+def _series_holds_scores(table: Table, indices: Sequence[int], context: Context) -> bool:
+    """Whether columns such as pred_0, pred_1 hold scores, not ranked labels."""
+    if any(table.mostly(index, is_fraction) for index in indices):
+        return True
+    return len(indices) == len(context.target.categories) and are_scores(table, indices)
 
 
-def _is_truth(table: Table, index: int) -> bool:
+def _has_fractions(table: Table, index: int) -> bool:
+    return any(is_fraction(cell) for cell in table.sample(index))
+
+
+def _is_named_as_truth(table: Table, index: int) -> bool:
     return bool(column_names.matching([table.name(index)], column_names.TRUE))
 
 
 def _holds_labels(table: Table, index: int, context: Context) -> bool:
-    """A number that never changes is a confidence or a setting."""
-    constant = table.mostly(index, is_number) and table.column(index).n_unique() == 1
-    fits = all(map(context.labels.could_be, table.sample(index) or [""]))
-    return fits and not constant and not _is_truth(table, index)
+    """Whether a column could hold the answers, to judge by its cells."""
+    sample = table.sample(index)
+    if not sample or _is_named_as_truth(table, index):
+        return False
+    # A number that never changes is a confidence or a setting.
+    is_constant = table.mostly(index, is_number) and table.column(index).n_unique() == 1
+    return not is_constant and all(context.labels.could_be(cell) for cell in sample)
 
 
 def _agree(table: Table, indices: Sequence[int], context: Context) -> bool:
     """Whether columns give the same answers, as a name beside its position does."""
     try:
-        coded = [context.labels.code(table.column(index), str) for index in indices]
+        coded = [context.labels.code(table.column(index), where=lambda _: "") for index in indices]
     except TaxoboardError:
         return False
-    return all(np.array_equal(coded[0], other) for other in coded)
+    return all(np.array_equal(coded[0], categories) for categories in coded)

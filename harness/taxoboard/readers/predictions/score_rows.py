@@ -1,0 +1,154 @@
+"""Turns items × K scores into answers, some rows at a time, so that a huge array needs little memory."""
+
+import mmap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from taxoboard.core.arrays import TOP, VOTE_THRESHOLD, Array, Ints
+from taxoboard.core.predictions import Answers
+from taxoboard.errors import CategoryMismatch, TaxoboardError, count
+from taxoboard.readers.matching.target import Context
+from taxoboard.readers.predictions.probabilities import are_distributions, rounding_slack, sigmoid, softmax
+
+BLOCK_CELLS = 2**20
+
+
+def answers_from_scores(
+    scores: Array, categories: Ints, name: str, context: Context, *, lines: Ints | None = None
+) -> Answers:
+    """The answers that scores give. `categories` are those of their columns, `lines` of their rows."""
+    rows = _ScoreRows(scores, categories, lines)
+    if context.options.kind == "one-vs-rest":
+        return _answers_by_vote(rows, context)
+    return _answers_by_rank(rows, name, context)
+
+
+def wrong_number_of_scores(score_count: int, category_count: int) -> TaxoboardError:
+    problem = f"it has {score_count:,} scores for each item, but the board has {category_count:,} categories."
+    return TaxoboardError(CategoryMismatch(problem))
+
+
+@dataclass(frozen=True, eq=False)
+class _ScoreRows:
+    """Scores as they came, perhaps in a mapped file that is larger than memory."""
+
+    scores: Array
+    categories: Ints
+    lines: Ints | None
+
+    def where(self, row: int) -> str:
+        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+
+    def blocks(self) -> Iterator[tuple[int, Array]]:
+        """Each block's first row, and a writable copy of it with its columns in the board's order."""
+        height = max(1, BLOCK_CELLS // self.scores.shape[1])
+        dtype = np.result_type(self.scores.dtype, np.float32)
+        is_in_order = np.array_equal(self.categories, np.arange(len(self.categories)))
+        for start in range(0, len(self.scores), height):
+            block = np.array(self.scores[start : start + height], dtype=dtype, order="C")
+            _release_pages(self.scores)
+            has_nan = np.isnan(block.max(axis=1))
+            if has_nan.any():
+                raise TaxoboardError(
+                    f"{self.where(start + int(has_nan.argmax()))} holds NaN or an empty score. "
+                    "Give every item a score for every category."
+                )
+            yield start, block if is_in_order else block[:, np.argsort(self.categories)]
+
+
+def _release_pages(array: Array) -> None:
+    """Give back what has been read of a mapped file, which would count as this process's memory."""
+    base: object = array
+    while isinstance(base, np.ndarray):
+        base = base.base
+    # A copy-on-write map would lose its changes.
+    if isinstance(base, mmap.mmap) and not array.flags.writeable and hasattr(mmap, "MADV_DONTNEED"):
+        base.madvise(mmap.MADV_DONTNEED)
+
+
+def _answers_by_rank(rows: _ScoreRows, name: str, context: Context) -> Answers:
+    """The best categories of each row, with their probabilities if every row is a distribution."""
+    are_logits = context.options.logits
+    slack = rounding_slack(rows.scores)
+    all_probabilities = None
+    if context.target.keeps_probabilities:
+        dtype = np.result_type(rows.scores.dtype, np.float32 if are_logits else np.float16)
+        all_probabilities = np.empty(rows.scores.shape, dtype)
+
+    ranked_blocks = []
+    best_score_blocks = []
+    confidence_blocks = []
+    is_distribution = np.empty(len(rows.scores), dtype=bool)
+    for start, block in rows.blocks():
+        span = slice(start, start + len(block))
+        probabilities = softmax(block) if are_logits else block
+        is_distribution[span] = are_distributions(probabilities, slack)
+        if not is_distribution[span].all():
+            all_probabilities = None
+        if all_probabilities is not None:
+            all_probabilities[span] = probabilities
+        ranked, best_scores = _take_best(block)
+        ranked_blocks.append(ranked)
+        best_score_blocks.append(best_scores)
+        confidence = np.take_along_axis(probabilities, ranked, axis=1) if are_logits else best_scores
+        confidence_blocks.append(confidence)
+
+    best_scores = np.concatenate(best_score_blocks)
+    _warn_of_ties(best_scores, name, context)
+    other_rows = np.flatnonzero(~is_distribution)
+    are_whole = np.array_equal(best_scores, best_scores.round())  # votes, which may sum to 1 by chance
+    if 0 < len(other_rows) < len(rows.scores) / 2 and not are_whole:
+        context.warnings.append(
+            f"{name}: most rows are probabilities, but {rows.where(other_rows[0])} does not lie within "
+            "0 to 1 and sum to 1. So the scores only rank the categories."
+        )
+    return Answers(
+        np.concatenate(ranked_blocks),
+        confidence=np.concatenate(confidence_blocks) if is_distribution.all() else None,
+        probabilities=all_probabilities,
+    )
+
+
+def _take_best(block: Array) -> tuple[Ints, Array]:
+    """The five best columns of each row, the first winning a tie, and their scores. It spoils the block."""
+    taken = -np.inf
+    if block.min() == taken:
+        np.maximum(block, np.finfo(block.dtype).min, out=block)
+    rows = np.arange(len(block))
+    columns_by_rank = []
+    scores_by_rank = []
+    for _ in range(min(TOP, block.shape[1])):
+        best = block.argmax(axis=1)
+        columns_by_rank.append(best)
+        scores_by_rank.append(block[rows, best])
+        block[rows, best] = taken
+    return np.column_stack(columns_by_rank), np.column_stack(scores_by_rank)
+
+
+def _warn_of_ties(best_scores: Array, name: str, context: Context) -> None:
+    ties = int(np.count_nonzero(best_scores[:, 0] == best_scores[:, 1]))
+    if ties:
+        context.warnings.append(
+            f"{name}: the highest score is tied in {count(ties, 'row')}. The first category wins a tie."
+        )
+
+
+def _answers_by_vote(rows: _ScoreRows, context: Context) -> Answers:
+    """The answers of one-vs-rest classifiers, each of which claims the items that it scores above 0.5."""
+    ranked_blocks = []
+    vote_blocks = []
+    for start, block in rows.blocks():
+        probabilities = sigmoid(block) if context.options.logits else block
+        is_outside = ((probabilities < 0) | (probabilities > 1)).any(axis=1)
+        if is_outside.any():
+            raise TaxoboardError(
+                f"{rows.where(start + int(is_outside.argmax()))} has a score outside 0 to 1. "
+                "One-vs-rest scores are probabilities: apply a sigmoid."
+            )
+        is_claimed = probabilities > VOTE_THRESHOLD
+        ranked_blocks.append(context.target.categories.first_claimed(is_claimed)[:, None])
+        claimed_rows, claimants = np.nonzero(is_claimed)
+        vote_blocks.append(np.column_stack([start + claimed_rows, claimants]))
+    return Answers(np.concatenate(ranked_blocks), votes=np.concatenate(vote_blocks).astype(np.int32))

@@ -1,0 +1,112 @@
+"""Loads the parts of a submission: the tables, arrays and documents in its files or its objects."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from taxoboard.core.training import Split
+from taxoboard.errors import Problems, few, naming
+from taxoboard.readers import limits
+from taxoboard.readers.formats.archives import is_notice, unpacked
+from taxoboard.readers.formats.file import File, Part
+from taxoboard.readers.formats.loaders import is_path, load
+from taxoboard.readers.formats.objects import load_object
+from taxoboard.readers.matching.target import Context
+
+_RUNS_ALLOWED_FOR = 10
+"""Files that are said to hold runs may be as large as so many submissions."""
+
+
+@dataclass(eq=False)
+class Source:
+    """Some files, or an object, loaded."""
+
+    name: str
+    """What messages call it."""
+    parts: list[Part] = field(default_factory=list)
+    hashes: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each file."""
+    is_whole: bool = True
+    """Whether every file could be loaded."""
+
+
+@contextmanager
+def open_source(predictions: Any, name: str, context: Context, problems: Problems) -> Iterator[Source]:
+    """Load a path, paths, an object that messages call `name`, or a mapping of splits to objects.
+
+    The parts of files last only as long as the block. A file that cannot be loaded adds to `problems`.
+    """
+    paths = _paths_in(predictions)
+    if not paths:
+        yield Source(name, _parts_in_memory(predictions, name))
+        return
+
+    needed_bytes = limits.needed_bytes(context.target.benchmark)
+    if context.options.runs:
+        needed_bytes *= _RUNS_ALLOWED_FOR
+    with unpacked(paths, needed_bytes) as (files, skipped):
+        _tell_of_skipped(skipped, context)
+        source = Source(str(paths[0]) if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1} more")
+        _load_files(files, source, context, problems)
+        yield source
+        source.parts.clear()  # an array maps its file, and Windows removes no file that is mapped
+
+
+def _paths_in(predictions: Any) -> list[Path]:
+    """The paths that were given, if any. A list of strings is a list of labels, not of paths."""
+    if is_path(predictions):
+        return [Path(predictions)]
+    if isinstance(predictions, Sequence) and all(isinstance(path, os.PathLike) for path in predictions):
+        return [Path(path) for path in predictions]
+    return []
+
+
+def _tell_of_skipped(names: Sequence[str], context: Context) -> None:
+    """Note the skipped files that nobody would miss, such as a README, and warn of the others."""
+    context.notes += [f"skipped {name}" for name in names if is_notice(name)]
+    others = [name for name in names if not is_notice(name)]
+    if others:
+        context.warnings.append(f"skipped for their endings, which are not read: {few(others, shown=20)}.")
+
+
+def _load_files(files: Sequence[File], source: Source, context: Context, problems: Problems) -> None:
+    """Add the parts and the hash of each file to the source."""
+    loaded = 0
+    for file in files:
+        with problems.collecting(), naming(file.name):
+            source.parts += load(replace(file, knows=context.knows, choice=context.options.label_column))
+            with file.path.open("rb") as stream:
+                source.hashes[file.inner.as_posix()] = hashlib.file_digest(stream, "sha256").hexdigest()
+            loaded += 1
+    source.is_whole = loaded == len(files)
+
+
+def _parts_in_memory(predictions: Any, name: str) -> list[Part]:
+    """An object as one part, or a mapping of splits to objects as a part for each."""
+    if not _is_by_split(predictions):
+        return [_object_part(predictions, name, tag="")]
+    return [_object_part(answers, name, tag=_tag_of(split)) for split, answers in predictions.items()]
+
+
+def _is_by_split(predictions: Any) -> bool:
+    if not isinstance(predictions, Mapping) or not predictions:
+        return False
+    return all(isinstance(key, tuple | Split) for key in predictions)
+
+
+def _tag_of(split: Split | tuple[int | None, int | None]) -> str:
+    """A split as a file's name would mark it: `n_train=5, trial=2`."""
+    n_train, trial = (split.n_train, split.trial) if isinstance(split, Split) else split
+    marks = {"n_train": n_train, "trial": trial}
+    return ", ".join(f"{mark}={number}" for mark, number in marks.items() if number is not None)
+
+
+def _object_part(answers: Any, name: str, tag: str) -> Part:
+    if tag:
+        name = f"{name} for {tag}"
+    with naming(name):
+        return Part(load_object(answers), name, tag)
