@@ -1,8 +1,10 @@
-"""One line, on objects in memory."""
+"""`evaluate` scores objects in memory, with no board."""
 
+import inspect
 import json
 import re
 import tempfile
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 from support import as_json, fixed_board, run, snapshot, write, write_rows
 from taxoboard import Board, TaxoboardError, TaxoboardWarning, evaluate
+from taxoboard.options import ReadOptions
 
 TRUTH = ["cat", "cat", "cat", "dog", "dog", "duck"]
 GUESS = ["cat", "dog", "cat", "dog", "dog", "cat"]
@@ -62,15 +65,16 @@ ANSWERS = {
 
 
 def accuracy(*arguments, **options):
+    """The score of the one method that is evaluated."""
     (result,) = evaluate(*arguments, **options).results
     return result.accuracy
 
 
-@pytest.mark.parametrize("labels", LABELS)
-def test_every_form_of_labels_with_every_form_of_answers(labels):
-    given = LABELS[labels]
-    result = evaluate(given() if callable(given) else given, ANSWERS)
-    assert {each.method: each.accuracy for each in result.results} == approx(dict.fromkeys(ANSWERS, ACCURACY))
+@pytest.mark.parametrize("form", LABELS)
+def test_every_form_of_labels_with_every_form_of_answers(form):
+    labels = LABELS[form]() if callable(LABELS[form]) else LABELS[form]
+    scores = {result.method: result.accuracy for result in evaluate(labels, ANSWERS).results}
+    assert scores == approx(dict.fromkeys(ANSWERS, ACCURACY))
 
 
 @pytest.mark.parametrize(
@@ -104,7 +108,8 @@ def test_digits_in_strings_sort_as_in_scikit_learn():
 
 @pytest.mark.parametrize("mark", [-100, "NA"])
 def test_a_mark_for_no_label(mark):
-    truth, guess = [0, 1, 0, 1, mark], [0, 1, 0, 1, 0]
+    truth = [0, 1, 0, 1, mark]
+    guess = [0, 1, 0, 1, 0]
     with pytest.warns(TaxoboardWarning, match=f"--exclude {mark}"):
         evaluate(truth, guess, labels_are="ids")
     assert accuracy(truth, guess, exclude=mark) == 1
@@ -112,24 +117,61 @@ def test_a_mark_for_no_label(mark):
 
 @pytest.mark.parametrize("spelled", [[0, 1, 2], [1, 2, 3], [10, 2, 33], [0.0, 1.0, 2.0], [-1, 0, 1]])
 def test_numbers_are_labels_as_in_scikit_learn(spelled):
-    truth, guess = np.array(spelled)[[0, 0, 0, 1, 1, 2]], np.array(spelled)[POSITIONS]
+    truth = np.array(spelled)[[0, 0, 0, 1, 1, 2]]
+    guess = np.array(spelled)[POSITIONS]
     scores = SCORES[:, np.argsort(spelled)]
     assert [accuracy(truth, guess), accuracy(truth, scores)] == approx([ACCURACY] * 2)
     assert balanced_accuracy_score(truth, guess) == approx(ACCURACY)
 
 
 def test_booleans_and_one_hot_labels():
-    truth, guess = np.array([True, True, False]), np.array([True, False, False])
+    truth = np.array([True, True, False])
+    guess = np.array([True, False, False])
     for labels in (truth, pd.Series(truth), truth.astype(int), np.eye(2)[truth.astype(int)]):
         assert accuracy(labels, guess) == accuracy(labels, pd.Series(guess)) == 0.75
 
 
 def test_a_label_that_no_item_has_is_never_taken_for_a_position():
-    truth, guess = [0, 1, 2, 4], [0, 1, 2, 3]
+    truth = [0, 1, 2, 4]
+    guess = [0, 1, 2, 3]
     with pytest.raises(TaxoboardError, match=r"(?s)row 4: '3' is not a category.*categories="):
         evaluate(truth, guess)
     assert accuracy(truth, guess, categories=range(5)) == 0.75
     assert accuracy(truth, guess, labels_are="positions") == 1
+
+
+def problems_of(*arguments, **options):
+    with pytest.raises(TaxoboardError) as caught:
+        evaluate(*arguments, **options)
+    return caught.value.problems
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [*GUESS[:5], "goose"],
+        [*GUESS[:5], "none"],
+        np.full((6, 4), 0.25),
+        np.eye(4, dtype=int)[[0, 0, 1, 1, 2, 3]],
+    ],
+    ids=["a label", "none", "a score too many", "one-hot"],
+)
+def test_answers_that_need_more_categories_get_that_advice_once(answers):
+    problems = problems_of(TRUTH, {"first": answers, "second": answers})
+    assert ["categories=" in problem for problem in problems] == [False, False, True]
+    problems = problems_of(TRUTH, answers, categories=["cat", "dog", "duck"])
+    assert not any("categories=" in problem for problem in problems)
+
+
+def test_a_users_own_words_draw_no_advice():
+    (problem,) = problems_of(TRUTH, {"not a category": GUESS[:5]})
+    assert "5 rows" in problem
+
+
+def test_each_option_of_reading_is_a_keyword_with_the_same_default():
+    parameters = inspect.signature(evaluate).parameters
+    for option in fields(ReadOptions):
+        assert parameters[option.name].default == option.default
 
 
 def test_tensors():
@@ -198,8 +240,9 @@ def test_the_command(tmp_path):
     files = labels, tmp_path / "network.npy", write(tmp_path / "forest.txt", "1\n1\n1\n2\n2\n3")
     before = snapshot(tmp_path)
     assert "--index-base 1" in run("evaluate", *files).err
-    found = as_json("evaluate", *files, "--index-base", 1)["results"]
-    assert {each["method"]: each["accuracy"] for each in found} == approx({"forest": 1, "network": ACCURACY})
+    results = as_json("evaluate", *files, "--index-base", 1)["results"]
+    scores = {result["method"]: result["accuracy"] for result in results}
+    assert scores == approx({"forest": 1, "network": ACCURACY})
     assert snapshot(tmp_path) == before
 
 
@@ -209,13 +252,15 @@ def test_a_board_from_objects(tmp_path):
     board = Board.init(
         tmp_path, labels=LABELS["mapping"], classes=["duck", "dog", "cat"], splits=splits, taxonomies=edges
     )
-    assert (board.categories, board.splits()[0].train_ids) == (("duck", "dog", "cat"), ("i0", "i3"))
+    assert board.categories == ("duck", "dog", "cat")
+    assert board.splits()[0].train_ids == ("i0", "i3")
     board.submit(["dog", "cat", "dog", "cat"], name="m")
     assert board.score().results[0].hierarchical_similarity == approx(1 - (0.25 + 1) / 3)
 
 
 @st.composite
 def experiments(draw):
+    """Labels, the answers of two methods, and a tree."""
     names = draw(st.lists(st.text("abcxyz", min_size=1, max_size=4), min_size=2, max_size=7, unique=True))
     truth = names + draw(st.lists(st.sampled_from(names), min_size=2, max_size=20))
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
@@ -238,7 +283,8 @@ def test_it_equals_a_board_made_from_files_of_the_same_data(experiment):
         for name, answers in methods.items():
             np.save(folder / f"{name}.npy", answers)
             board.submit(folder / f"{name}.npy", name=name)
-        stored, direct = board.score(), evaluate(truth, methods, taxonomies=[tree], title="board")
+        stored = board.score()
+        direct = evaluate(truth, methods, taxonomies=[tree], title="board")
     # A board keeps probabilities in fewer bits.
     assert_frame_equal(direct.to_frame(), stored.to_frame(), abs_tol=1e-4)
     assert direct.compare("labels", "scores") == stored.compare("labels", "scores")

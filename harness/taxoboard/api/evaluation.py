@@ -1,8 +1,7 @@
 """Scores predictions with no board, and writes nothing."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,9 +17,9 @@ from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.core.names import tidy_name
 from taxoboard.core.predictions import Runs, Submission
 from taxoboard.core.splits import Experiment
-from taxoboard.errors import Problems, TaxoboardError, few, warn
+from taxoboard.errors import CategoryMismatch, Problems, TaxoboardError, few, warn
 from taxoboard.leaderboard.ranking import Ranking
-from taxoboard.options import RankBy, ReadOptions
+from taxoboard.options import ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
@@ -52,13 +51,26 @@ def evaluate(
     texts: Any = None,
     facts: Any = None,
     rank_by: RankBy = "accuracy",
-    logits: bool = False,
     title: str = "Results",
-    **options: Any,
+    kind: Kind | None = None,
+    n_train: int | None = None,
+    trial: int | None = None,
+    index_base: int = 0,
+    labels_are: LabelsAre | None = None,
+    class_order: ClassOrder = "board",
+    row_order: RowOrder = "board",
+    id_column: str | None = None,
+    label_column: str | None = None,
+    transpose: bool = False,
+    allow_none: bool = False,
+    unknown_as_none: bool = False,
+    logits: bool = False,
+    runs: bool = False,
 ) -> Leaderboard:
     """Score one method or several on one test set.
 
-    Answers that are valid but look misread, such as positions in another order, draw a `TaxoboardWarning`.
+    The keywords from `kind` on settle what the answers leave open, as in `Board.submit`. Answers that are
+    valid but look misread, such as positions in another order, draw a `TaxoboardWarning`.
 
     Args:
         labels: The truth: an array, list, series, frame of id and label, mapping of ids to labels, or path.
@@ -75,94 +87,160 @@ def evaluate(
         rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
             "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "log_loss", "brier" or
             "auroc".
-        logits: The scores are logits. Otherwise they are probabilities if each row sums to 1, or only rank.
         title: What tables and the site call the result.
-        options: How to read the answers: the keywords of `Board.submit` from `kind` on. Where the
-            categories are numbers, a number is taken for a label, unless these say otherwise.
+        kind: What the answers are, if that is not plain: "predictions", "scores", "one-vs-rest" or "matrix".
+        n_train, trial: The split that the answers are for. The one test set has no N_train, and is trial 1.
+        index_base: What positions count from, 0 or 1.
+        labels_are: Whether whole numbers are the categories' "ids" or their "positions". Where the
+            categories are numbers they are ids, unless this, `index_base` or `class_order` says otherwise.
+        class_order: The order that positions follow: that of the categories ("board"), "natural" (2 before
+            10), "text", or "timm" (natural, in lower case).
+        row_order: The order of answers with no ids: that of `labels` ("board"), or sorted by "id".
+        id_column, label_column: The answers' columns of ids and of predictions, by name or number from 1.
+        transpose: A matrix has true categories in columns.
+        allow_none: An empty cell, -1, or what a matrix's row lacks, means none of the categories.
+        unknown_as_none: An answer that is on no list counts as wrong, and is no error.
+        logits: The scores are logits. Otherwise they are probabilities if each row sums to 1, or only rank.
+        runs: Each of a method's list, or each file of its folder, is a run. `Runs` says the same.
 
     >>> result = evaluate(["cat", "cat", "dog", "dog"], {"forest": ["cat", "dog", "dog", "dog"]})
     >>> result.results[0].accuracy
     0.75
     """
-    if unknown := options.keys() - {each.name for each in fields(ReadOptions)}:
-        advice = " Give the classes as `categories`." * ("classes" in unknown)
-        raise TypeError(f"evaluate() has no keyword {few(sorted(unknown))}.{advice}")
-    classes = () if categories is None else read_classes(categories)
-    excluded = [str(each) for each in listed(exclude)]
-    given = LabelOptions(
-        command="evaluate", classes=classes, exclude=excluded, slices=slices, texts=texts, test_only=True
+    dataset = _read_dataset(labels, categories=categories, exclude=exclude, slices=slices, texts=texts)
+    target = Target(_benchmark(dataset, taxonomies))
+    options = ReadOptions(
+        kind=kind,
+        n_train=n_train,
+        trial=trial,
+        index_base=index_base,
+        labels_are=labels_are,
+        class_order=class_order,
+        row_order=row_order,
+        id_column=id_column,
+        label_column=label_column,
+        transpose=transpose,
+        allow_none=allow_none,
+        unknown_as_none=unknown_as_none,
+        logits=logits,
+        runs=runs,
     )
-    dataset = read_labels(labels, given).dataset
-    if len(dataset.categories) < 2:
-        raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)
-    warn_if_flat(trees := read_trees(listed_trees(taxonomies), dataset.categories))
-    hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
-    target = Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy))
+    options = _with_numbers_as_labels(options, dataset.categories)
 
-    read_options = _with_numbers_as_labels(ReadOptions(logits=logits, **options), dataset.categories)
-    problems, submissions = Problems(), []
-    for name, answers in _methods(predictions, target).items():
+    problems = Problems()
+    submissions = []
+    for name, answers in _answers_by_method(predictions, target).items():
         with problems.collecting():
             aligned = _aligned(name, answers, labels, dataset)
-            submissions.append(_submission(name, aligned, target, read_options))
-    if categories is None and re.search(
-        "not a category|scores for (each item|[\\d,]+ categories)", "".join(problems.found)
-    ):
+            submissions.append(_submission(name, aligned, target, options))
+    if categories is None and any(isinstance(problem, CategoryMismatch) for problem in problems.found):
         problems.add(NOT_LISTED)
     problems.raise_any()
-    warn_of_strays(known := {} if facts is None else read_facts(facts), [each.name for each in submissions])
+
+    known = {} if facts is None else read_facts(facts)
+    warn_of_strays(known, [submission.name for submission in submissions])
     ranking = Ranking(target.benchmark, sorted(submissions, key=lambda each: each.name), title, rank_by)
     return Leaderboard(ranking.with_facts(known))
 
 
-def _methods(predictions: Any, target: Target) -> dict[str, Any]:
-    if not isinstance(predictions, Mapping) or _is_by_item(predictions, target):
-        return {Path(predictions).stem if is_path(predictions) else "method": predictions}
+def _read_dataset(labels: Any, *, categories: Any, exclude: Any, slices: Any, texts: Any) -> Dataset:
+    options = LabelOptions(
+        command="evaluate",
+        classes=() if categories is None else read_classes(categories),
+        exclude=[str(label) for label in listed(exclude)],
+        slices=slices,
+        texts=texts,
+        test_only=True,
+    )
+    dataset = read_labels(labels, options).dataset
+    if len(dataset.categories) < 2:
+        raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)
+    return dataset
+
+
+def _benchmark(dataset: Dataset, taxonomies: Any) -> Benchmark:
+    """The benchmark whose one test set is all the items."""
+    trees = read_trees(listed_trees(taxonomies), dataset.categories)
+    warn_if_flat(trees)
+    hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
+    return Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy)
+
+
+def _with_numbers_as_labels(options: ReadOptions, categories: Categories) -> ReadOptions:
+    """The options, set to take numbers for labels where the categories are numbers, as scikit-learn does.
+
+    Otherwise one label that no item has could turn them all into positions.
+    """
+    if options.labels_are is not None or options.index_base != 0 or options.class_order != "board":
+        return options
+    are_numbers = all(whole_number(label) is not None and not is_padded(label) for label in categories.ids)
+    return replace(options, labels_are="ids") if are_numbers else options
+
+
+def _answers_by_method(predictions: Any, target: Target) -> dict[str, Any]:
+    """Each method's answers, by its name. A lone method is named after its file, or else "method"."""
+    if is_path(predictions):
+        return {Path(predictions).stem: predictions}
+    if not isinstance(predictions, Mapping) or _is_one_method(predictions, target):
+        return {"method": predictions}
     try:
-        named = {tidy_name(str(name)): given for name, given in predictions.items()}
+        by_name = {tidy_name(str(name)): answers for name, answers in predictions.items()}
     except ValueError as error:
         raise TaxoboardError(f"the method's name {error}.") from None
-    if not named or len(named) < len(predictions):
+    if not by_name or len(by_name) < len(predictions):
         raise TaxoboardError("give one method or more, each with a name of its own.")
-    return named
+    return by_name
 
 
-def _is_by_item(predictions: Mapping[Any, Any], target: Target) -> bool:
-    """Whether a mapping holds one method's answers, by id or by column, and not several methods."""
+def _is_one_method(predictions: Mapping[Any, Any], target: Target) -> bool:
+    """Whether a mapping holds one method's answers, by column or by id, and not several methods."""
+    if not predictions:
+        return False
     keys = [str(key) for key in islice(predictions, SAMPLE_ROWS)]
-    if len(keys) > 1 and column_names.matching(keys, column_names.ITEM[:1]):
+    surest_names_of_ids = column_names.ITEM[:1]
+    if len(keys) > 1 and column_names.matching(keys, surest_names_of_ids):
         return True
-    value = next(iter(predictions.values()), ())
-    is_label = np.isscalar(value) and not (isinstance(value, str) and (Path(value).suffix or "/" in value))
-    are_ids = 2 * len(predictions) > len(target.item_ids) and all(map(target.ids.knows, keys))
-    return are_ids or (is_label and not Path(str(value)).is_dir())
+    could_cover_items = 2 * len(predictions) > len(target.item_ids)
+    if could_cover_items and all(target.ids.knows(key) for key in keys):
+        return True
+    return _is_one_label(next(iter(predictions.values())))
 
 
-def _aligned(name: str, given: Any, labels: Any, dataset: Dataset) -> Any:
-    """Where the labels have no ids, an index from pandas cannot name them, and rows go by their order."""
-    if isinstance(given, Runs):
-        return Runs(_aligned(name, run, labels, dataset) for run in given.answers)
-    if not is_pandas(given) or given.index.names != [None]:
-        return given
+def _is_one_label(value: Any) -> bool:
+    """Whether a value is a single label, and not a method's answers or the path to them."""
+    if not np.isscalar(value):
+        return False
+    if isinstance(value, str) and (Path(value).suffix or "/" in value):
+        return False
+    return not Path(str(value)).is_dir()
+
+
+def _aligned(name: str, answers: Any, labels: Any, dataset: Dataset) -> Any:
+    """The answers, with an unnamed index from pandas made their ids, or else dropped.
+
+    Where the labels have no ids, an index cannot name them, and rows go by their order.
+    """
+    if isinstance(answers, Runs):
+        return Runs(_aligned(name, run, labels, dataset) for run in answers.answers)
+    if not is_pandas(answers) or answers.index.names != [None]:
+        return answers
     if not dataset.numbered:
-        return with_explicit_index(given)
-    if is_pandas(labels) and not given.index.equals(labels.index) and set(given.index) == set(labels.index):
+        return with_explicit_index(answers)
+    if is_pandas(labels) and _is_reordered(answers.index, labels.index):
         warn(
             f"{name}: its index is that of the labels in another order, but its rows are taken as they "
             "stand. To match them, use .reindex(labels.index)."
         )
-    return given.reset_index(drop=True)
+    return answers.reset_index(drop=True)
 
 
-def _with_numbers_as_labels(options: ReadOptions, categories: Categories) -> ReadOptions:
-    """As in scikit-learn. Otherwise a label that no item has could turn them all into positions."""
-    says = options.labels_are or options.index_base or options.class_order != "board"
-    are_numbers = all(whole_number(each) is not None and not is_padded(each) for each in categories.ids)
-    return replace(options, labels_are="ids") if are_numbers and not says else options
+def _is_reordered(index: Any, other: Any) -> bool:
+    """Whether two indexes from pandas have the same values in different orders."""
+    return not index.equals(other) and set(index) == set(other)
 
 
-def _submission(name: str, given: Any, target: Target, options: ReadOptions) -> Submission:
-    read = read_submission(given, target, options, name)
-    for warning in read.warnings:
+def _submission(name: str, answers: Any, target: Target, options: ReadOptions) -> Submission:
+    reading = read_submission(answers, target, options, name)
+    for warning in reading.warnings:
         warn(warning)
-    return Submission(name, read.predictions)
+    return Submission(name, reading.predictions)
