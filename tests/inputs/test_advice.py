@@ -6,7 +6,6 @@ import io
 import re
 import shutil
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -31,11 +30,15 @@ DRAWN = "init b --labels labels.csv --n-train 2,3 --n-test 1 --trials 1"
 
 
 def table(header, *columns):
-    rows = zip((f"i{n}" for n in range(999)), *columns, strict=False)
-    return "\n".join([header, *(",".join(map(str, row)) for row in rows)])
+    """The text of a CSV file with the ids i0, i1 … before the columns."""
+    lines = [header]
+    for number, cells in enumerate(zip(*columns, strict=False)):
+        lines.append(",".join([f"i{number}", *map(str, cells)]))
+    return "\n".join(lines)
 
 
 def labels(truth):
+    """The file that replaces the usual labels."""
     return {"labels.csv": table("id,label", truth)}
 
 
@@ -47,24 +50,43 @@ class Advice:
     advice: str = ""
     command: str = "submit p.* {}"
     files: dict = field(default_factory=dict)
+    """The text or the arrays of each file, beside labels.csv and right.csv."""
     before: tuple = (BOARD,)
+    """Commands to run first, or functions that damage the folder of the entry `right`."""
     accuracy: float = 1
     first: str = ""
     """What fills `{}` at first."""
 
 
-def submitting(says, answers, advice="", **more):
+def submitting(says, answers, advice="", files=None, **fields):
+    """A case of `submit`, with answers as a text or an array. By default the advice is what it says."""
     name = "p.csv" if isinstance(answers, str) else "p.npy"
-    return Advice(says, advice or says, files=more.pop("files", {}) | {name: answers}, **more)
+    return Advice(says, advice or says, files={**(files or {}), name: answers}, **fields)
 
 
-def making(says, command, advice="", **more):
-    return Advice(says, advice or says, f"init b {command}", before=(), **more)
+def making(says, command, advice="", **fields):
+    """A case of `init`. By default the advice is what it says."""
+    return Advice(says, advice or says, f"init b {command}", before=(), **fields)
 
 
-def damaged(says, files):
-    before = (BOARD, "submit right.csv", files)
+def damaged(says, damage):
+    """A case of `check`, on an entry whose folder a function has damaged."""
+    before = (BOARD, "submit right.csv", damage)
     return Advice(says, "submit right.csv --replace", "{}", before=before, first="check")
+
+
+def edit(path, old, new):
+    write(path, path.read_text().replace(old, new))
+
+
+def empty_the_archive(folder):
+    """Give an entry an archive with no arrays, under the right name and hash."""
+    buffer = io.BytesIO()
+    np.savez(buffer)
+    old_digest = hashlib.sha256(next(folder.glob("*.npz")).read_bytes()).hexdigest()
+    new_digest = hashlib.sha256(buffer.getvalue()).hexdigest()
+    edit(folder / "submission.yaml", old_digest, new_digest)
+    (folder / f"predictions-{new_digest[:12]}.npz").write_bytes(buffer.getvalue())
 
 
 ADVICE = [
@@ -99,7 +121,7 @@ ADVICE = [
         "--label-column model",
         accuracy=1 / 3,
     ),
-    submitting("--kind scores", table("", *(9 * np.eye(3, dtype=int)[RIGHT].T // 5 * 2))),
+    submitting("--kind scores", table("", *(2 * np.eye(3, dtype=int)[RIGHT].T))),
     submitting("--kind scores", np.eye(2, dtype=int)[[0, 1, 1]], files=labels("abb")),
     submitting("--kind matrix", np.eye(3), files=labels("abc")),
     submitting(
@@ -190,7 +212,7 @@ ADVICE = [
         "other splits",
         lambda folder: edit(folder / "submission.yaml", "splits_fingerprint: ", "splits_fingerprint: x"),
     ),
-    damaged("holds no predictions", lambda folder: with_no_arrays(folder)),
+    damaged("holds no predictions", empty_the_archive),
     Advice(
         "--slice",
         "init c --labels labels.csv --fixed --slice half",
@@ -265,7 +287,7 @@ ADVICE = [
         "--fixed {}",
         "--images data/val",
         first="--images data",
-        files={f"data/{x}/{y}/1.png": "" for x in ("train", "val") for y in "ab"},
+        files={f"data/{role}/{label}/1.png": "" for role in ("train", "val") for label in "ab"},
     ),
     Advice(
         "--top shows more",
@@ -278,65 +300,75 @@ ADVICE = [
 # These need a GPU, a backbone, a cluster or a killed process, and tests/methods provokes them.
 OF_RUN = ("methods/", "--jobs and --scheduler")
 OF_TEAMS = "it is not signed"  # it needs teams, and tests/challenge provokes it
-OF_TIMM = "--include-index"
-
-
-def edit(path, old, new):
-    write(path, path.read_text().replace(old, new))
-
-
-def with_no_arrays(folder):
-    np.savez(buffer := io.BytesIO())
-    old, digest = next(folder.glob("*.npz")), hashlib.sha256(buffer.getvalue()).hexdigest()
-    edit(folder / "submission.yaml", hashlib.sha256(old.read_bytes()).hexdigest(), digest)
-    (folder / f"predictions-{digest[:12]}.npz").write_bytes(buffer.getvalue())
+OF_TIMM = "--include-index"  # a flag of timm's, not ours
 
 
 def command(text):
+    """Run a command, on the board `b` unless it takes none or names another."""
     words = [str(next(Path().glob(word))) if "*" in word else word for word in text.split()]
-    has_board = words[0] not in ("init", "evaluate") and "--board" not in words
-    return run(*words, *["--board", "b"] * has_board)
+    if words[0] not in ("init", "evaluate") and "--board" not in words:
+        words += ["--board", "b"]
+    return run(*words)
 
 
-def provoke(case, folder):
-    for name, content in ({**labels(TRUTH), "right.csv": table("id,predicted", TRUTH)} | case.files).items():
-        if name.endswith((".npy", ".npz")):
-            np.savez(name, **content) if isinstance(content, dict) else np.save(name, content)
+def write_files(files):
+    for name, content in files.items():
+        if name.endswith(".npz"):
+            np.savez(name, **content)
+        elif name.endswith(".npy"):
+            np.save(name, content)
         else:
-            write(folder / name, content)
+            write(Path(name), content)
+
+
+def provoke(case):
+    """Set a case up in the working folder, and return all that its command prints."""
+    write_files(labels(TRUTH) | {"right.csv": table("id,predicted", TRUTH)} | case.files)
     for name in "abc":
         Path("photos", name).mkdir(parents=True)
         Image.new("L", (2, 2)).save(f"photos/{name}/1.png")
     for step in case.before:
-        step(Path("b/submissions/right")) if callable(step) else command(step)
+        if callable(step):
+            step(Path("b/submissions/right"))
+        else:
+            command(step)
     output = command(case.command.format(case.first))
     return output.out + output.err
 
 
+def true_label(item, categories):
+    """The label of an image or of an item such as i7, in whichever spelling the case's board has."""
+    if "/" in item:
+        return item.split("/")[0]
+    number = int(item.removeprefix("i"))
+    if "A" in categories:
+        return "aA"[number]
+    return RIGHT[number] if "0" in categories else TRUTH[number]
+
+
 def enter_the_truth():
-    """Where the advice was for the organiser, the true answers show that the board is right."""
+    """Submit the true answers, which show that the board is right where the advice was for its organiser."""
     board = Board("b")
     originals = dict(board.reveal()["id", "original"].iter_rows()) if Path("b/private").exists() else {}
-
-    def truth(item):
-        item = originals.get(item, item)
-        if "/" in item:
-            return item.split("/")[0]
-        return ("aA" if "A" in board.categories else RIGHT if "0" in board.categories else TRUTH)[
-            int(item[1:])
-        ]
-
-    board.submit({split: [truth(item) for item in split.test_ids] for split in board.splits()}, name="truth")
+    answers = {}
+    for split in board.splits():
+        answers[split] = [true_label(originals.get(item, item), board.categories) for item in split.test_ids]
+    board.submit(answers, name="truth")
 
 
 @pytest.mark.parametrize("case", ADVICE, ids=lambda case: case.says)
 def test_following_the_advice_gives_the_right_score(case, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert case.says in provoke(case, tmp_path)
-    if case.command.startswith(("init", "submit p")):  # a warning leaves a board or an entry behind
-        shutil.rmtree("b" if case.command.startswith("init") else "b/submissions", ignore_errors=True)
+    assert case.says in provoke(case)
+    # A warning leaves a board or an entry behind.
+    if case.command.startswith("init"):
+        shutil.rmtree("b", ignore_errors=True)
+    elif case.command.startswith("submit p"):
+        shutil.rmtree("b/submissions", ignore_errors=True)
+
     followed = command(case.command.format(case.advice))
-    assert (followed.status, case.says in followed.out + followed.err) == (0, False), followed.err
+    assert followed.status == 0, followed.err
+    assert case.says not in followed.out + followed.err
     if case.command.startswith("evaluate"):
         assert "100.00%" in followed.out
         return
@@ -351,10 +383,17 @@ def messages():
     for path in set(package.rglob("*.py")) - set(package.glob("cli/*.py")):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-        for node in nodes:
-            text = str(node.value) if isinstance(node, ast.Constant) and node not in docstrings else ""
+        texts = [
+            str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings
+        ]
+        for text in texts:
             if " " in text and re.search(r"--[a-z]", text):
                 yield path.relative_to(package).as_posix(), text
+
+
+def flags_of(name):
+    parameters = get_command(app).commands[name].params
+    return {flag for parameter in parameters for flag in parameter.opts}
 
 
 def test_no_message_is_left_out(tmp_path, monkeypatch):
@@ -362,15 +401,15 @@ def test_no_message_is_left_out(tmp_path, monkeypatch):
     for index, case in enumerate(ADVICE):
         (tmp_path / str(index)).mkdir()
         monkeypatch.chdir(tmp_path / str(index))
-        printed += provoke(case, Path())
-    flags = {
-        name: {*chain(*(x.opts for x in each.params))} for name, each in get_command(app).commands.items()
-    }
+        printed += provoke(case)
+
     left_out = []
     for file, message in messages():
         if file.startswith(OF_RUN) or message.startswith(OF_RUN):
-            known = flags["run"] | (flags["init"] if "taxoboard init" in message else set()) | {"--nthreads"}
-            assert set(re.findall(r"--[a-z-]+", message)) <= known
-        elif message not in printed and not any(each in message for each in (OF_TIMM, OF_TEAMS)):
+            flags = flags_of("run") | {"--nthreads"}
+            if "taxoboard init" in message:
+                flags |= flags_of("init")
+            assert set(re.findall(r"--[a-z-]+", message)) <= flags
+        elif message not in printed and OF_TIMM not in message and OF_TEAMS not in message:
             left_out.append(message)
     assert left_out == []
