@@ -62,7 +62,7 @@ def _why_not_found(boards: Sequence[BoardFolder], name: str, team: str) -> str:
     owners = {owner for board in boards for owner in _folders_by_team(board, name)}
     if named_owners := sorted(owners - {""}):
         listed = " and of ".join(map(quote, named_owners))
-        return f"{quote(name)} is a method of {listed}, not of {quote(team)}. Give its team with --team."
+        return f"{quote(name)} is a method of {listed}, not of {quote(team)}. Name its own team."
     if name in known_names:
-        return f"{quote(name)} is a method of no team. Leave out --team."
+        return f"{quote(name)} is a method of no team. Withdraw it without naming one."
     return f"no method of the team {quote(team)} is called {quote(name)}.{did_you_mean(name, known_names)}"

@@ -4,7 +4,9 @@ import asyncio
 import ipaddress
 import os
 import shutil
+import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
@@ -36,14 +38,13 @@ def serve(
     board = Board(board.path.resolve())
     if not board.team_names:
         warn("the board has no teams, so nobody can upload yet. Add them with `taxoboard team add`.")
-    # Each new Python process would import from the current folder, which may hold strangers' files.
-    os.environ["PYTHONSAFEPATH"] = "1"
 
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with _as_only_server(board) as out, socket.create_server((host, port), family=family) as listener:
         address, port = listener.getsockname()[:2]
         if not ipaddress.ip_address(address).is_loopback:
             warn("tokens will cross the network as plain text. Listen on 127.0.0.1, behind a TLS proxy.")
+        _prepare_for_child_processes()
         publisher = Publisher(board.path, out, images)
         publisher.build_now()
 
@@ -72,6 +73,13 @@ def _as_only_server(board: Board) -> Iterator[Path]:
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir(exist_ok=True)
         yield out
+
+
+def _prepare_for_child_processes() -> None:
+    # Each new Python would import from the current folder, which may hold strangers' files.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    # Uvicorn raises the signal again once it has shut down. Only an orderly exit frees the pool's locks.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 
 def _url(address: str, port: int) -> str:
