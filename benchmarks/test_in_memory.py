@@ -14,8 +14,8 @@ from sklearn.metrics import confusion_matrix
 
 from support import design_of
 from taxoboard import evaluate
-from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.leaderboard.standard_measures import MEASURES
+from taxoboard.options import COSTS_OF_2007
 from taxoboard.scoring import performance, similarity
 from taxoboard.scoring.classsim import classsim
 from taxoboard.scoring.estimate import Measurement

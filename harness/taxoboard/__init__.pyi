@@ -1,5 +1,5 @@
 from .api.board import Board as Board
-from .api.evaluation import evaluate as evaluate
+from .api.evaluate import evaluate as evaluate
 from .api.leaderboard import Leaderboard as Leaderboard
 from .api.relabelling import Relabelling as Relabelling
 from .api.report import Report as Report
@@ -7,7 +7,7 @@ from .api.suite import Suite as Suite, open_folder as open_folder
 from .api.team_status import TeamEntry as TeamEntry, TeamStatus as TeamStatus
 from .board.challenge.rules import RuleError as RuleError
 from .board.check import Findings as Findings
-from .board.submissions.submit import Receipt as Receipt
+from .board.submit import Receipt as Receipt
 from .core.predictions import Invalid as Invalid, Runs as Runs
 from .core.training import ImageDataset as ImageDataset, Split as Split
 from .errors import TaxoboardError as TaxoboardError, TaxoboardWarning as TaxoboardWarning

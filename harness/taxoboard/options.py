@@ -1,4 +1,4 @@
-"""The options of `init`, `submit`, `run` and `items`. Each field is a flag, and a keyword of that name."""
+"""What a user can choose, with the defaults. Each field of a class here is a flag and a keyword."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,11 +25,17 @@ RankBy = Literal[
 ]
 ClassSimKind = Literal["multi-class", "one-vs-rest"]
 ErrorBar = Literal["sd", "sem", "interval"]
+HalfSteps = Literal["interpolate", "down", "up"]
+"""How to price a distance between two of a cost table's."""
 
 NEED_ALL_PROBABILITIES = ("log_loss", "brier", "auroc")
 REFERENCE_METHODS = tuple(METHODS)
 DEFAULT_BACKBONE = "resnet18.a1_in1k"
 PUBLIC_SHARE = 0.4
+COSTS_OF_2007 = {1.0: 0.5, 2.0: 1.0, 3.0: 2.0}
+"""The Caltech Challenge's cost of a mistake, by its distance in the trees."""
+SIMILAR_ABOVE = 0.1
+"""The ClassSim above which its paper calls two categories similar."""
 
 
 def _flag(

@@ -212,7 +212,7 @@ def _challenge_parts(board: Evaluation, *, is_overall: bool) -> dict[str, Any]:
 
 
 def _overall_measures(board: Evaluation, chosen: Collection[str]) -> Measures:
-    """Those that an open challenge shows, each in a column. Their titles do not say if categories are uneven."""
+    """The measures that an open challenge shows. Their titles do not tell if categories are uneven."""
     keys = {"accuracy", board.rank_by, *chosen}
     return {
         key: replace(measure, column=measure.heading)
@@ -266,13 +266,17 @@ def _overall_result(result: Result, measures: Measures) -> Result:
     """Every further digit tells something of the labels, so figures are rounded as tables show them."""
     shown = {name: getattr(result, name) for name in OPEN_FIELDS}
     shown["scores"] = {
-        key: rounded(score) if key in measures else None for key, score in result.scores.items()
+        key: _rounded(score) if key in measures else None for key, score in result.scores.items()
     }
     if not isinstance(result, SuiteResult):
         return Result(**shown)
     return SuiteResult(
         **shown,
-        boards={name: rounded(score) for name, score in result.boards.items()},
+        boards={name: _rounded(score) for name, score in result.boards.items()},
         missing_boards=result.missing_boards,
-        mean_rank=rounded(result.mean_rank),
+        mean_rank=_rounded(result.mean_rank),
     )
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else rounded(score)

@@ -106,7 +106,7 @@ def test_the_final_labels_change_nothing_that_is_public(tmp_path, images, challe
             write_rows(
                 tmp_path / "fix.csv", [("id", "label"), *((name, "ant") for name in final["original"])]
             )
-        )
+        ).relabelled
         == 24
     )
     assert everything_public(tmp_path / "after") == before

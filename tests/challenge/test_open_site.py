@@ -26,7 +26,7 @@ def test_the_site_and_the_replies_are_the_same_after_labels_change(tmp_path):
     board.submit(given, name="m", team="Owls")
     board.submit(dict.fromkeys(given, "cow"), name="constant", team="Owls")
     changed = Board(shutil.copytree(board.path, tmp_path / "changed"))
-    assert changed.relabel(change) > 20
+    assert changed.relabel(change).relabelled > 20
     assert not changed.score().by_category("m").equals(board.score().by_category("m"))
 
     def everything_public(board):

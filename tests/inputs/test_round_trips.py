@@ -14,7 +14,7 @@ from support import ok, results
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import load_all
 from taxoboard.readers.formats.numbers import whole_number
-from taxoboard.readers.matching.labels import folded
+from taxoboard.readers.matching.label_matcher import folded
 
 pytestmark = pytest.mark.slow
 

@@ -3,7 +3,7 @@
 import polars as pl
 from hypothesis import given, strategies as st
 
-from taxoboard.readers.matching.hashing import UNKNOWN, factorize, positions_in
+from taxoboard.readers.matching.positions import UNKNOWN, factorize, positions_in
 
 TEXTS = st.lists(st.none() | st.text("ab0é", max_size=2))
 

@@ -45,12 +45,14 @@ def test_a_dry_run_shows_the_moves_of_the_real_one(board):
     ]
 
 
-def test_the_result_is_still_the_number_of_changed_labels(board):
+def test_the_result_counts_the_changes(board):
     done = board.relabel({"i0": "b", "i1": "a"}, drop="i5")
-    assert (done, done + 1, f"{done} {done:3}", json.dumps(done)) == (1, 2, "1   1", "1")
-    assert (done.dropped, done.restored, done.number) == (1, 0, 1)
+    assert (done.relabelled, done.dropped, done.restored, done.number) == (1, 1, 0, 1)
     assert repr(done).startswith("Changed 1 label and dropped 1 item.")
-    assert (board.relabel({"i0": "b"}), board.corrections().height) == (0, 2)
+    assert (board.relabel({"i0": "b"}).relabelled, board.corrections().height) == (0, 2)
+    only_dropped = board.relabel(drop="i4")
+    assert only_dropped
+    assert (only_dropped.relabelled, only_dropped.dropped) == (0, 1)
 
 
 def test_a_dropped_item_is_as_if_it_had_never_been_there(tmp_path, board):

@@ -10,6 +10,16 @@ from surface import PARTS
 
 pytestmark = pytest.mark.slow
 
+ONE_BOARD_ONLY = (
+    "accept|add_team|categories|classsim|corrections|demo|history|init|items|kit|pick|relabel|replace_token|"
+    "reveal|run|splits|teams|workflow|check/entry|compare/depth|submit/token"
+)
+BREAKS = [
+    rf"/taxoboard\.Suite/({ONE_BOARD_ONLY})",
+    rf"/taxoboard\.Relabelling/({'|'.join(dir(int))})",
+]
+"""What was given up on purpose. CHANGELOG.md has the step to take for each."""
+
 
 def losses(released, current, path=""):
     if isinstance(released, dict) and isinstance(current, dict):
@@ -27,7 +37,8 @@ def losses(released, current, path=""):
 @pytest.mark.parametrize("part", PARTS)
 @pytest.mark.parametrize("record", sorted(Path(__file__).parent.glob("*.json")), ids=lambda path: path.stem)
 def test_nothing_released_is_lost(record, part):
-    assert list(losses(json.loads(record.read_text())[part], PARTS[part]())) == []
+    lost = losses(json.loads(record.read_text())[part], PARTS[part]())
+    assert [loss for loss in lost if not any(re.fullmatch(known, loss) for known in BREAKS)] == []
 
 
 def test_a_loss_is_noticed():

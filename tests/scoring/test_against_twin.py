@@ -17,10 +17,10 @@ import naive
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
-from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.core.predictions import Answers, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.leaderboard.board_standings import BoardStandings
+from taxoboard.options import COSTS_OF_2007
 from taxoboard.scoring.classsim import classsim
 from taxoboard.taxonomy import costs
 from taxoboard.taxonomy.costs import Hierarchy

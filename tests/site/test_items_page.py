@@ -128,7 +128,7 @@ def test_texts_and_awkward_names_stay_text_down_to_the_file(visit, tmp_path):
     assert "suspects mean little" in page.inner_text("#weakness")
     for button in page.locator(".marking button:first-child").all():
         button.click()
-    assert board.relabel(download(page, tmp_path)) == len(names)
+    assert board.relabel(download(page, tmp_path)).relabelled == len(names)
     assert results(board.path)[0]["accuracy"] == 1
 
 

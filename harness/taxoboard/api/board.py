@@ -22,19 +22,19 @@ from taxoboard.board.challenge.teams import holder_of, read_teams
 from taxoboard.board.challenge.workflow import write_workflow
 from taxoboard.board.check import Findings, check_board, describe
 from taxoboard.board.create.new_board import copy_demo, create_board
-from taxoboard.board.entries import method_names
 from taxoboard.board.facts_file import add_facts
 from taxoboard.board.folder import BoardFolder, open_settings, reopen
 from taxoboard.board.kit import write_kit
 from taxoboard.board.pull_requests import check_entry
+from taxoboard.board.stored_entries import method_names
 from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submissions.submit import Receipt, submit
+from taxoboard.board.submit import Receipt, submit
 from taxoboard.board.withdrawal import withdraw
 from taxoboard.board.writing import exclusively
-from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.training import Split
 from taxoboard.options import (
     PUBLIC_SHARE,
+    SIMILAR_ABOVE,
     ClassOrder,
     ClassSimKind,
     InitOptions,

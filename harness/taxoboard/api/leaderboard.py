@@ -11,7 +11,6 @@ import polars as pl
 
 from taxoboard.api.arguments import listed
 from taxoboard.benchmark import Share
-from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.predictions import Invalid
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.export import data, styles
@@ -27,7 +26,7 @@ from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.scores import Scores
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import Verdict
-from taxoboard.options import ClassSimKind, ErrorBar, ItemOptions
+from taxoboard.options import SIMILAR_ABOVE, ClassSimKind, ErrorBar, ItemOptions
 from taxoboard.scoring.estimate import Estimate
 
 

@@ -25,7 +25,7 @@ from taxoboard.options import ErrorBar, ItemOptions
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """What a command prints. Each class method makes the report of one, and only the format asked for is made.
+    """What a command prints. Each class method makes one command's, which is worked out when it is shown.
 
     >>> Report.pairs(leaderboard).to_csv().splitlines()[1].split(",")[:2]
     ['network', 'forest']

@@ -9,9 +9,9 @@ from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.board import correction_record
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.workflow import WHEELS
-from taxoboard.board.entries import load_entries, predictions_of
 from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder, Labelling
+from taxoboard.board.stored_entries import load_entries, predictions_of
 from taxoboard.board.suite_folder import SuiteSettings
 from taxoboard.core.attempts import Attempt
 from taxoboard.core.predictions import Predictions

@@ -12,7 +12,7 @@ from taxoboard.board.check import Findings
 from taxoboard.board.facts_file import add_facts
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submissions.submit import Receipt
+from taxoboard.board.submit import Receipt
 from taxoboard.board.suite_folder import (
     SuiteSettings,
     check_suite,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.rules import allowance_of
 from taxoboard.board.challenge.teams import team_named
-from taxoboard.board.entries import predictions_of
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.submit import as_on_site
+from taxoboard.board.stored_entries import predictions_of
 from taxoboard.core.attempts import Attempt
+from taxoboard.core.formatting import rounded
 from taxoboard.core.splits import NTrain
 from taxoboard.leaderboard.history import scores_of
 from taxoboard.leaderboard.standard_measures import MEASURES
@@ -63,4 +63,4 @@ def status_of(board: BoardFolder, team_name: str, method: str | None) -> TeamSta
 def _public_scores(board: BoardFolder, attempt: Attempt) -> dict[NTrain, float]:
     measure = MEASURES[board.settings.rank_by]
     scores = scores_of(predictions_of(board, attempt), board.public_benchmark, measure)
-    return {n_train: as_on_site(score) for n_train, score in scores.items()}
+    return {n_train: rounded(score) for n_train, score in scores.items()}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from taxoboard.board.challenge.referee import Referee
-from taxoboard.board.entries import load_entries, predictions_of
 from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder
+from taxoboard.board.stored_entries import load_entries, predictions_of
 from taxoboard.core.predictions import Submission
 from taxoboard.errors import Problems, count, quote
 from taxoboard.taxonomy.tree import Tree

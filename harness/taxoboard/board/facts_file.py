@@ -7,7 +7,7 @@ import polars as pl
 
 from taxoboard.errors import TaxoboardError
 from taxoboard.files import write_atomically
-from taxoboard.readers.facts import NAMES, read_facts, warn_of_strays
+from taxoboard.readers.fact_tables import NAMES, read_facts, warn_of_strays
 
 FACTS_FILE = "facts.csv"
 

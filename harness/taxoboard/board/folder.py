@@ -18,7 +18,7 @@ from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.matching.ids import IdMatcher
+from taxoboard.readers.matching.id_matcher import IdMatcher
 from taxoboard.readers.matching.target import Target
 from taxoboard.readers.trees.placing import read_trees
 from taxoboard.taxonomy.costs import Hierarchy

@@ -12,7 +12,7 @@ from taxoboard.board.challenge.teams import read_teams
 from taxoboard.board.folder import BoardFolder
 from taxoboard.core.arrays import NONE
 from taxoboard.errors import TaxoboardError, no_such_images
-from taxoboard.publishing import Content, publish
+from taxoboard.generated_files import Content, publish
 
 # Every file gets this time, 2000-01-01, so that none tells when its image was made.
 TIME_STAMP = 946_684_800

@@ -17,11 +17,11 @@ from taxoboard.errors import TaxoboardError, count, few, naming
 from taxoboard.readers import limits
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
-from taxoboard.readers.benchmark.slices import slice_columns, slices_in
-from taxoboard.readers.benchmark.splits import NO_N_TRAIN, group_rows
+from taxoboard.readers.benchmark.slice_columns import slice_columns, slices_in
+from taxoboard.readers.benchmark.split_tables import NO_N_TRAIN, group_rows
 from taxoboard.readers.formats.parquet import read_parquet
 from taxoboard.readers.formats.text import decode, parsing, read_bytes
-from taxoboard.readers.matching.hashing import factorize
+from taxoboard.readers.matching.positions import factorize
 
 CATEGORIES_FILE = "protocol/categories.csv"
 LABELS_FILE = "protocol/labels.csv"

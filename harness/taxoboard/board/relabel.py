@@ -20,7 +20,7 @@ from taxoboard.errors import TaxoboardError, count, few, naming, quote
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.benchmark.relabel_requests import REQUESTS, read_corrections
 from taxoboard.readers.formats.loaders import name_of
-from taxoboard.readers.matching.ids import IdMatcher
+from taxoboard.readers.matching.id_matcher import IdMatcher
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,7 @@ from pydantic import (
 )
 
 from taxoboard.board.schema import FORMAT, Schema, WebLink
-from taxoboard.core.defaults import COSTS_OF_2007, HalfSteps
-from taxoboard.options import NEED_ALL_PROBABILITIES, RankBy
+from taxoboard.options import COSTS_OF_2007, NEED_ALL_PROBABILITIES, HalfSteps, RankBy
 from taxoboard.readers.formats.yaml import dump
 
 SETTINGS_FILE = "board.yaml"

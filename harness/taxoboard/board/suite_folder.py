@@ -11,11 +11,11 @@ from pydantic import Field
 
 from taxoboard.board.check import Findings, check_board
 from taxoboard.board.create.new_board import check_vacant
-from taxoboard.board.entries import method_names
 from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder, reopen
 from taxoboard.board.schema import FORMAT, Name, Schema
 from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE
+from taxoboard.board.stored_entries import method_names
 from taxoboard.errors import Problems, TaxoboardError, count, naming, quote
 from taxoboard.files import write_atomically
 from taxoboard.options import check_one_measure

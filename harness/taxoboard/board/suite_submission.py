@@ -10,7 +10,7 @@ from taxoboard.board.challenge.admission import Sender
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submissions.submit import Receipt, prepare
+from taxoboard.board.submit import Receipt, prepare
 from taxoboard.core.names import normal_form
 from taxoboard.core.predictions import Runs
 from taxoboard.core.splits import NTrain

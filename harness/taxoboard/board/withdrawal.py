@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from taxoboard.board.entries import folders_by_name
 from taxoboard.board.folder import BoardFolder
+from taxoboard.board.stored_entries import folders_by_name
 from taxoboard.board.submissions import store
 from taxoboard.board.writing import exclusively
 from taxoboard.core.names import folder_name, normal_form

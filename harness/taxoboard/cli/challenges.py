@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import taxoboard
 from taxoboard.cli.entering import parse_upload_flags
-from taxoboard.cli.options import HERE, BoardOption
+from taxoboard.cli.flags import HERE, BoardOption
 from taxoboard.cli.printing import warn
 from taxoboard.errors import TaxoboardError, count
 

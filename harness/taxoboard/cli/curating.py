@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import taxoboard
-from taxoboard.cli.options import HERE, BoardOption, FormatOption, WhereOption, flags_of, key_values
+from taxoboard.cli.flags import HERE, BoardOption, FormatOption, WhereOption, flags_of, key_values
 from taxoboard.cli.printing import scored, show
 from taxoboard.options import ItemOptions
 

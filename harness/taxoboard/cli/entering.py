@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Exit, Option, Typer, echo
 from typer.main import get_command
 
 import taxoboard
-from taxoboard.cli.options import HERE, BoardOption, flags_of, key_values, named_after_themselves
+from taxoboard.cli.flags import HERE, BoardOption, flags_of, key_values, named_after_themselves
 from taxoboard.cli.printing import report, show_receipt
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import REFERENCE_METHODS, ReadOptions, RunOptions

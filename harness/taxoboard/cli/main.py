@@ -12,7 +12,7 @@ from typer import Exit, Option, Typer
 
 from taxoboard import __version__
 from taxoboard.cli import challenges, curating, entering, organising, reporting
-from taxoboard.cli.options import example
+from taxoboard.cli.flags import example
 from taxoboard.cli.printing import report, warn
 from taxoboard.errors import TaxoboardError
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import taxoboard
-from taxoboard.cli.options import HERE, BoardOption, OpenOption, flags_of
+from taxoboard.cli.flags import HERE, BoardOption, OpenOption, flags_of
 from taxoboard.cli.printing import warn
 from taxoboard.cli.reporting import build
 from taxoboard.errors import TaxoboardError, count

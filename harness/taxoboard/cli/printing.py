@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from typer import secho
 
 import taxoboard
-from taxoboard.cli.options import Format
+from taxoboard.cli.flags import Format
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.options import RankBy
 

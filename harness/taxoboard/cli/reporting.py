@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 import taxoboard
-from taxoboard.cli.options import (
+from taxoboard.cli.flags import (
     HERE,
     BoardOption,
     ColumnsOption,
@@ -23,9 +23,8 @@ from taxoboard.cli.options import (
     named_after_themselves,
 )
 from taxoboard.cli.printing import scored, show, warn
-from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.errors import TaxoboardError, count
-from taxoboard.options import ClassSimKind, ErrorBar, ReadOptions
+from taxoboard.options import SIMILAR_ABOVE, ClassSimKind, ErrorBar, ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]

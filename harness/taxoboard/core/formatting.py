@@ -14,9 +14,9 @@ def fixed(value: float | None, places: int = 2) -> str:
     return ABSENT if value is None else f"{value * _NUDGE:z.{places}f}"
 
 
-def rounded(value: float | None) -> float | None:
-    """The value to the places that tables show of any measure."""
-    return None if value is None else float(fixed(value, 4))
+def rounded(score: float) -> float:
+    """A score with no more digits than tables show. More could tell an entrant of single labels."""
+    return float(fixed(score, 4))
 
 
 def points(fraction: float | None, places: int = 2) -> str:

@@ -14,7 +14,6 @@ from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.scores import Scores, ScoreTable
 from taxoboard.leaderboard.standard_measures import MEASURES
 from taxoboard.leaderboard.verdicts import Verdict
-from taxoboard.scoring.similarity import MistakeShares
 
 Record = Mapping[str, Any]
 """One row of a CSV file, by column."""
@@ -85,8 +84,8 @@ def _result_record(row: Record, facts: Iterable[str], columns: Sequence[str]) ->
         return {key: row[key] for key in ("method", "n_train", "rank", *columns)}
     record = _flat({key: value for key, value in row.items() if key not in _NESTED})
     shares = row["mistake_shares"] or {}
-    for grade in fields(MistakeShares):
-        record[f"{grade.name}_mistakes"] = shares.get(grade.name)
+    for grade in ("reasonable", "plain", "bad"):
+        record[f"{grade}_mistakes"] = shares.get(grade)
     for board, score in row.get("boards", {}).items():
         record[f"board_{board}"] = score
     taken = set(record)

@@ -120,7 +120,7 @@ class BoardStandings(Standings):
         )
 
     def difference(self, a: str, b: str) -> tuple[float | None, int | None]:
-        """A minus B. If either is incomplete, it is on the categories that both answered, and says how many."""
+        """A minus B; if either is incomplete, on the categories that both answered, with their number."""
         score_a = self.score(a, self.rank_by)
         score_b = self.score(b, self.rank_by)
         if score_a is None or score_b is None:

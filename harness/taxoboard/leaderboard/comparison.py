@@ -27,7 +27,7 @@ class Difference:
     interval: Interval | None
     p_value: float | None
     q_value: float | None
-    """The p-value after the Benjamini–Hochberg correction over all categories, or all branches of the tree."""
+    """The p-value after the Benjamini–Hochberg correction over all categories, or a tree's branches."""
     significant: bool
 
 

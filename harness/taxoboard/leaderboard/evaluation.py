@@ -93,7 +93,7 @@ class Evaluation:
         return entered
 
     def scorable(self, predictions: Predictions) -> Predictions:
-        """The predictions that can be scored here. A slice needs answers by item, and items in every trial."""
+        """The predictions that can be scored. A slice needs answers by item, and items in every trial."""
         if not self.where:
             return predictions
         return {

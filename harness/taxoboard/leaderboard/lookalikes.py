@@ -8,10 +8,9 @@ import numpy as np
 
 from taxoboard.core.arrays import Bools, Ints
 from taxoboard.core.categories import Categories
-from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.board_standings import BoardStandings
-from taxoboard.options import ClassSimKind
+from taxoboard.options import SIMILAR_ABOVE, ClassSimKind
 from taxoboard.scoring import classsim
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.clustering import cluster_levels
@@ -177,7 +176,7 @@ def _disagreements(
 
 
 def confusion_matrices(standings: BoardStandings, method: str | None) -> dict[ClassSimKind, Cells]:
-    """The mean matrix of a method or of all, for each kind of ClassSim that it has. The last is as submitted."""
+    """The mean matrix of a method, or of all, for each kind of ClassSim. The last is as submitted."""
     if method is None:
         return {"multi-class": standings.mean_matrix()}
     entry = standings.entry[method]

@@ -20,7 +20,7 @@ def shared_ranks(scores: Sequence[float]) -> list[float]:
 
 
 def _levels(scores: Sequence[float]) -> pl.Series:
-    """Whole numbers that rise as the scores fall. Rounding the scores could part two on either side of a digit."""
+    """Whole numbers that rise as the scores fall. Mere rounding could part two scores that are equal."""
     falling = -np.array(scores, dtype=float)
     order = np.argsort(falling)
     levels = np.empty(len(scores), dtype=np.int64)

@@ -234,7 +234,8 @@ MEASURES: Measures = {
     "hierarchical_similarity": Measure(
         hierarchical_similarity,
         title="Hierarchical similarity",
-        meaning="One minus the mean cost of an answer, where a mistake between distant categories costs more.",
+        meaning="One minus the mean cost of an answer, where a mistake between distant categories costs "
+        "more.",
         needs="a tree",
         bounds=_similarity_bounds,
         column="Hierarchical",
@@ -261,7 +262,8 @@ MEASURES: Measures = {
     "credit": Measure(
         credit,
         title="Credit",
-        meaning="Its part of each category’s best recall, which is shared among the methods that approach it.",
+        meaning="Its part of each category’s best recall, which is shared among the methods that "
+        "approach it.",
         needs="two methods",
         can_rank=False,
     ),

@@ -24,7 +24,7 @@ SENTENCES: dict[Outcome, str] = {
     "apart": "{leader} and {other} cannot be compared, since they answered no category in common.",
     "unmeasured": "{leader} and {other} cannot be compared by {measure}, which needs {needs}.",
 }
-INTERVAL_METHODS: dict[IntervalMethod, str] = {
+INTERVAL_METHODS: dict[str, str] = {
     "trials-and-items": "the spread of trials and of items",
     "runs-and-items": "the spread of runs and of items",
     "items": "the spread of items",

@@ -8,7 +8,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from taxoboard.core.arrays import NONE, TIE, Bools, Floats, Ints, code_type, members_of
-from taxoboard.core.defaults import SIMILAR_ABOVE
 from taxoboard.core.predictions import Confusions
 
 NEAREST = 3
@@ -80,7 +79,7 @@ def classsim(categories: int, true: Ints, predicted: Ints, rate: Floats) -> Cell
 
 
 def descending(values: Floats) -> Ints:
-    """The order from the highest value down, in which those that differ only by rounding keep their places."""
+    """The order from the highest value down. Those that differ only by rounding keep their places."""
     return np.argsort(-values.round(12), kind="stable")
 
 
@@ -100,13 +99,13 @@ def neighbours(pairs: Cells, above: float = 0.0, most: int | None = None) -> lis
     return lists
 
 
-def similar_sets(pairs: Cells, above: float = SIMILAR_ABOVE) -> list[list[int]]:
+def similar_sets(pairs: Cells, above: float) -> list[list[int]]:
     """For each category, the others with a ClassSim above the threshold."""
     similar = pairs.select(pairs.value > above + TIE)
     return [[other for other, _ in nearest] for nearest in neighbours(similar)]
 
 
-def merge_groups(pairs: Cells, above: float = SIMILAR_ABOVE) -> list[list[int]]:
+def merge_groups(pairs: Cells, above: float) -> list[list[int]]:
     """The categories that are linked by chains of similar pairs, the largest group first."""
     from scipy.sparse.csgraph import connected_components  # slow to import
 

@@ -26,7 +26,7 @@ class Design:
     test_to_train: float | None
     """The size of a test list over that of a training list, where both are known."""
     branch: Ints
-    """(K,): the branch of each category. Each is treated as a board of its own, and by default there is one."""
+    """(K,): the branch of each category. Each counts as a board of its own, and mostly there is one."""
 
     def by_branch(self, branch: Ints) -> Self:
         """The same design, with its categories divided into branches."""

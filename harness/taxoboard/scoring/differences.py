@@ -85,7 +85,7 @@ def compare_branches(a: Recalls, b: Recalls, design: Design) -> BranchTests:
 
 
 def _paired(a: Means, b: Means) -> tuple[Means, Means]:
-    """Both on their common categories alone. Trials with different gaps cannot be paired, and are averaged."""
+    """Both on their common categories. Trials with different gaps cannot be paired, and are averaged."""
     is_common = _is_common(a, b)
     a = a.only(is_common)
     b = b.only(is_common)

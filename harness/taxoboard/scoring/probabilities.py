@@ -65,7 +65,7 @@ def aurocs(probabilities: Array, truth: Truth) -> tuple[Floats, Floats] | None:
 
 
 def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
-    """One trial's AUROC and outcomes. An item is a positive of its category, and a negative of every other."""
+    """One trial's AUROC and outcomes. An item is a positive of its category, and a negative of others."""
     sizes = np.bincount(category, minlength=probabilities.shape[1])
     members = members_of(category, len(sizes))
     as_positive = np.zeros(len(category))

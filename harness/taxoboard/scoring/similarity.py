@@ -19,7 +19,7 @@ class MistakeShares:
 
 
 def similarities(confusions: Confusions, costs: Floats, tested: Bools) -> Means:
-    """One minus the mean cost in each trial and category. Their overall mean is S = 1 − mean_i Σ_j P_ij C_ij."""
+    """One minus the mean cost in each trial and category. Overall, S = 1 − mean_i Σ_j P_ij C_ij."""
     return outcome_means(confusions, 1 - costs, tested)
 
 

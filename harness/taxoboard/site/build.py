@@ -7,8 +7,8 @@ from pathlib import Path
 
 from taxoboard import __version__
 from taxoboard.export.data import result_header, result_records, to_csv, to_json
+from taxoboard.generated_files import Content, publish
 from taxoboard.publication import Publication
-from taxoboard.publishing import Content, publish
 from taxoboard.site.category_scripts import category_scripts
 from taxoboard.site.item_scripts import item_scripts
 from taxoboard.site.pages import board_folder, render_pages

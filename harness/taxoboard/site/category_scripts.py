@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from taxoboard.core.categories import Categories
+from taxoboard.generated_files import Content
 from taxoboard.leaderboard.board_standings import BoardStandings
 from taxoboard.leaderboard.lookalikes import (
     ClassSim,
@@ -21,7 +22,6 @@ from taxoboard.leaderboard.lookalikes import (
     far_pairs,
 )
 from taxoboard.options import ClassSimKind
-from taxoboard.publishing import Content
 from taxoboard.site.data_scripts import data_file, packed, packed_categories
 
 MOST_DISAGREEMENTS = 100

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from taxoboard.core.arrays import Array
-from taxoboard.publishing import Content
+from taxoboard.generated_files import Content
 
 
 def script(name: str, value: Any) -> bytes:

@@ -10,11 +10,11 @@ import numpy as np
 from taxoboard.core.arrays import Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.names import one_line
+from taxoboard.generated_files import Content
 from taxoboard.images import open_image
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.galleries import Gallery, choose_examples, choose_pictures
 from taxoboard.publication import Publication
-from taxoboard.publishing import Content
 from taxoboard.site.data_scripts import data_file, packed, packed_categories
 
 THUMBNAIL_PIXELS = 160
@@ -25,7 +25,7 @@ MOST_LETTERS = 2_000_000
 
 
 def item_scripts(site: Publication) -> dict[str, Content]:
-    """The examples, galleries and thumbnails. A thumbnail is named by its item's row in the benchmark's list."""
+    """The examples, galleries and thumbnails. A thumbnail is named by its item's row in the benchmark."""
     files: dict[str, Content] = {}
     pictured: Ints = np.arange(0)
     if site.examples is not None and site.find_images is not None:

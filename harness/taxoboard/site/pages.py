@@ -11,11 +11,11 @@ from taxoboard.core import formatting
 from taxoboard.core.names import folder_name
 from taxoboard.errors import count
 from taxoboard.export.tables.score_tables import StandingsLayout
+from taxoboard.generated_files import Content
 from taxoboard.leaderboard.measures import ranking_first
 from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.scores import ScoreTable
 from taxoboard.publication import Publication
-from taxoboard.publishing import Content
 
 
 def pages_of(site: Publication) -> dict[str, str]:

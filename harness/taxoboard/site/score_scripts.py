@@ -9,13 +9,13 @@ from anytree import Node
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.predictions import Submission
+from taxoboard.generated_files import Content
 from taxoboard.leaderboard.entries import SIGNS
 from taxoboard.leaderboard.measures import Measure, ranking_first
 from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.slice_scores import SliceScores
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS
 from taxoboard.publication import Publication
-from taxoboard.publishing import Content
 from taxoboard.site.data_scripts import data_file, script
 from taxoboard.site.pages import board_folder
 

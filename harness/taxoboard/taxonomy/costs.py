@@ -8,7 +8,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from taxoboard.core.arrays import NONE, Floats, Ints
-from taxoboard.core.defaults import HalfSteps
+from taxoboard.options import HalfSteps
 from taxoboard.taxonomy.tree import NodePath, Tree
 
 # Up to here, one K × K table of edge counts (8 MB) is quicker than climbing the trees for each answer.

@@ -12,8 +12,8 @@ from taxoboard.core.arrays import NONE, Bools, Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few
-from taxoboard.readers.benchmark.slices import slice_columns
-from taxoboard.readers.matching.ids import IMAGE_ENDINGS
+from taxoboard.readers.benchmark.slice_columns import slice_columns
+from taxoboard.readers.matching.id_matcher import IMAGE_ENDINGS
 
 
 def _secret_stream() -> np.random.Generator:

@@ -8,8 +8,8 @@ from typing import Any
 from taxoboard.board import encryption, protocol_files
 from taxoboard.board.challenge.workflow import workflow_files
 from taxoboard.board.create.hidden_items import hide
+from taxoboard.board.create.items_and_splits import make_splits, read_items
 from taxoboard.board.create.presets import demo_folder, with_preset
-from taxoboard.board.create.sources import make_splits, read_items
 from taxoboard.board.create.tree_files import tree_files
 from taxoboard.board.schema import FORMAT
 from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE, SUITE_FILE, Protocol, Settings
@@ -18,8 +18,8 @@ from taxoboard.core.slices import values_of
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
+from taxoboard.generated_files import stays_inside
 from taxoboard.options import PUBLIC_SHARE, InitOptions
-from taxoboard.publishing import stays_inside
 from taxoboard.readers.benchmark.labelled_items import Items
 
 UNFINISHED = f"{PARTIAL}init"

@@ -14,7 +14,7 @@ from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers import limits
 from taxoboard.readers.formats.text import parsing
-from taxoboard.readers.predictions.probabilities import are_distributions
+from taxoboard.readers.predictions.distributions import are_distributions
 
 _ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", "probabilities"}
 _ARRAYS_OF_MATRICES = {"cells", "rates"}

@@ -13,11 +13,11 @@ from taxoboard.export.figures.charts import draw_learning_curves, draw_reliabili
 from taxoboard.export.figures.figure_style import COLOURS
 from taxoboard.export.figures.heat_maps import draw_classsim, draw_confusions, draw_costs
 from taxoboard.export.figures.suite_charts import draw_boards, draw_standings
+from taxoboard.generated_files import Content, publish
 from taxoboard.leaderboard.board_standings import BoardStandings
 from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.scores import Scores
 from taxoboard.leaderboard.standings import Standings
-from taxoboard.publishing import Content, publish
 
 Drawings = dict[str, Callable[[], Figure]]
 MOST_METHODS = 40

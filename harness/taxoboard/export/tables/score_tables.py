@@ -16,7 +16,6 @@ from taxoboard.leaderboard.results import Result, SuiteResult
 from taxoboard.leaderboard.scores import Scores, ScoreTable
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS
 from taxoboard.options import ErrorBar
-from taxoboard.scoring.estimate import IntervalMethod
 
 SHARES: dict[Share | None, str] = {None: "", "public": " (public share)", "final": " (final standings)"}
 """What follows a caption."""
@@ -87,7 +86,7 @@ class StandingsLayout:
             return None
         return max(abs(end - estimate.value) for end in estimate.interval)
 
-    def _signs(self) -> dict[IntervalMethod, str]:
+    def _signs(self) -> dict[str, str]:
         """The ways that intervals were made, each with a letter where there is more than one."""
         ways = sorted({way for result in self.table.results if (way := result.ranking_interval_method)})
         if len(ways) == 1:

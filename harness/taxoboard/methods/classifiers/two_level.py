@@ -9,6 +9,7 @@ from taxoboard.core.arrays import Array, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.methods.classifiers.base import shuffled_ranks
 from taxoboard.methods.classifiers.transfer import BinaryLayers, TransferMethod
+from taxoboard.options import SIMILAR_ABOVE
 from taxoboard.scoring.classsim import classsim, similar_sets
 
 FOLDS = 5
@@ -52,4 +53,4 @@ def cross_validated_similar_sets(
     true = labels[items]
     # A claim counts as its item's share of the true category.
     rates = 1 / np.bincount(labels)[true]
-    return similar_sets(classsim(n_categories, true, claimed, rates))
+    return similar_sets(classsim(n_categories, true, claimed, rates), SIMILAR_ABOVE)

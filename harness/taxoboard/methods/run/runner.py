@@ -15,7 +15,7 @@ from taxoboard.board.challenge.admission import Sender, check_free, with_team
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submissions.submit import Receipt, submit
+from taxoboard.board.submit import Receipt, submit
 from taxoboard.core.arrays import Array
 from taxoboard.core.predictions import Runs
 from taxoboard.core.training import Split

@@ -20,7 +20,7 @@ from taxoboard.readers.formats.numbers import is_number, whole_number
 from taxoboard.readers.formats.table import LINE, Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 
 HEADINGS = (
     *("id", "wnid", "synset", "var1"),

@@ -16,10 +16,10 @@ from taxoboard.core.dataset import Dataset
 from taxoboard.errors import TaxoboardError, did_you_mean, quote, warn
 from taxoboard.options import ReadOptions
 from taxoboard.readers.benchmark.classes import reading_for
-from taxoboard.readers.benchmark.slices import slices_in
+from taxoboard.readers.benchmark.slice_columns import slices_in
 from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
-from taxoboard.readers.matching.labels import LabelMatcher, Where, folded
+from taxoboard.readers.matching.label_matcher import LabelMatcher, Where, folded
 
 _IS_SCORED = pl.col("code") != NONE
 

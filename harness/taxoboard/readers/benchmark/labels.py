@@ -13,7 +13,7 @@ from taxoboard.readers.benchmark.annotations import annotation_table, category_t
 from taxoboard.readers.benchmark.classes import categories_in
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.one_hot import from_one_hot
-from taxoboard.readers.benchmark.slices import in_order_of, read_slices, read_texts, slice_columns
+from taxoboard.readers.benchmark.slice_columns import in_order_of, read_slices, read_texts, slice_columns
 from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document, is_by_role
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of

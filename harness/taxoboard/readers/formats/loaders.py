@@ -8,7 +8,7 @@ from typing import Any
 
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError
-from taxoboard.readers.formats import arrays, delimited, json, matlab, newick, parquet, workbook
+from taxoboard.readers.formats import delimited, json, matlab, newick, numpy_files, parquet, workbook
 from taxoboard.readers.formats.documents import Document, document_table, with_pairs
 from taxoboard.readers.formats.file import File, Knows, Part
 from taxoboard.readers.formats.objects import load_object
@@ -27,10 +27,10 @@ DATA_LOADERS: dict[str, Loader] = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), workbook.load),
     **dict.fromkeys((".parquet", ".pq"), parquet.load),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), json.load),
-    ".npy": arrays.load_npy,
-    ".npz": arrays.load_npz,
+    ".npy": numpy_files.load_npy,
+    ".npz": numpy_files.load_npz,
     ".mat": matlab.load,
-    **dict.fromkeys((".pkl", ".pickle", ".pt", ".pth", ".ckpt", ".joblib"), arrays.refuse_pickle),
+    **dict.fromkeys((".pkl", ".pickle", ".pt", ".pth", ".ckpt", ".joblib"), numpy_files.refuse_pickle),
 }
 """In a folder or an archive, files with these endings are the predictions."""
 

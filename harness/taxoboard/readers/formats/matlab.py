@@ -11,8 +11,8 @@ import numpy as np
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers import limits
-from taxoboard.readers.formats.arrays import named_parts
 from taxoboard.readers.formats.file import File, Part
+from taxoboard.readers.formats.numpy_files import named_parts
 from taxoboard.readers.formats.text import parsing
 
 HEADER_BYTES = 128

@@ -11,8 +11,8 @@ from taxoboard.core.arrays import Ints
 from taxoboard.core.splits import Experiment, NTrain, split_name
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import ReadOptions
-from taxoboard.readers.matching.ids import IdMatcher
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.id_matcher import IdMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 
 NO_SLOT = -1
 """The slot of an item that a split does not test."""

@@ -14,7 +14,7 @@ from taxoboard.readers.formats.file import knows_nothing
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.probabilities import are_distributions, rounding_slack
+from taxoboard.readers.predictions.distributions import are_distributions, rounding_slack
 from taxoboard.readers.predictions.ranked_labels import split_lists, tokens_of
 from taxoboard.readers.predictions.score_columns import ScoreColumns
 

@@ -11,9 +11,9 @@ from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.file import Part
 from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.file_names import Place
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.probabilities import with_complement
+from taxoboard.readers.predictions.distributions import with_complement
 from taxoboard.readers.predictions.ranked_labels import (
     is_no_ranking,
     looks_like_ranks,

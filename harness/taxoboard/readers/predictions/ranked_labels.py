@@ -9,7 +9,7 @@ import polars as pl
 from taxoboard.core.arrays import NONE, Array, Ints
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.readers.formats.numbers import is_number
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.matching.target import Context
 
 MOST_ROWS_WITH_REPEATS = 1 / 3

@@ -10,9 +10,9 @@ from taxoboard.core.arrays import Array, Ints
 from taxoboard.errors import TaxoboardError, few, quote
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.probabilities import with_complement
+from taxoboard.readers.predictions.distributions import with_complement
 from taxoboard.readers.predictions.ranked_labels import looks_like_ranks, tokens_of
 from taxoboard.readers.predictions.score_rows import wrong_number_of_scores
 

@@ -10,7 +10,7 @@ from taxoboard.core.arrays import TOP, VOTE_THRESHOLD, Array, Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import CategoryMismatch, TaxoboardError, count
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.probabilities import are_distributions, rounding_slack, sigmoid, softmax
+from taxoboard.readers.predictions.distributions import are_distributions, rounding_slack, sigmoid, softmax
 
 BLOCK_CELLS = 2**20
 

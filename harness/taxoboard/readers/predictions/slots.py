@@ -9,8 +9,8 @@ from taxoboard.core.arrays import Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import Problems, TaxoboardError, count, few, quote
 from taxoboard.readers.matching.file_names import Place
-from taxoboard.readers.matching.hashing import UNKNOWN
-from taxoboard.readers.matching.ids import AMBIGUOUS
+from taxoboard.readers.matching.id_matcher import AMBIGUOUS
+from taxoboard.readers.matching.positions import UNKNOWN
 from taxoboard.readers.matching.target import NO_SLOT, Context, Target
 
 

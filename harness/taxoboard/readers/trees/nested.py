@@ -9,7 +9,7 @@ from taxoboard.errors import TaxoboardError, quote
 from taxoboard.readers import column_names, limits
 from taxoboard.readers.formats.documents import Pairs, are_records, fields_of, is_plain_list
 from taxoboard.readers.formats.numbers import is_number
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.taxonomy.tree import NodePath
 
 NAME_KEYS = ("name", "id")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from taxoboard.readers import limits
 from taxoboard.readers.formats.table import Table
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.taxonomy.tree import NodePath
 
 _LINE = re.compile(r"(?P<margin>[\s│├└─|`]*(?:[-*+#]+ )?\s*)(?P<name>\S.*?)[\s,;]*")

@@ -15,10 +15,10 @@ from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_
 from taxoboard.readers.formats.newick import is_newick, parse_newick
 from taxoboard.readers.formats.text import decode, read_bytes
 from taxoboard.readers.matching.headers import with_named_header
-from taxoboard.readers.matching.labels import LabelMatcher
-from taxoboard.readers.trees.documents import from_document
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.trees.outlines import from_lines, from_table_outline
 from taxoboard.readers.trees.tables import FORMS, from_table
+from taxoboard.readers.trees.tree_documents import from_document
 from taxoboard.taxonomy.tree import NodePath, Tree
 
 

@@ -12,7 +12,7 @@ from taxoboard.readers import column_names
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.trees.edges import from_edges
 from taxoboard.taxonomy.tree import NodePath
 

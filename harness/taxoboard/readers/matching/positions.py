@@ -10,11 +10,11 @@ UNKNOWN = -1
 
 def positions_in(known: pl.Series, texts: pl.Series) -> Ints:
     """Where each text first stands among the known ones, or UNKNOWN. A null matches a null."""
-    firsts = known.arg_unique()
-    positions = texts.replace_strict(
-        known.gather(firsts), firsts.cast(pl.Int64), default=UNKNOWN, return_dtype=pl.Int64
+    firsts = known.to_frame("text").with_row_index("position").unique("text", keep="first")
+    matched = texts.to_frame("text").join(
+        firsts, on="text", how="left", nulls_equal=True, maintain_order="left"
     )
-    return positions.to_numpy(writable=True)
+    return matched["position"].cast(pl.Int64).fill_null(UNKNOWN).to_numpy(writable=True)
 
 
 def factorize(texts: pl.Series) -> tuple[pl.Series, Ints]:

@@ -7,7 +7,7 @@ from taxoboard.readers import column_names
 from taxoboard.readers.formats.documents import Pairs, are_records, document_table, fields_of, is_plain_list
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
-from taxoboard.readers.matching.labels import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.trees.edges import from_edges
 from taxoboard.readers.trees.nested import NAME_KEYS, from_nested, means_children, record_name
 from taxoboard.readers.trees.tables import from_table, has_categories, has_edges

@@ -12,7 +12,7 @@ from taxoboard.errors import TaxoboardError, count, few, naming, warn
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.formats.archives import is_litter
-from taxoboard.readers.matching.ids import IMAGE_ENDINGS
+from taxoboard.readers.matching.id_matcher import IMAGE_ENDINGS
 
 PathParts = tuple[str, ...]
 """The folders on the way to a file, and then its name."""

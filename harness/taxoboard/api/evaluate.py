@@ -13,18 +13,17 @@ from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
-from taxoboard.core.defaults import COSTS_OF_2007
 from taxoboard.core.names import tidy_name
 from taxoboard.core.predictions import Runs, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import CategoryMismatch, Problems, TaxoboardError, few, warn
 from taxoboard.leaderboard.evaluation import Evaluation
-from taxoboard.options import ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
+from taxoboard.options import COSTS_OF_2007, ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
-from taxoboard.readers.facts import read_facts, warn_of_strays
+from taxoboard.readers.fact_tables import read_facts, warn_of_strays
 from taxoboard.readers.formats.loaders import is_path
 from taxoboard.readers.formats.numbers import is_padded, whole_number
 from taxoboard.readers.formats.objects import is_pandas, with_explicit_index

@@ -10,7 +10,7 @@ import polars as pl
 
 from taxoboard.core.arrays import Ints
 from taxoboard.readers.formats.numbers import whole_number
-from taxoboard.readers.matching.hashing import UNKNOWN, factorize, positions_in
+from taxoboard.readers.matching.positions import UNKNOWN, factorize, positions_in
 
 AMBIGUOUS = -2
 """The item of an id that several items fit."""

@@ -12,10 +12,10 @@ from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import InitOptions
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.benchmark.images import read_image_folder
+from taxoboard.readers.benchmark.image_folders import read_image_folder
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.labels import read_labels
-from taxoboard.readers.benchmark.splits import read_splits
+from taxoboard.readers.benchmark.split_tables import read_splits
 
 N_TRAIN_OF_2007 = (5, 10, 20, 50)
 N_TEST_OF_2007 = 25

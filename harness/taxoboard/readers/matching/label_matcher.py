@@ -15,7 +15,7 @@ from taxoboard.core.names import shared_start
 from taxoboard.errors import CategoryMismatch, TaxoboardError, count, did_you_mean, few, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
-from taxoboard.readers.matching.hashing import factorize
+from taxoboard.readers.matching.positions import factorize
 
 Where = Callable[[str], str]
 """A function that says where a label first stands, for a message."""

@@ -10,7 +10,7 @@ from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About, Manifest
 from taxoboard.board.submissions.store import pack
-from taxoboard.core.formatting import fixed, percent
+from taxoboard.core.formatting import percent, rounded
 from taxoboard.core.predictions import Answers, Confusions, Predictions
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import Problems, count
@@ -109,7 +109,7 @@ def prepare(
         understood.append(_describe_extent(answer_keys[n_train], entered))
         score = _accuracy(answer_keys[n_train], entered)
         if score is not None:
-            accuracy[n_train] = as_on_site(score) if sender.uploaded else score
+            accuracy[n_train] = rounded(score) if sender.uploaded else score
     if not sender.uploaded and any(key.is_uneven for key in answer_keys.values()):
         understood.append("the categories differ in size, and accuracy is the balanced one: their mean")
 
@@ -131,11 +131,6 @@ def prepare(
         accuracy=accuracy,
         warnings=warnings,
     )
-
-
-def as_on_site(score: float) -> float:
-    """A score with no more digits than the site shows. More could tell an entrant of single labels."""
-    return float(fixed(score, 4))
 
 
 def _has_all_probabilities(predictions: Predictions) -> bool:

@@ -15,7 +15,7 @@ from taxoboard.readers.formats.loaders import as_table, load_one, name_of
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
-from taxoboard.readers.matching.ids import IdMatcher
+from taxoboard.readers.matching.id_matcher import IdMatcher
 
 NO_N_TRAIN = 0
 """In a column of numbers, the N_train of an experiment that has none."""
