@@ -11,6 +11,18 @@ from taxoboard.core.categories import Categories
 
 
 @dataclass(frozen=True, eq=False)
+class Groups:
+    """Which items belong together, as one patient's do, and so were not sampled independently."""
+
+    values: pl.Series
+    """Each item's group, as text. An item whose value is null belongs with no other."""
+    column: str | None = None
+    """The column of the labels that holds them, or None if they were given as values."""
+    is_declared: bool = True
+    """Whether the user asked for them. Otherwise they were found in the labels, and the output says so."""
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Items with their labels, and what else is known of each."""
 
@@ -26,6 +38,7 @@ class Dataset:
     """Columns that divide the items: each item's value as text, or null."""
     texts: pl.Series | None = None
     """What to show of each item beside its id, such as the sentence to be classified."""
+    groups: Groups | None = None
 
     @classmethod
     def without_items(cls, categories: Categories) -> "Dataset":
