@@ -31,7 +31,7 @@ def covered(boards, picks, related):
     for index, (board, pick) in enumerate(zip(boards, picks, strict=True)):
         drawn = np.take_along_axis(board, pick[None], axis=2).reshape(2, -1)
         scored = evaluate(np.repeat(np.arange(K), pick.shape[1]), dict(zip("ab", drawn, strict=True)))
-        evaluations[str(index)] = scored._board
+        evaluations[str(index)] = scored._evaluation
     means = np.mean([(board == np.arange(K)[:, None]).mean(axis=(1, 2)) for board in boards], axis=0)
     true, found = dict(zip("ab", means, strict=True)), []
     for flag in (False, related):

@@ -160,7 +160,7 @@ def count_matrix(split, positions):
 def design_of(truth):
     """The design of independent items, with no training lists."""
     branch = np.zeros(truth.categories, dtype=int)
-    return Design(truth.trials, truth, len(truth.distinct_category), None, branch)
+    return Design(trials=truth.trials, counts=truth.counts, truth=truth, branch=branch)
 
 
 def git(folder, *arguments):

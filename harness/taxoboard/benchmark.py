@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
+import polars as pl
 
-from taxoboard.core.arrays import NONE, Array, Bools, Ints
+from taxoboard.core.arrays import NONE, TIE, Array, Bools, Ints, sum_by
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Confusions
@@ -15,7 +16,7 @@ from taxoboard.core.slices import matching_values, values_of
 from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
-from taxoboard.scoring.design import Design
+from taxoboard.scoring.design import Design, Folding, Weighting
 from taxoboard.scoring.truth import Truth
 from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import Tree
@@ -120,7 +121,10 @@ class AnswerKey:
 
     benchmark: Benchmark
     experiment: Experiment
+    is_pooled: bool = False
+    """Whether each of its trials is a whole repeat of cross-validation."""
     _repeated: dict[int, "AnswerKey"] = field(default_factory=dict)
+    _designs: dict[Weighting, Design] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> Bools:
@@ -143,15 +147,67 @@ class AnswerKey:
             category=self.benchmark.dataset.labels[item],
         )
 
+    def design(self, weighting: Weighting = Weighting()) -> Design:
+        """What was sampled, from which every standard error follows. By default, it is that of accuracy."""
+        if weighting not in self._designs:
+            self._designs[weighting] = Design(
+                trials=self.experiment.trials,
+                counts=self.counts,
+                truth=self.truth,
+                group=self._group,
+                test_to_train=None if self.is_pooled else self.test_to_train,
+                folding=self._folding,
+                weighting=weighting,
+                branch=np.zeros(len(self.benchmark.categories), dtype=np.intp),
+            )
+        return self._designs[weighting]
+
     @cached_property
-    def design(self) -> Design:
-        """What was sampled, from which every standard error follows."""
-        return Design(
-            trials=self.experiment.trials,
-            truth=self.truth,
-            items=self.distinct_items,
-            test_to_train=self.test_to_train,
-            branch=np.zeros(len(self.benchmark.categories), dtype=np.intp),
+    def _group(self) -> Ints | None:
+        """The group of each distinct item, numbered from 0, unless no two of them belong together."""
+        groups = self.benchmark.dataset.groups
+        if groups is None or self.truth is None:
+            return None
+        values = groups.values.gather(np.unique(self.truth.item))
+        group = values.rank("dense").cast(pl.Int64).fill_null(0).to_numpy() - 1
+        is_alone = group < 0
+        group[is_alone] = group.max() + 1 + np.arange(is_alone.sum())
+        return None if group.max() + 1 == len(group) else group
+
+    @property
+    def _folding(self) -> Folding:
+        if self.is_pooled:
+            return "pooled folds"
+        return "folds" if self.experiment.is_cross_validation else "none"
+
+    @cached_property
+    def _pooled(self) -> "AnswerKey | None":
+        experiment = self.experiment
+        has_gaps = (self.ever_tested & ~self.tested).any()
+        if not (has_gaps and experiment.is_cross_validation) or experiment.repeat_of_trial is None:
+            return None
+        tests = tuple(np.split(experiment.items, experiment.repeat_of_trial[-1] + 1))
+        no_training = (np.arange(0),) * len(tests)
+        return AnswerKey(self.benchmark, Experiment(experiment.n_train, no_training, tests), is_pooled=True)
+
+    @property
+    def as_scored(self) -> "AnswerKey":
+        """The key that scores come from. Where a fold lacks a category, each repeat's folds are pooled."""
+        return self._pooled or self
+
+    def pool(self, predictions: Answers | Confusions) -> Answers | Confusions:
+        """The predictions as `as_scored` takes them. Answers keep their rows, and matrices are added up."""
+        if self._pooled is None or isinstance(predictions, Answers) or predictions.trials == 1:
+            return predictions
+        assert self.experiment.repeat_of_trial is not None
+        assert self.counts is not None
+        repeat = self.experiment.repeat_of_trial[predictions.trial]
+        items = predictions.rate * self.counts[predictions.trial, predictions.true]
+        row = repeat * predictions.categories + predictions.true
+        rate = items / np.maximum(sum_by(row, items)[row], TIE)
+        trials = self._pooled.experiment.trials
+        return Confusions(
+            trials, predictions.categories, repeat, predictions.true, predictions.predicted, rate
         )
 
     def select(self, answers: Answers) -> Answers:
@@ -197,12 +253,14 @@ class AnswerKey:
     @property
     def has_every_trial(self) -> bool:
         """Whether every trial has an item to score. A narrow slice may leave one with none."""
-        return self.truth is not None and bool(self.truth.counts.any(axis=1).all())
+        truth = self.as_scored.truth
+        return truth is not None and bool(truth.counts.any(axis=1).all())
 
     @property
     def is_uneven(self) -> bool:
         """Whether categories differ in size, so that accuracy is not the share of right items."""
-        return self.counts is not None and any(len(np.unique(row[row > 0])) > 1 for row in self.counts)
+        counts = self.as_scored.counts
+        return counts is not None and any(len(np.unique(row[row > 0])) > 1 for row in counts)
 
     @property
     def test_items(self) -> float:

@@ -253,6 +253,7 @@ class OverallTable:
     n_train: NTrain
     results: Sequence[Result]
     notes: Sequence[str] = ()
+    groups: None = None
 
     @property
     def names(self) -> list[str]:

@@ -16,7 +16,7 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score, cohen_kappa
 import naive
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.categories import Categories
-from taxoboard.core.dataset import Dataset
+from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.core.predictions import Answers, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.leaderboard.board_standings import BoardStandings
@@ -34,23 +34,32 @@ class Case:
     half_steps: str
     methods: list
     """Each a list of trials."""
+    group: dict
+    """The groups of some items."""
 
-    def standings(self):
-        labels = np.zeros(30, dtype=int)
+    def standings(self, rank_by="accuracy"):
+        labels = np.zeros(40, dtype=int)
         for item, true, _ in chain(*self.methods[0]):
             labels[item] = true
         tests = tuple(np.array([item for item, _, _ in trial]) for trial in self.methods[0])
         trees = [Tree(str(n), "", paths, range(self.size)) for n, paths in enumerate(self.trees)]
+        trains = tuple(np.array([30 + trial]) for trial in range(len(tests)))
+        groups = Groups(pl.Series([self.group.get(item) for item in range(40)], dtype=pl.String))
         benchmark = Benchmark(
-            Dataset(Categories.of(map(str, range(self.size))), pl.Series(map(str, range(30))), labels),
-            [Experiment(5, tests, tests)],
+            Dataset(
+                Categories.of(map(str, range(self.size))),
+                pl.Series(map(str, range(40))),
+                labels,
+                groups=groups,
+            ),
+            [Experiment(5, trains, tests)],
             Hierarchy(trees, COSTS_OF_2007, self.half_steps),
         )
         submissions = []
         for name, trials in enumerate(self.methods):
             answers = [[-1 if answer is None else answer] for _, _, answer in chain(*trials)]
             submissions.append(Submission(str(name), {5: Answers(np.array(answers, dtype=np.int8))}))
-        return BoardStandings(benchmark.keys[5], submissions)
+        return BoardStandings(benchmark.keys[5], submissions, rank_by=rank_by)
 
     def scored(self):
         return [(result, self.methods[int(result.method)]) for result in self.standings().results]
@@ -81,7 +90,10 @@ def cases(draw, least_methods=1):
     ]
     groups = st.lists(st.sampled_from("ab"), max_size=4)
     trees = [[(*draw(groups), str(each)) for each in range(size)] for _ in range(draw(st.integers(1, 3)))]
-    return Case(size, trees, draw(st.sampled_from(["interpolate", "down", "up"])), methods)
+    group = {}
+    if draw(st.booleans()):
+        group = {item: draw(st.sampled_from([*"uvwxyz", None])) for item in range(len(labels))}
+    return Case(size, trees, draw(st.sampled_from(["interpolate", "down", "up"])), methods, group)
 
 
 def outcomes(trials, outcome):
@@ -153,45 +165,72 @@ def test_originality_and_credit(case):
         assert result.credit == approx(naive.shapley(recalls)[own])
 
 
+def close_to(figures):
+    return [None if figure is None else approx(figure, abs=1e-6) for figure in figures]
+
+
 @given(cases())
 def test_intervals(case):
-    for result, trials in case.scored():
-        for outcome, lowest, score, found_error, interval in (
-            (naive.right, 0, result.accuracy, result.standard_error, result.interval),
-            (
-                case.gain,
-                -1,
-                result.hierarchical_similarity,
-                result.hierarchical_standard_error,
-                result.hierarchical_interval,
-            ),
+    standings = case.standings()
+    for name in standings.names:
+        trials = case.methods[int(name)]
+        for key, outcome, mean_over, lowest in (
+            ("accuracy", naive.right, "categories", 0),
+            ("item_accuracy", naive.right, "items", 0),
+            ("hierarchical_similarity", case.gain, "categories", -1),
         ):
-            error, distribution = naive.error_and_distribution(outcomes(trials, outcome))
-            assert found_error == approx(error)
-            assert lowest <= interval[0] < interval[1] <= 1
-            if error > 1e-9:
-                half = error * distribution.ppf(0.975)
-                assert interval == approx((max(score - half, lowest), min(score + half, 1)))
+            sample = naive.Sample(outcomes(trials, outcome), case.group, mean_over)
+            estimate = standings.estimate(name, key)
+            assert [estimate.standard_error, estimate.interval] == close_to(sample.score_interval(lowest))
+
+
+def within(categories, trials, whole):
+    """Some categories as a board of their own, or None if no trial tests them."""
+    own = [rows for trial in trials if (rows := [row for row in trial if row[1] in categories])]
+    return naive.Sample(own, whole.unit, whole=whole) if own else None
+
+
+@given(cases())
+def test_the_interval_of_each_recall(case):
+    entry = case.standings().entry_of["0"]
+    trials = outcomes(case.methods[0], naive.right)
+    whole = naive.Sample(trials, case.group)
+    intervals = entry.by_category().select("recall_interval_low", "recall_interval_high").rows()
+    for category, interval in enumerate(intervals):
+        sample = within([category], trials, whole)
+        expected = sample and sample.score_interval()[1]
+        assert list(interval) == close_to(expected or (None, None))
+
+
+def leads_of(case, a, b):
+    a, b = (outcomes(case.methods[int(name)], naive.right) for name in (a, b))
+    return [[(*x[:2], x[2] - y[2]) for x, y in zip(*pair, strict=True)] for pair in zip(a, b, strict=True)]
+
+
+@pytest.mark.parametrize(("rank_by", "mean_over"), [("accuracy", "categories"), ("item_accuracy", "items")])
+@given(case=cases(least_methods=2))
+def test_paired_tests(case, rank_by, mean_over):
+    verdict = case.standings(rank_by).verdict("0", "1")
+    sample = naive.Sample(leads_of(case, "0", "1"), case.group, mean_over)
+    error, half_width, p_value = sample.paired_test()
+    interval = half_width and (max(sample.score - half_width, -1), min(sample.score + half_width, 1))
+    assert [verdict.standard_error, verdict.interval, verdict.p_value] == close_to([error, interval, p_value])
+    assert (verdict.untested_reason is None) == (error is not None)
 
 
 @given(cases(least_methods=2))
-def test_paired_tests_overall_and_by_category(case):
+def test_paired_tests_by_category_and_by_branch(case):
     standings = case.standings()
-    a, b = (outcomes(case.methods[int(name)], naive.right) for name in standings.names[:2])
-    leads = [[(*x[:2], x[2] - y[2]) for x, y in zip(*pair, strict=True)] for pair in zip(a, b, strict=True)]
-    comparison = standings.compare(*standings.names[:2], depth=1)
-    assert comparison.standard_error == approx(naive.error_and_distribution(leads)[0], abs=1e-7)
-    assert comparison.p_value == approx(naive.paired_p(leads), abs=1e-6)
-
-    for category, difference in enumerate(comparison.categories):
-        own = [rows for trial in leads if (rows := [row for row in trial if row[1] == category])]
-        assert difference.p_value == (approx(naive.paired_p(own)) if own else None)
+    leads = leads_of(case, "0", "1")
+    whole = naive.Sample(leads, case.group)
+    comparison = standings.compare("0", "1", depth=1)
+    tested = [([category], difference) for category, difference in enumerate(comparison.categories)]
     for branch in comparison.branches:
-        members = standings.key.benchmark.hierarchy.trees[int(branch.tree)].branches(1)[
-            tuple(branch.branch.split(" / "))
-        ]
-        own = [rows for trial in leads if (rows := [row for row in trial if row[1] in members])]
-        assert branch.p_value == (approx(naive.paired_p(own)) if own else None)
+        tree = standings.key.benchmark.trees[int(branch.tree)]
+        tested.append((tree.branches(1)[tuple(branch.branch.split(" / "))], branch))
+    for members, difference in tested:
+        sample = within(members, leads, whole)
+        assert [difference.p_value] == close_to([sample and sample.paired_test()[2]])
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")

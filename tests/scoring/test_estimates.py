@@ -50,7 +50,7 @@ def test_every_measure_has_an_estimate_and_most_an_interval(leaderboard, key):
 @pytest.mark.parametrize("key", ["macro_precision", "mistake_severity"])
 def test_standard_errors_agree_with_a_bootstrap(leaderboard, key):
     answers = probabilities(1, 1).argmax(axis=1)
-    costs = leaderboard._board.benchmark.hierarchy.costs(TRUTH, answers)
+    costs = leaderboard._evaluation.benchmark.hierarchy.costs(TRUTH, answers)
     statistic = {
         "macro_precision": lambda rows: precision_score(TRUTH[rows], answers[rows], average="macro"),
         "mistake_severity": lambda rows: costs[rows][costs[rows] > 0].mean(),

@@ -1,5 +1,7 @@
 """Several trainings of one method, on one test set."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -44,9 +46,10 @@ def test_errors_follow_the_formula(case):
     assert (result.accuracy, result.sd) == approx(
         (np.mean(result.run_accuracies), np.std(result.run_accuracies, ddof=1))
     )
-    if error > 1e-9:
-        assert result.interval_method == "runs-and-items"
-        assert result.interval[1] == approx(min(result.accuracy + error * stats.t.ppf(0.975, freedom), 1))
+    weight = 1 / (len(set(truth)) * min(Counter(truth).values()))
+    reach = stats.t.ppf(0.975, freedom) / stats.norm.ppf(0.975)
+    assert result.interval_method == "runs-and-items"
+    assert result.interval == approx(naive.beta_interval(result.accuracy, reach * error, weight), abs=1e-6)
 
     comparison = leaderboard.compare("a", "b")
     error, freedom = naive.runs_error_and_freedom(a, b)
@@ -55,8 +58,8 @@ def test_errors_follow_the_formula(case):
     for each in comparison.categories:
         own = ([[row for row in run if row[0] == int(each.category)] for run in runs] for runs in (a, b))
         error, freedom = naive.runs_error_and_freedom(*own)
-        if error > 1e-9:
-            assert each.interval[1] == approx(min(each.difference + error * stats.t.ppf(0.975, freedom), 1))
+        widened = np.sqrt(error**2 + 1 / (2 * np.sum(truth == int(each.category)) ** 2))
+        assert each.interval[1] == approx(min(each.difference + widened * stats.t.ppf(0.975, freedom), 1))
 
 
 @pytest.mark.parametrize("rank_by", ["accuracy", "macro_f1", "log_loss", "auroc"])
@@ -152,7 +155,11 @@ def test_runs_are_scored_on_the_public_share_alone(tmp_path):
     [
         (None, "standard deviation over runs", lambda result: result.sd),
         ("sem", "standard error of the mean over runs", lambda result: result.sd / 2),
-        ("interval", "half-width of the 95\\% interval", lambda result: result.interval[1] - result.accuracy),
+        (
+            "interval",
+            "farther end of the 95\\% interval",
+            lambda result: result.accuracy - result.interval[0],
+        ),
     ],
 )
 def test_the_caption_names_the_error_bar(error_bar, caption, bar):

@@ -8,6 +8,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
+import naive
 from support import CATEGORIES, as_json, count_matrix, design_of, fixed_board, invent, ok, results, write, zoo
 from taxoboard import Board
 from taxoboard.scoring.estimate import Measurement
@@ -79,8 +80,10 @@ def test_each_kind_of_entry_gets_its_own_interval(mixed):
     assert per_trial.standard_error**2 == approx(
         (1 / 6 + 20 / 5) * np.var(per_trial.trial_accuracies, ddof=1)
     )
-    assert per_trial.interval[1] - per_trial.accuracy == approx(
-        stats.t(5).ppf(0.975) * per_trial.standard_error
+    reach = stats.t(5).ppf(0.975) / stats.norm.ppf(0.975)
+    weight = mixed.score()._scores.tables[0].key.design().largest_weight.item()
+    assert per_trial.interval == approx(
+        naive.beta_interval(per_trial.accuracy, reach * per_trial.standard_error, weight)
     )
     assert (averaged.accuracy, averaged.rank) == (approx(per_trial.accuracy), per_trial.rank)
     assert (averaged.sem, averaged.standard_error, averaged.interval, averaged.rank_range) == (None,) * 4
@@ -94,8 +97,9 @@ def test_a_pair_with_matrices_is_tested_by_trial_or_not_at_all(mixed):
     leads, comparison = trials["strong"] - trials["per trial"], leaderboard.compare("strong", "per trial")
     error = np.sqrt((1 / 6 + 4) * leads.var(ddof=1))
     assert (comparison.test, comparison.kappa) == ("nadeau-bengio", None)
+    weight = leaderboard._scores.tables[0].key.design().largest_weight.item()
     assert (comparison.standard_error, comparison.p_value) == approx(
-        (error, 2 * stats.t(5).sf(leads.mean() / error))
+        (error, 2 * stats.t(5).sf(leads.mean() / np.sqrt(error**2 + weight**2 / 2)))
     )
 
     untested = leaderboard.compare("weak", "averaged")
@@ -126,10 +130,10 @@ def test_a_lone_perfect_method(tmp_path):
     (result,) = results(board.path)
     assert (result["accuracy"], result["interval_method"], result["rank_range"]) == (
         approx(1),
-        "wilson",
+        "items",
         [1, 1],
     )
-    assert result["interval"] == approx(proportion_confint(84, 84, method="wilson"))
+    assert result["interval"] == approx([proportion_confint(84, 84, method="jeffreys")[0], 1], abs=0.001)
     assert [result[key] for key in ("sem", "originality", "credit", "mistake_severity")] == [None] * 4
     assert as_json("classsim", "--board", board.path)["pairs"] == []
 

@@ -26,7 +26,7 @@ def test_large_cells_print_pythons_figures(visit, mixed, site):
 
 
 def test_the_cost_of_two_groups_is_the_mean_of_all_their_pairs(visit, large, large_site):
-    visitor, hierarchy = visit(), large.score()._board.benchmark.hierarchy
+    visitor, hierarchy = visit(), large.score()._evaluation.benchmark.hierarchy
     page = visitor.open(large_site, "taxonomies")
     sizes = [int(text.strip("()")) for text in page.locator("#hierarchical tbody th small").all_inner_texts()]
     groups = np.split(np.array(hierarchy.trees[0].order), np.cumsum(sizes)[:-1])

@@ -151,7 +151,7 @@ def test_long_lists_can_be_read_to_the_end(visit, large, large_site):
     assert page.locator("#groups tbody tr").first.locator("a").all_inner_texts() == expected.merge_groups[0]
     while page.locator("#far .more").is_visible():
         visitor.click("#far .more")
-    costs = large.score()._board.benchmark.hierarchy.costs(expected.cells.row, expected.cells.column)
+    costs = large.score()._evaluation.benchmark.hierarchy.costs(expected.cells.row, expected.cells.column)
     assert len(visitor.rows("#far")) == (costs == 2).sum() > 10
 
 

@@ -176,10 +176,10 @@ class Leaderboard:
         """
         if not 0 <= threshold <= 1:
             raise TaxoboardError(f"the threshold is {threshold}. Give a fraction from 0 to 1.")
-        board = self._board
+        evaluation = self._evaluation
         if method is not None:
-            method = board.scores.method_named(method)
-        standings = board.scores.table_with(listed(method), n_train)
+            method = evaluation.scores.method_named(method)
+        standings = evaluation.scores.table_with(listed(method), n_train)
         matrices = confusion_matrices(standings, method)
         kind = kind or list(matrices)[-1]
         if kind not in matrices:
@@ -191,7 +191,7 @@ class Leaderboard:
             from taxoboard.methods.parametric_distance import parametric_neighbours
 
             parametric = parametric_neighbours(
-                board.benchmark.shown(), partial(board.image_paths, Path(images))
+                evaluation.benchmark.shown(), partial(evaluation.image_paths, Path(images))
             )
         return classsim_of(standings, method, kind, matrices[kind], threshold, parametric)
 
@@ -205,9 +205,9 @@ class Leaderboard:
         >>> leaderboard.by_category("forest").select("category", "precision", "recall").row(0)
         ('cat', 1.0, 0.5)
         """
-        scores = self._board.scores
+        scores = self._evaluation.scores
         method = scores.method_named(method)
-        return scores.table_with([method], n_train).entry[method].by_category()
+        return scores.table_with([method], n_train).entry_of[method].by_category()
 
     def items(
         self,
@@ -262,8 +262,8 @@ class Leaderboard:
         >>> leaderboard.history().columns[:3]
         ['time', 'team', 'method']
         """
-        chosen = chosen_n_train(self._board, n_train)
-        return history(self._board, [chosen])[chosen]
+        chosen = chosen_n_train(self._evaluation, n_train)
+        return history(self._evaluation, [chosen])[chosen]
 
     def teams(self, *, n_train: int | None = None) -> pl.DataFrame:
         """A row for each team, with its rank, its best entry's scores and its attempts, as for grading.
@@ -274,7 +274,7 @@ class Leaderboard:
         >>> leaderboard.teams().columns[:2]
         ['team', 'rank']
         """
-        return team_standings(self._board, chosen_n_train(self._board, n_train))
+        return team_standings(self._evaluation, chosen_n_train(self._evaluation, n_train))
 
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
@@ -295,7 +295,7 @@ class Leaderboard:
         Args:
             columns: The measures to show, by their keys in the JSON; by default, the main ones.
             error_bar: What follows ±, as the caption says: "sd" or "sem" over runs or trials, or the
-                half-width of the 95% "interval". By default "sd" over runs, and "sem" over trials.
+                reach of the 95% "interval". By default "sd" over runs, and "sem" over trials.
 
         >>> r"\\textbf{100.00\\%}" in leaderboard.to_latex(columns=["item_accuracy"])
         True
@@ -367,7 +367,7 @@ class Leaderboard:
         return self._source.scores
 
     @property
-    def _board(self) -> Evaluation:
+    def _evaluation(self) -> Evaluation:
         """The one board that was scored."""
         if isinstance(self._source, Combination):
             boards = few(list(self._source.boards))
@@ -382,4 +382,4 @@ class Leaderboard:
 
     def _item_list(self, options: ItemOptions, where: Mapping[str, Any] | None) -> ItemList:
         slices = {column: listed(values) for column, values in (where or {}).items()}
-        return list_items(self._board.scores, options, slices)
+        return list_items(self._evaluation.scores, options, slices)

@@ -151,9 +151,26 @@ class Report:
         """The report of `categories`."""
         figures = leaderboard.by_category(method, n_train=n_train)
         scores = leaderboard._scores
-        n_train = scores.table_with([scores.method_named(method)], n_train).n_train
-        table = partial(category_table, caption=f"{method} by category{at_n_train(n_train)}")
-        return cls._of_frame(figures, {"method": method, "n_train": n_train}, "categories", table)
+        standings = scores.table_with([scores.method_named(method)], n_train)
+        n_train = standings.n_train
+        table = partial(
+            category_table, caption=f"{method} by category{at_n_train(n_train)}", notes=standings.notes
+        )
+
+        def document() -> dict[str, Any]:
+            categories = figures.to_dicts()
+            for category in categories:
+                interval = (category.pop("recall_interval_low"), category.pop("recall_interval_high"))
+                category["recall_interval"] = None if None in interval else interval
+            heading = {
+                "format": JSON_FORMAT,
+                "method": method,
+                "n_train": n_train,
+                "groups": standings.groups,
+            }
+            return heading | {"categories": categories}
+
+        return cls(document, lambda: figures, lambda: [table(figures)], notes=standings.notes)
 
     @classmethod
     def classsim(cls, similar: ClassSim, top: int | None = None) -> Self:

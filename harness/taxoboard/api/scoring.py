@@ -68,7 +68,7 @@ def evaluation_of(
         rank_by=settings.rank_by,
         invalid=tuple(entries.invalid),
         share=folder.share,
-        public_benchmark=folder.benchmark("public", labelling) if folder.share == "final" else None,
+        benchmark_before_closing=folder.benchmark("public", labelling) if folder.share == "final" else None,
         origin=origin,
     )
     # The finalists are chosen by the board's own measure, whichever ranks them now.

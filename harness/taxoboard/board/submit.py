@@ -153,6 +153,8 @@ def _describe_extent(key: AnswerKey, entered: Answers | Confusions) -> str:
 
 def _accuracy(key: AnswerKey, entered: Answers | Confusions) -> float | None:
     """The accuracy in one experiment, or None where no label is at hand."""
+    entered = key.pool(entered)
+    key = key.as_scored
     if isinstance(entered, Confusions):
         return recalls(entered, tested_rows(entered)).overall
     key = key.repeated(key.runs_of(entered))

@@ -58,6 +58,28 @@ class Experiment:
         """The trial of each row, from 0."""
         return np.repeat(np.arange(self.trials), np.diff(self.starts))
 
+    @cached_property
+    def repeat_of_trial(self) -> Ints | None:
+        """The repeat of each trial, if the trials are folds: they test every item once, then again."""
+        item_count = np.count_nonzero(np.bincount(self.items))
+        repeats = len(self.items) // max(item_count, 1)
+        ends = item_count * np.arange(1, repeats + 1)
+        if repeats in (0, self.trials) or ends[-1] != len(self.items) or not np.isin(ends, self.starts).all():
+            return None
+        if any(np.bincount(rows).max() > 1 for rows in np.split(self.items, repeats)):
+            return None
+        return np.asarray(self.starts[:-1] // item_count)
+
+    @cached_property
+    def is_cross_validation(self) -> bool:
+        """Whether each of several trials trains on all the items that it does not test."""
+        if self.trials == 1 or len(self.items) == 0:
+            return False
+        if not any(map(len, self.train)):  # only the folds are listed
+            return self.repeat_of_trial is not None
+        item_count = np.count_nonzero(np.bincount(np.concatenate([*self.train, *self.val, *self.test])))
+        return all(sum(map(len, self.lists(trial).values())) == item_count for trial in range(self.trials))
+
 
 def split_name(n_train: NTrain, trial: int, trials: int) -> str:
     """A split's name, such as "N_train 5, trial 3", without the parts that a board does not have."""

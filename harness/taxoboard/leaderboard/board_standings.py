@@ -7,8 +7,10 @@ import numpy as np
 
 from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import TIE, Floats
+from taxoboard.core.dataset import Groups
 from taxoboard.core.facts import fact_value
 from taxoboard.core.predictions import Submission
+from taxoboard.errors import count, quote
 from taxoboard.leaderboard.comparison import Comparison, compare_entries
 from taxoboard.leaderboard.entries import Entry, entries_of
 from taxoboard.leaderboard.measures import Measures
@@ -18,9 +20,12 @@ from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import Verdict
 from taxoboard.scoring import classsim, consistency, differences
 from taxoboard.scoring.classsim import Cells
-from taxoboard.scoring.estimate import Estimate, Interval, estimate, interval_method, without_interval
+from taxoboard.scoring.design import Design
+from taxoboard.scoring.estimate import Estimate, estimate, interval_method, without_interval
+from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.pairs import PairTests, compare_all
 from taxoboard.scoring.probabilities import reliability
+from taxoboard.scoring.variance import LEAST_FREEDOM
 
 CATEGORIES_LISTED = 10
 BARRED = {"late": "it came late", "not picked": "its team has picked another"}
@@ -39,9 +44,11 @@ class BoardStandings(Standings):
         notes: Sequence[str] = (),
         public: Standings | None = None,
     ) -> None:
-        """`public` is a closed challenge's standings on its public share."""
-        super().__init__(key.experiment.n_train, measures, rank_by, notes)
-        self.key = key
+        """`notes` are about the key's slice. `public` is a closed challenge's public standings."""
+        super().__init__(key.experiment.n_train, measures, rank_by)
+        self.key = key.as_scored
+        self._listed_key = key
+        self._slice_notes = notes
         self.categories = key.benchmark.categories
         self._submissions = submissions
         self._public = public
@@ -49,22 +56,50 @@ class BoardStandings(Standings):
         self._estimates: dict[tuple[str, str], Estimate | None] = {}
 
     @cached_property
-    def entry(self) -> dict[str, Entry]:
+    def entry_of(self) -> dict[str, Entry]:
         """Each method's entry."""
-        return {entry.name: entry for entry in entries_of(self._submissions, self.key)}
+        return {entry.name: entry for entry in entries_of(self._submissions, self._listed_key)}
 
     @property
     def entries(self) -> list[Entry]:
         """The entries in the order of `names`."""
-        return [self.entry[method] for method in self.names]
+        return [self.entry_of[method] for method in self.names]
 
     @property
     def entrants(self) -> list[str]:
-        return sorted(self.entry, key=lambda method: not self.entry[method].is_rival)
+        return sorted(self.entry_of, key=lambda method: not self.entry_of[method].is_rival)
+
+    @property
+    def _design(self) -> Design:
+        """The design as the ranking measure weighs it."""
+        return self.key.design(self.measure.weighting)
+
+    @cached_property
+    def groups(self) -> int | None:
+        return self._design.groups
+
+    @cached_property
+    def notes(self) -> list[str]:
+        notes = list(self._slice_notes)
+        groups = self.key.benchmark.dataset.groups
+        if groups is not None and self.groups is not None:
+            notes.append(groups_note(groups, self.groups))
+        if self.key.is_pooled:
+            notes.append(
+                "Some folds lack a category, so each repeat's folds are pooled and scored as one trial."
+            )
+        if not self.key.tested.all() and any(
+            entry.counts and entry.counts.answers_untested for entry in self.entries
+        ):
+            notes.append(
+                "Some answers name a category that is not tested. Macro F1 and macro precision leave it out, "
+                "where scikit-learn counts it as 0."
+            )
+        return notes
 
     def score(self, method: str, key: str) -> float | None:
         if (method, key) not in self._scores:
-            measurement = self.measures[key].measure(self.entry[method])
+            measurement = self.measures[key].of(self.entry_of[method])
             self._scores[method, key] = None if measurement is None else measurement.value
         return self._scores[method, key]
 
@@ -75,18 +110,18 @@ class BoardStandings(Standings):
 
     def _estimate(self, method: str, key: str) -> Estimate | None:
         measure = self.measures[key]
-        measurement = measure.measure(self.entry[method])
+        measurement = measure.of(self.entry_of[method])
         if measurement is None:
             return None
         if not measure.has_interval:
             return without_interval(measurement)
-        return estimate(measurement, self.key.design, self.bounds(key))
+        return estimate(measurement, self.key.design(measure.weighting), self.bounds(key))
 
     def bounds(self, key: str) -> Interval:
         return self.measures[key].bounds_on(self.key.benchmark)
 
     def unranked_reason(self, method: str) -> str | None:
-        entry = self.entry[method]
+        entry = self.entry_of[method]
         if entry.submission.barred:
             return BARRED[entry.submission.barred]
         if not entry.complete:
@@ -100,14 +135,24 @@ class BoardStandings(Standings):
 
     @cached_property
     def tests(self) -> PairTests:
-        measurements = [self.measure.measure(self.entry[method]) for method in self.ranks]
-        return compare_all(list(filter(None, measurements)), self.key.design)
+        measurements = [self.measure.of(self.entry_of[method]) for method in self.ranks]
+        return compare_all(list(filter(None, measurements)), self._design, self.span)
+
+    def untested_reason(self, a: str, b: str) -> str:
+        design = self._design
+        has_answers = self.entry_of[a].answers is not None and self.entry_of[b].answers is not None
+        if not has_answers and (design.group is None or design.freedom >= LEAST_FREEDOM):
+            return "that needs answers by item, or a matrix for every trial with known test counts"
+        if self.measure.has_interval and design.freedom < LEAST_FREEDOM:
+            unit = "item, the only one of its category" if design.group is None else "group"
+            return f"too much of it rests on one {unit}"
+        return f"{self.measure.name} has no standard error"
 
     def verdict(self, a: str, b: str) -> Verdict:
-        first = self.entry[a]
-        second = self.entry[b]
+        first = self.entry_of[a]
+        second = self.entry_of[b]
         has_answers = first.answers is not None and second.answers is not None
-        test = interval_method(self.key.design, has_answers=has_answers, runs=max(first.runs, second.runs))
+        test = interval_method(self._design, has_answers=has_answers, runs=max(first.runs, second.runs))
         difference, common_categories = self.difference(a, b)
         return Verdict(
             **self._test_fields(a, b, test),
@@ -125,19 +170,19 @@ class BoardStandings(Standings):
         score_b = self.score(b, self.rank_by)
         if score_a is None or score_b is None:
             return None, None
-        if self.entry[a].complete and self.entry[b].complete:
+        if self.entry_of[a].complete and self.entry_of[b].complete:
             return score_a - score_b, None
-        first = self.measure.measure(self.entry[a])
-        second = self.measure.measure(self.entry[b])
+        first = self.measure.of(self.entry_of[a])
+        second = self.measure.of(self.entry_of[b])
         if first and first.means and second and second.means:
             return differences.lead_on_common(first.means, second.means)
         return None, None
 
     def compare(self, a: str, b: str, depth: int) -> Comparison:
-        return compare_entries(self.entry[a], self.entry[b], self.verdict(a, b), self.key, depth)
+        return compare_entries(self.entry_of[a], self.entry_of[b], self.verdict(a, b), self.key, depth)
 
     def result(self, method: str) -> Result:
-        entry = self.entry[method]
+        entry = self.entry_of[method]
         contribution = entry.contribution
         confidence = entry.confidence
         return Result(
@@ -182,3 +227,12 @@ def _trial_accuracies(entry: Entry) -> tuple[float, ...]:
     if entry.runs > 1:
         return (entry.recalls.overall,)
     return tuple(entry.recalls.by_trial.tolist())
+
+
+def groups_note(groups: Groups, number: int) -> str:
+    """How many groups the intervals rest on, and how to decline those that were not asked for."""
+    source = "" if groups.column is None else f" of the column {quote(groups.column)}"
+    note = f"Intervals and tests rest on {count(number, 'group')}{source}, and not on single items."
+    if groups.is_declared:
+        return note
+    return f"{note} The groups were found in the labels; `--groups none` declines them."

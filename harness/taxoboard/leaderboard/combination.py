@@ -61,7 +61,11 @@ class Combination:
             invalid=self._invalid(),
             share=self._share(),
             where=model.where,
-            notes=[f"{name}: {note}" for name, board in self.boards.items() for note in board.scores.notes],
+            general_notes=[
+                f"{name}: {note}"
+                for name, board in self.boards.items()
+                for note in board.scores.general_notes
+            ],
         )
 
     def ask_each(self, question: Callable[[Evaluation], Answer]) -> dict[str, Answer]:

@@ -13,7 +13,7 @@ from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.verdicts import SuiteVerdict, Verdict
 from taxoboard.scoring import differences
 from taxoboard.scoring.differences import BranchTests, Recalls
-from taxoboard.scoring.estimate import Interval, interval_around
+from taxoboard.scoring.intervals import Interval, lead_interval
 from taxoboard.scoring.significance import SIGNIFICANCE
 
 
@@ -90,7 +90,7 @@ def compare_entries(a: Entry, b: Entry, verdict: Verdict, key: AnswerKey, depth:
     categories = key.benchmark.categories
 
     def test(branch_of_category: Ints) -> BranchTests:
-        return differences.compare_branches(recalls_a, recalls_b, key.design.by_branch(branch_of_category))
+        return differences.compare_branches(recalls_a, recalls_b, key.design().by_branch(branch_of_category))
 
     tests = test(np.arange(len(categories)))
     by_category = [
@@ -140,7 +140,7 @@ def _figures(tests: BranchTests, place: int) -> dict[str, Any]:
     q_value = known(tests.q_value)
     interval = None
     if difference is not None and half_width is not None:
-        interval = interval_around(difference, half_width, (-1.0, 1.0))
+        interval = lead_interval(difference, half_width, span=1.0)
     return {
         "error_a": None if accuracy_a is None else 1 - accuracy_a,
         "error_b": None if accuracy_b is None else 1 - accuracy_b,

@@ -14,6 +14,7 @@ from taxoboard.core.predictions import Answers, Confusions, Submission
 from taxoboard.scoring import classsim, originality, performance, similarity
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.counts import Counts
+from taxoboard.scoring.differences import Recalls
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.performance import Means
 from taxoboard.scoring.probabilities import aurocs
@@ -49,10 +50,12 @@ class Entry:
     """A submission's predictions for one experiment, held against its answer key."""
 
     def __init__(self, submission: Submission, key: AnswerKey) -> None:
-        predictions = submission.predictions[key.experiment.n_train]
+        predictions = key.pool(submission.predictions[key.experiment.n_train])
+        key = key.as_scored
         self.name = submission.name
         self.submission = submission
         self.runs = key.runs_of(predictions)
+        self._single_key = key
         self.key = key.repeated(self.runs)
         """The answer key, repeated once for each run."""
         self.predictions = self.key.select(predictions) if isinstance(predictions, Answers) else predictions
@@ -161,12 +164,12 @@ class Entry:
         *,
         basis: Array | None = None,
         means: Means | None = None,
-        share: float = 1.0,
+        coarseness: float = 1.0,
     ) -> Measurement:
         """A score for each of its trials or runs. Confusion matrices have no rows, and so no outcomes."""
         if self.answers is None:
             outcomes = None
-        return Measurement(scores, self.runs, outcomes, basis, means, share)
+        return Measurement(scores, self.runs, outcomes, basis, means, coarseness)
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""
@@ -184,6 +187,8 @@ class Entry:
         unknown = np.full(len(categories), np.nan)
         support = unknown if self.key.counts is None else self.key.counts.mean(axis=0)
         is_whole = np.array_equal(support, support.round())
+        design = self._single_key.design().by_branch(np.arange(len(categories)))
+        low, high = Recalls(self.recalls, self.runs, self.right).intervals(design)
         return pl.DataFrame(
             {
                 "category": categories.ids,
@@ -192,6 +197,8 @@ class Entry:
                 "recall": self.recalls.by_category,
                 "f1": self.counts.f1.by_category if self.counts else unknown,
                 "support": support.astype(np.int64) if is_whole else support,
+                "recall_interval_low": low,
+                "recall_interval_high": high,
             }
         ).fill_nan(None)
 

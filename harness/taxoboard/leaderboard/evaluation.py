@@ -37,10 +37,10 @@ class Evaluation:
     invalid: tuple[Invalid, ...] = ()
     share: Share | None = None
     """The share of the hidden items that the benchmark holds."""
-    public_benchmark: Benchmark | None = None
+    benchmark_before_closing: Benchmark | None = None
     """The public share of a closed challenge."""
     passed_over: Collection[str] = ()
-    """The entries of a closed challenge whose teams count with others."""
+    """The methods that are not ranked after closing, since their teams' places went to other entries."""
     origin: Origin | None = None
     whole: "Evaluation | None" = None
     """The evaluation that this one is a slice of."""
@@ -80,7 +80,7 @@ class Evaluation:
             invalid=self.invalid,
             share=self.share,
             where=self.where,
-            notes=list(dict.fromkeys(note for own in notes.values() for note in own)),
+            general_notes=list(dict.fromkeys(note for own in notes.values() for note in own)),
         )
 
     def _entered(self, n_train: NTrain) -> list[Submission]:
@@ -109,10 +109,14 @@ class Evaluation:
     @cached_property
     def public(self) -> "Evaluation | None":
         """A closed challenge as it stood while it was open: on the public share, with every entry."""
-        if self.public_benchmark is None:
+        if self.benchmark_before_closing is None:
             return None
         return replace(
-            self, benchmark=self.public_benchmark, share="public", public_benchmark=None, passed_over=()
+            self,
+            benchmark=self.benchmark_before_closing,
+            share="public",
+            benchmark_before_closing=None,
+            passed_over=(),
         )
 
     def slice_values(self, column: str) -> list[str]:
@@ -124,7 +128,9 @@ class Evaluation:
         return replace(
             self,
             benchmark=self.benchmark.select(items),
-            public_benchmark=self.public_benchmark.select(items) if self.public_benchmark else None,
+            benchmark_before_closing=self.benchmark_before_closing.select(items)
+            if self.benchmark_before_closing
+            else None,
             whole=self.whole or self,
             where={**self.where, column: [str(value) for value in values]},
         )

@@ -47,7 +47,7 @@ def scores_of(predictions: Predictions, benchmark: Benchmark, measure: Measure) 
     scores = {}
     for n_train in predictions:
         entry = Entry(Submission("", predictions), benchmark.keys[n_train])
-        measurement = measure.measure(entry) if entry.complete else None
+        measurement = measure.of(entry) if entry.complete else None
         if measurement is not None:
             scores[n_train] = measurement.value
     return scores
@@ -122,7 +122,7 @@ def team_standings(evaluation: Evaluation, n_train: NTrain) -> pl.DataFrame:
     if standings is not None:
         best_entries: dict[str, str] = {}
         for method in standings.ranks:
-            if team := standings.entry[method].submission.team:
+            if team := standings.entry_of[method].submission.team:
                 best_entries.setdefault(team, method)
         ranks = ranks_of({team: -standings.ranks[method] for team, method in best_entries.items()})
         for team, method in best_entries.items():

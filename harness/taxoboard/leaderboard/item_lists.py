@@ -133,7 +133,7 @@ def list_items(
     wrong = [board.method_named(name) for name in options.wrong]
     standings = board.table_with([*counted, *right, *wrong], options.n_train)
     for method in [*counted, *right, *wrong]:
-        if standings.entry[method].answers is None:
+        if standings.entry_of[method].answers is None:
             raise TaxoboardError(f"{quote(method)} is a confusion matrix, which has no answers by item.")
     entries = [
         entry for entry in standings.entries if entry.answers and (entry.name in counted or not counted)
@@ -150,9 +150,9 @@ def list_items(
             scores.votes[:, [standings.categories.find(name) for name in options.predicted]].sum(axis=1) > 0
         )
     for method in right:
-        kept &= scores.is_right(standings.entry[method])
+        kept &= scores.is_right(standings.entry_of[method])
     for method in wrong:
-        kept &= ~scores.is_right(standings.entry[method])
+        kept &= ~scores.is_right(standings.entry_of[method])
     for column, values in where.items():
         kept &= standings.key.benchmark.in_slice(column, values)[scores.items]
 

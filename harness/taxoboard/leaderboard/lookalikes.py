@@ -179,7 +179,7 @@ def confusion_matrices(standings: BoardStandings, method: str | None) -> dict[Cl
     """The mean matrix of a method, or of all, for each kind of ClassSim. The last is as submitted."""
     if method is None:
         return {"multi-class": standings.mean_matrix()}
-    entry = standings.entry[method]
+    entry = standings.entry_of[method]
     matrices: dict[ClassSimKind, Cells] = {"multi-class": entry.mean_matrix()}
     if votes := entry.vote_matrix():
         matrices["one-vs-rest"] = votes
@@ -195,7 +195,7 @@ def classsim_of(
     parametric: Neighbours | None = None,
 ) -> ClassSim:
     """The ClassSim of one of the `confusion_matrices` of a method, or of the mean of all."""
-    tested = standings.key.ever_tested if method is None else standings.entry[method].tested.any(axis=0)
+    tested = standings.key.ever_tested if method is None else standings.entry_of[method].tested.any(axis=0)
     return ClassSim(
         method=method,
         n_train=standings.n_train,

@@ -10,7 +10,9 @@ from taxoboard.benchmark import Benchmark
 from taxoboard.core.formatting import ABSENT, fixed, points
 from taxoboard.errors import TaxoboardError, quote
 from taxoboard.leaderboard.entries import Entry
-from taxoboard.scoring.estimate import Interval, Measurement
+from taxoboard.scoring.design import Weighting
+from taxoboard.scoring.estimate import Measurement
+from taxoboard.scoring.intervals import Interval
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Measure:
     better: Literal["higher", "lower"] | None = "higher"
     bounds: Interval | Callable[[Benchmark], Interval] = (0.0, 1.0)
     """The lowest and highest score, which may depend on the benchmark."""
+    weighting: Weighting = Weighting()
+    """How it weighs the items, which its intervals and tests allow for."""
     can_rank: bool = True
     has_interval: bool = True
     """False where noise biases the score, so that an interval around it would miss the truth."""
@@ -40,7 +44,7 @@ class Measure:
     lead_unit: str | None = None
     """What follows the number of a lead, if not its name."""
 
-    def measure(self, entry: Entry) -> Measurement | None:
+    def of(self, entry: Entry) -> Measurement | None:
         """What the function finds of an entry. A plain number has no spread, and so gets no interval."""
         score = self.function(entry)
         if score is None or isinstance(score, Measurement):
@@ -66,7 +70,7 @@ class Measure:
         return self.column or self.title
 
     @property
-    def unit(self) -> str:
+    def lead_suffix(self) -> str:
         """What follows the number of a lead, as in "3.20 points of macro F1"."""
         if self.lead_unit is not None:
             return self.lead_unit

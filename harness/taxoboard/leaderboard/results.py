@@ -5,7 +5,8 @@ from typing import Any
 
 from taxoboard.core.facts import Fact
 from taxoboard.leaderboard.entries import SELF_SCORED, EntryKind, marks_of
-from taxoboard.scoring.estimate import Interval, IntervalMethod
+from taxoboard.scoring.estimate import IntervalMethod
+from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.probabilities import ReliabilityBin
 from taxoboard.scoring.similarity import MistakeShares
 
@@ -62,6 +63,8 @@ class Result:
     error_histogram: tuple[int, ...] = field(default=(), repr=False)
     originality_categories: tuple[CategoryShare, ...] = field(default=(), repr=False)
     credit_categories: tuple[CategoryShare, ...] = field(default=(), repr=False)
+    groups: int | None = field(default=None, repr=False)
+    """How many groups its intervals rest on, where items belong together."""
 
     def __getattr__(self, key: str) -> float | None:
         # While it is being unpickled, it has no `scores` yet.

@@ -25,6 +25,9 @@ class ScoreTable(Protocol):
     def notes(self) -> Sequence[str]: ...
 
     @property
+    def groups(self) -> int | None: ...
+
+    @property
     def names(self) -> Sequence[str]: ...
 
     @property
@@ -51,8 +54,14 @@ class Scores(Generic[Table]):
     share: Share | None
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The slice that is scored: the wanted values of each column."""
-    notes: Sequence[str] = ()
-    """What a reader should know, of any experiment."""
+    general_notes: Sequence[str] = ()
+    """What a reader should know that no table may say, such as why an experiment has none."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader should know, of any experiment."""
+        of_tables = [note for table in self.tables for note in table.notes]
+        return list(dict.fromkeys([*self.general_notes, *of_tables]))
 
     @property
     def measure(self) -> Measure:
@@ -115,7 +124,9 @@ class Scores(Generic[Table]):
             "title": self.title,
             "share": self.share,
             "rank_by": self.rank_by,
+            "groups": self.tables[-1].groups if self.tables else None,
+            "notes": self.notes,
         }
         if self.where:
-            heading |= {"where": self.where, "notes": list(self.notes)}
+            heading["where"] = self.where
         return heading

@@ -10,7 +10,9 @@ from taxoboard.core.arrays import TIE, TOP, Array, Floats
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.measures import Measure, Measures
 from taxoboard.scoring import consistency, performance, probabilities
-from taxoboard.scoring.estimate import Interval, Measurement
+from taxoboard.scoring.design import Weighting
+from taxoboard.scoring.estimate import Measurement
+from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.truth import Truth
 
 COUNTS = "answers for items, or a matrix for each trial with known test counts"
@@ -45,7 +47,12 @@ def macro_precision(entry: Entry) -> Measurement | None:
         return None
     answers = entry.confusions.predicted
     scores = counts.precision.by_trial
-    return entry.measurement(scores, lambda: counts.precision_outcomes(entry.truth, answers), basis=answers)
+    return entry.measurement(
+        scores,
+        lambda: counts.precision_outcomes(entry.truth, answers),
+        basis=answers,
+        coarseness=counts.precision_coarseness,
+    )
 
 
 def macro_f1(entry: Entry) -> Measurement | None:
@@ -62,7 +69,12 @@ def mcc(entry: Entry) -> Measurement | None:
     if counts is None:
         return None
     answers = entry.confusions.predicted
-    return entry.measurement(counts.mcc, lambda: counts.mcc_outcomes(entry.truth, answers), basis=answers)
+    return entry.measurement(
+        counts.mcc,
+        lambda: counts.mcc_outcomes(entry.truth, answers),
+        basis=answers,
+        coarseness=counts.mcc_coarseness,
+    )
 
 
 def ece(entry: Entry) -> Measurement | None:
@@ -113,7 +125,7 @@ def mistake_severity(entry: Entry) -> Measurement | None:
     # A trial may have no mistake, and so no ratio of its own. Its first-order effect stands in.
     scores = severity + effect(1 - entry.similarities.by_trial, 1 - entry.recalls.by_trial)
     return entry.measurement(
-        scores, lambda: effect(entry.costs(), ~np.asarray(entry.right)), share=error_rate
+        scores, lambda: effect(entry.costs(), ~np.asarray(entry.right)), coarseness=1 / error_rate
     )
 
 
@@ -155,6 +167,7 @@ MEASURES: Measures = {
         title="Item accuracy",
         meaning="Plain accuracy: the share of all items that it gets right, so large categories weigh more.",
         needs="a board that lists its items",
+        weighting=Weighting("items", follows_sizes=True),
     ),
     "top5": Measure(
         top5,
@@ -168,6 +181,7 @@ MEASURES: Measures = {
         title="Macro precision",
         meaning="The share of the answers naming a category that are right, averaged over categories.",
         needs=COUNTS,
+        weighting=Weighting(follows_sizes=True),
         can_rank=False,
     ),
     "macro_f1": Measure(
@@ -175,6 +189,7 @@ MEASURES: Measures = {
         title="Macro F1",
         meaning="The harmonic mean of a category’s precision and recall, averaged over categories.",
         needs=COUNTS,
+        weighting=Weighting(follows_sizes=True),
         column="Macro F1",
     ),
     "mcc": Measure(
@@ -182,6 +197,7 @@ MEASURES: Measures = {
         title="MCC",
         meaning="Matthews’ correlation of the answers with the truth: 1 is perfect, and 0 is chance.",
         needs=COUNTS,
+        weighting=Weighting("agreement", follows_sizes=True),
         bounds=(-1.0, 1.0),
         percent=False,
         places=4,
@@ -201,6 +217,7 @@ MEASURES: Measures = {
         title="Log loss",
         meaning="The mean over items of minus the logarithm of the probability that it gives the truth.",
         needs=PROBABILITIES,
+        weighting=Weighting("items", follows_sizes=True, of_probabilities=True),
         better="lower",
         bounds=(0.0, np.inf),
         percent=False,
@@ -211,6 +228,7 @@ MEASURES: Measures = {
         title="Brier score",
         meaning="The mean over items of the squared distance of its probabilities from the truth.",
         needs=PROBABILITIES,
+        weighting=Weighting("items", follows_sizes=True, of_probabilities=True),
         better="lower",
         bounds=(0.0, 2.0),
         percent=False,
@@ -222,6 +240,7 @@ MEASURES: Measures = {
         meaning="How often a category’s item gets more of its probability than another, averaged over "
         "categories.",
         needs=PROBABILITIES,
+        weighting=Weighting(of_probabilities=True),
         percent=False,
         places=4,
     ),

@@ -14,19 +14,18 @@ from taxoboard.leaderboard.measures import Measure, Measures
 from taxoboard.leaderboard.ranks import ranks_of
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.verdicts import Verdict
-from taxoboard.scoring.estimate import Estimate, Interval, IntervalMethod, interval_around
+from taxoboard.scoring.estimate import Estimate, IntervalMethod
+from taxoboard.scoring.intervals import Interval, lead_interval
 from taxoboard.scoring.pairs import PairTests
 
 
 class Standings(ABC):
     """The table of one experiment. Methods go by their names, and a cell is found when it is first wanted."""
 
-    def __init__(self, n_train: NTrain, measures: Measures, rank_by: str, notes: Sequence[str]) -> None:
+    def __init__(self, n_train: NTrain, measures: Measures, rank_by: str) -> None:
         self.n_train = n_train
         self.measures = measures
         self.rank_by = rank_by
-        self.notes = notes
-        """What a reader should know before trusting the table."""
 
     @property
     def measure(self) -> Measure:
@@ -37,6 +36,16 @@ class Standings(ABC):
     @abstractmethod
     def entrants(self) -> list[str]:
         """Every method, in the order that equal and unranked ones are to keep."""
+
+    @property
+    @abstractmethod
+    def notes(self) -> Sequence[str]:
+        """What a reader should know before trusting the table."""
+
+    @property
+    @abstractmethod
+    def groups(self) -> int | None:
+        """How many groups the intervals rest on, where items belong together."""
 
     @abstractmethod
     def score(self, method: str, key: str) -> float | None:
@@ -60,6 +69,10 @@ class Standings(ABC):
         """The paired tests of the ranked methods, in order of rank."""
 
     @abstractmethod
+    def untested_reason(self, a: str, b: str) -> str:
+        """Why two ranked methods have no test, given that they have none."""
+
+    @abstractmethod
     def verdict(self, a: str, b: str) -> Verdict:
         """The paired test of A minus B on the ranking measure."""
 
@@ -70,6 +83,12 @@ class Standings(ABC):
     @abstractmethod
     def result(self, method: str) -> Result:
         """A method's row."""
+
+    @cached_property
+    def span(self) -> float:
+        """The largest possible lead on the ranking measure."""
+        lowest, highest = self.bounds(self.rank_by)
+        return highest - lowest
 
     @cached_property
     def ranks(self) -> dict[str, int]:
@@ -103,6 +122,7 @@ class Standings(ABC):
             "rank": self.ranks.get(method),
             "rank_by": self.rank_by,
             "unranked_reason": self.unranked_reason(method),
+            "groups": self.groups,
             "scores": {key: self.score(method, key) for key in self.measures},
         }
         accuracy = self.estimate(method, "accuracy")
@@ -120,18 +140,23 @@ class Standings(ABC):
 
     def _test_fields(self, a: str, b: str, test: IntervalMethod) -> dict[str, Any]:
         """The fields of a verdict that are views of the table. Only two ranked methods can have a test."""
-        fields = {"a": a, "b": b, "n_train": self.n_train, "rank_by": self.rank_by, "measure": self.measure}
-        pair = (self.places[a], self.places[b])
-        if a not in self.ranks or b not in self.ranks or not self.tests.is_tested(*pair):
-            return fields
-        lowest, highest = self.bounds(self.rank_by)
-        possible_leads = (lowest - highest, highest - lowest)
+        fields = {
+            "a": a,
+            "b": b,
+            "n_train": self.n_train,
+            "rank_by": self.rank_by,
+            "measure": self.measure,
+            "groups": self.groups,
+        }
+        if a not in self.ranks or b not in self.ranks:
+            return fields | {"untested_reason": "that needs two ranked entries"}
         tests = self.tests
+        pair = (self.places[a], self.places[b])
+        if not tests.is_tested(*pair):
+            return fields | {"untested_reason": self.untested_reason(a, b)}
         return fields | {
             "standard_error": tests.error.value.item(pair),
-            "interval": interval_around(
-                tests.difference.item(pair), tests.half_width.item(pair), possible_leads
-            ),
+            "interval": lead_interval(tests.difference.item(pair), tests.half_width.item(pair), self.span),
             "p_value": tests.p_value.item(pair),
             "p_holm": tests.p_holm.item(pair),
             "test": test,

@@ -19,7 +19,8 @@ from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import SuiteVerdict
 from taxoboard.scoring import differences, suites
-from taxoboard.scoring.estimate import Estimate, Interval
+from taxoboard.scoring.estimate import Estimate
+from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.pairs import PairTests
 
 
@@ -37,21 +38,35 @@ class SuiteStandings(Standings):
         notes: Sequence[str] = (),
     ) -> None:
         """`boards` has None for a board that nobody entered at this N_train."""
-        super().__init__(n_train, measures, rank_by, notes)
+        super().__init__(n_train, measures, rank_by)
+        self._own_notes = notes
         self.board_names = list(boards)
         self.boards = {name: board for name, board in boards.items() if board is not None}
         self.related = related
 
     @property
     def entrants(self) -> list[str]:
-        return sorted({method for board in self.boards.values() for method in board.entry})
+        return sorted({method for board in self.boards.values() for method in board.entry_of})
+
+    @property
+    def notes(self) -> list[str]:
+        of_boards = [f"{name}: {note}" for name, board in self.boards.items() for note in board.notes]
+        return list(dict.fromkeys([*self._own_notes, *of_boards]))
+
+    @cached_property
+    def groups(self) -> int | None:
+        """The groups of the boards that have any. Related boards may all have the same ones."""
+        numbers = [board.groups for board in self.boards.values() if board.groups is not None]
+        if not numbers:
+            return None
+        return max(numbers) if self.related else sum(numbers)
 
     def _entered(self, *methods: str) -> dict[str, BoardStandings]:
         """The boards that all the methods entered."""
         return {
             name: board
             for name, board in self.boards.items()
-            if all(method in board.entry for method in methods)
+            if all(method in board.entry_of for method in methods)
         }
 
     def _missing_boards(self, method: str) -> list[str]:
@@ -99,6 +114,10 @@ class SuiteStandings(Standings):
             ranks.append(shared_ranks((self.measure.sign * scores).tolist()))
         return dict(zip(self.ranks, np.mean(ranks, axis=0).tolist(), strict=True))
 
+    def untested_reason(self, a: str, b: str) -> str:
+        reasons = {name: board.verdict(a, b).untested_reason for name, board in self.boards.items()}
+        return next(f"on {quote(name)}, {reason}" for name, reason in reasons.items() if reason)
+
     def verdict(self, a: str, b: str) -> SuiteVerdict:
         by_board = [board.difference(a, b)[0] for board in self._entered(a, b).values()]
         known = np.array([difference for difference in by_board if difference is not None])
@@ -123,7 +142,9 @@ class SuiteStandings(Standings):
         boards = self._entered(a, b)
         tally = np.zeros(3, dtype=int)
         for board in boards.values():
-            tally += differences.tally(board.entry[a].recalls.by_category, board.entry[b].recalls.by_category)
+            tally += differences.tally(
+                board.entry_of[a].recalls.by_category, board.entry_of[b].recalls.by_category
+            )
         a_better, b_better, tied = tally.tolist()
         return SuiteComparison(
             **vars(self.verdict(a, b)),
@@ -135,7 +156,7 @@ class SuiteStandings(Standings):
 
     def result(self, method: str) -> SuiteResult:
         boards = self._entered(method).values()
-        entries = [board.entry[method] for board in boards]
+        entries = [board.entry_of[method] for board in boards]
         submissions = [entry.submission for entry in entries]
         missing = self._missing_boards(method)
         # Where the boards disagree on a fact, the first is right.
@@ -144,7 +165,7 @@ class SuiteStandings(Standings):
             **self._table_fields(method),
             trials=min(board.key.experiment.trials for board in boards),
             runs=min(entry.runs for entry in entries),
-            kind=max((entry.kind for entry in entries), key=lambda kind: kind in SELF_SCORED),
+            kind=next((entry.kind for entry in entries if entry.kind in SELF_SCORED), entries[0].kind),
             complete=not missing and all(entry.complete for entry in entries),
             team=next((submission.team for submission in submissions if submission.team), ""),
             facts={key: fact_value(text) for key, text in facts.items()},

@@ -7,7 +7,8 @@ from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import p_text
 from taxoboard.errors import count
 from taxoboard.leaderboard.measures import Measure
-from taxoboard.scoring.estimate import Interval, IntervalMethod
+from taxoboard.scoring.estimate import IntervalMethod
+from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.significance import SIGNIFICANCE
 
 Outcome = Literal["real", "uncorrected", "chance", "tie", "untested", "apart", "unmeasured"]
@@ -18,9 +19,7 @@ SENTENCES: dict[Outcome, str] = {
     "but among so many pairs that could be chance (corrected p {p_holm}).",
     "chance": "{leader} is {lead} ahead of {other}, which could be chance (p {p}).",
     "tie": "{leader} and {other} have the same {measure}.",
-    "untested": "{leader} is {lead} ahead of {other}, "
-    "but the lead cannot be tested: that needs two ranked entries, "
-    "each with answers by item or a matrix for every trial.",
+    "untested": "{leader} is {lead} ahead of {other}, but the lead cannot be tested: {reason}.",
     "apart": "{leader} and {other} cannot be compared, since they answered no category in common.",
     "unmeasured": "{leader} and {other} cannot be compared by {measure}, which needs {needs}.",
 }
@@ -29,7 +28,6 @@ INTERVAL_METHODS: dict[str, str] = {
     "runs-and-items": "the spread of runs and of items",
     "items": "the spread of items",
     "nadeau-bengio": "Nadeau and Bengio's correction",
-    "wilson": "Wilson's formula",
     "boards": "those of the boards, taken as independent",
     "related-boards": "those of the boards, allowing for any correlation",
 }
@@ -57,6 +55,10 @@ class Verdict:
     marks_b: tuple[str, ...]
     common_categories: int | None = None
     """If either is incomplete, how many categories both answered. The difference is on those alone."""
+    groups: int | None = None
+    """How many groups the test rests on, where items belong together."""
+    untested_reason: str | None = None
+    """Why there is no test, if there is none."""
     measure: Measure = field(repr=False, compare=False)
     """The measure whose key is `rank_by`."""
 
@@ -77,15 +79,18 @@ class Verdict:
     def verdict(self) -> str:
         """The verdict in a sentence."""
         lead = self.measure.sign * (self.difference or 0.0)
-        leader, other = (self.a, self.b) if lead >= -TIE else (self.b, self.a)
+        leader, other = (self.a, self.b) if lead > 0 else (self.b, self.a)
+        if abs(lead) <= TIE:  # so that the sentence is the same whichever is A
+            leader, other = sorted((self.a, self.b))
         sentence = SENTENCES[self.outcome].format(
             leader=leader,
             other=other,
-            lead=f"{self.measure.number(abs(lead))} {self.measure.unit}",
+            lead=f"{self.measure.number(abs(lead))} {self.measure.lead_suffix}",
             p=p_text(self.p_value),
             p_holm=p_text(self.p_holm),
             measure=self.measure.name,
             needs=self.measure.needs,
+            reason=self.untested_reason,
         )
         if self.test == "runs-and-items" and 1 in (self.runs_a, self.runs_b):
             single = self.a if self.runs_a == 1 else self.b

@@ -45,10 +45,11 @@ class Cells:
         return Cells(self.categories, self.row[chosen], self.column[chosen], self.value[chosen])
 
     def at(self, row: Ints, column: Ints) -> Floats:
-        """The values of any cells, zero or not."""
-        if len(row) == 0:
-            return np.zeros(0)
-        return np.asarray(self.to_sparse()[row, column + 1])
+        """The values of any cells, zero or not. The arrays broadcast."""
+        row, column = np.broadcast_arrays(row, column)
+        if row.size == 0:
+            return np.zeros(row.shape)
+        return np.reshape(self.to_sparse()[row.ravel(), column.ravel() + 1], row.shape)
 
 
 def mean_matrix(confusions: Confusions, tested: Bools) -> Cells:

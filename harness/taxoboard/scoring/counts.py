@@ -1,7 +1,7 @@
 """Measures of the confusion matrices as counts: precision, F1 and Matthews' correlation.
 
 Each has its *outcomes*: for each row, its first-order effect on the measure, on the scale on which
-accuracy's is 1 or 0. Terms that are the same throughout a true category are left out.
+accuracy's is 1 or 0.
 """
 
 from dataclasses import dataclass
@@ -55,8 +55,9 @@ class Counts:
     def f1_outcomes(self, truth: Truth, answers: Ints) -> Floats:
         sizes = self.true + self._named
         gain = _ratio(2 * (answers == truth.category), sizes[truth.trial, truth.category])
-        loss = _with_none(_ratio(self.f1.table, sizes))[truth.trial, answers]
-        return (gain - loss) / truth.rate
+        # An item enlarges both its true category and the one that it is taken for.
+        dilution = _with_none(_ratio(self.f1.table, sizes))
+        return (gain - dilution[truth.trial, truth.category] - dilution[truth.trial, answers]) / truth.rate
 
     @property
     def mcc(self) -> Floats:
@@ -66,12 +67,40 @@ class Counts:
 
     def mcc_outcomes(self, truth: Truth, answers: Ints) -> Floats:
         trial = truth.trial
-        agreement = (answers == truth.category) * self._items[trial] - _with_none(self.true)[trial, answers]
-        on_agreement = _ratio(agreement, self._mcc_divisor[trial])
-        on_divisor = (
-            _ratio(self.mcc, self._unlike_pairs(self.predicted))[trial] * self.predicted[trial, answers]
+        items = self._items[trial]
+        on_agreement = (
+            (answers == truth.category) * items
+            + self.right.sum(axis=1)[trial]
+            - _with_none(self.true)[trial, answers]
+            - self.predicted[trial, truth.category]
         )
-        return (on_agreement + on_divisor) / (truth.weight * truth.trials)
+        on_truths = _ratio(items - self.true[trial, truth.category], self._unlike_pairs(self.true)[trial])
+        on_answers = _ratio(items - self.predicted[trial, answers], self._unlike_pairs(self.predicted)[trial])
+        effect = _ratio(on_agreement, self._mcc_divisor[trial]) - self.mcc[trial] * (on_truths + on_answers)
+        return np.asarray(effect / (truth.weight * truth.trials))
+
+    @property
+    def mcc_coarseness(self) -> float:
+        """How much further than usual one item can move MCC, where a rare category is seldom answered rightly."""
+        one_unlike_item = 2 * self._items
+        truths = self._unlike_pairs(self.true) + one_unlike_item
+        answers = self._unlike_pairs(self.predicted) + one_unlike_item
+        # Taking an item from the largest category to the smallest also lowers the agreement by chance.
+        smallest = np.where(self.true > 0, self.true, np.inf).min(axis=1)
+        imbalance = (self.true.max(axis=1) - smallest) / self._items
+        factors = np.sqrt(truths / answers) * (1 + imbalance * (1 - np.abs(self.mcc)))
+        return max(float(factors.mean()), 1.0)
+
+    @property
+    def precision_coarseness(self) -> float:
+        """How much further one item can move precision because some category is seldom answered."""
+        is_tested = self.true > 0
+        return max(float(self.true[is_tested].min() / max(self._named[is_tested].min(), 1.0)), 1.0)
+
+    @property
+    def answers_untested(self) -> bool:
+        """Whether some trial has answers that name a category which it does not test."""
+        return bool((self._named[self.true == 0] > 0).any())
 
     @property
     def _named(self) -> Floats:

@@ -1,4 +1,4 @@
-"""Where two methods differ: by category or branch, and item by item."""
+"""Recalls by category or branch: how sure one method's are, and where two methods differ."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from taxoboard.core.arrays import TIE, Array, Bools, Floats, Ints, sum_by
 from taxoboard.scoring.design import Design
+from taxoboard.scoring.intervals import Grain, score_interval
 from taxoboard.scoring.performance import Means
 from taxoboard.scoring.significance import benjamini_hochberg, differing_trials, p_values
-from taxoboard.scoring.variance import NO_ANSWERS, Term, standard_error
+from taxoboard.scoring.variance import Term, pair_error, score_error, unseen_variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,14 @@ class Recalls:
         by_run = self.means.by_branch(design.branch).table
         return Term.of_repeats(by_run, noise=design.run_noise(self.right.reshape(self.runs, -1)))
 
+    def intervals(self, design: Design) -> tuple[Floats, Floats]:
+        """The lower and upper ends of the interval of each branch's accuracy, NaN where it has none."""
+        accuracies = self.by_trial.by_branch(design.branch)
+        repeats = Term.of_repeats(accuracies.table, counted=accuracies.tested) + self.run_term(design)
+        residuals = None if self.right is None else design.residuals(self.share_right)
+        error = score_error(residuals, repeats, design)
+        return score_interval(accuracies.by_category, error, Grain.of(design), (0.0, 1.0))
+
 
 @dataclass(frozen=True, eq=False)
 class BranchTests:
@@ -60,14 +69,14 @@ def compare_branches(a: Recalls, b: Recalls, design: Design) -> BranchTests:
     repeats = Term.of_repeats(leads.table, counted=leads.tested) + a.run_term(design) + b.run_term(design)
 
     if a.right is None or b.right is None:
-        error = standard_error(NO_ANSWERS, repeats, design)
+        error = pair_error(np.full(design.branches, np.nan), repeats, design)
         differing = differing_trials(error, leads.tested.sum(axis=0))
     else:
         outcomes = a.share_right - b.share_right
-        items = Term(design.sum_over_units(np.square(design.residuals(outcomes))))
-        error = standard_error(items, repeats, design)
+        error = pair_error(design.sum_over_units(np.square(design.residuals(outcomes))), repeats, design)
         differing = design.sum_over_units(sum_by(design.unit, outcomes != 0) > 0)
 
+    error = error.widened(unseen_variance(design))
     difference = leads.by_category
     is_tested = ~np.isnan(difference + error.value)
     p_value = np.where(is_tested, p_values(difference, error, differing), np.nan)
@@ -77,8 +86,7 @@ def compare_branches(a: Recalls, b: Recalls, design: Design) -> BranchTests:
         accuracy_a=recalls_a.by_branch(design.branch).by_category,
         accuracy_b=recalls_b.by_branch(design.branch).by_category,
         difference=difference,
-        # An error of 0 on a handful of items is no certainty, so it gives no interval.
-        half_width=np.where(is_tested & (error.value > 0), error.half_width, np.nan),
+        half_width=np.where(is_tested, error.half_width, np.nan),
         p_value=p_value,
         q_value=q_value,
     )

@@ -2,20 +2,19 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from taxoboard.core.arrays import TIE, Array, Floats
 from taxoboard.scoring.design import Design
+from taxoboard.scoring.intervals import Grain, Interval, score_interval
 from taxoboard.scoring.performance import Means
-from taxoboard.scoring.variance import CONFIDENCE, NO_ANSWERS, StandardError, Term, standard_error
+from taxoboard.scoring.variance import StandardError, Term, score_error
 
-Interval = tuple[float, float]
 IntervalMethod = Literal[
-    "trials-and-items", "runs-and-items", "items", "nadeau-bengio", "wilson", "boards", "related-boards"
+    "trials-and-items", "runs-and-items", "items", "nadeau-bengio", "boards", "related-boards"
 ]
 
 
@@ -32,8 +31,8 @@ class Measurement:
     """What two methods must differ in for a row to tell them apart. By default, its outcome."""
     means: Means | None = None
     """Its figure in each category, if the score is their mean."""
-    share: float = 1.0
-    """The share of the items that the score rests on."""
+    coarseness: float = 1.0
+    """How many times further one item can move this score than the design's weights say."""
 
     @property
     def value(self) -> float:
@@ -79,29 +78,41 @@ class Estimate:
     """The usual error bar: `sd` over the root of their number."""
     freedom: float = field(default=math.inf, repr=False)
     """The degrees of freedom of the standard error."""
+    grain: Grain = field(default=Grain(), repr=False, compare=False)
+    """How much of the score one item decides."""
 
 
 def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Estimate:
     """The score with its interval, which stays within the measure's `bounds`."""
-    value = measurement.value
-    error = _error_of(measurement, design)
-    if np.isnan(error.value):
-        return without_interval(measurement)
+    repeats = Term() if measurement.trial_scores is None else Term.of_repeats(measurement.trial_scores)
+    residuals = None
+    if measurement.outcomes is not None:
+        residuals, runs = measurement.luck(design)
+        repeats += runs
+    error = score_error(residuals, repeats, design, is_bounded=math.isfinite(bounds[1] - bounds[0]))
+    grain = Grain(
+        item=min(design.largest_weight.item() * measurement.coarseness, 1.0),
+        unit=min(design.unit_weight.item() * measurement.coarseness, 1.0),
+        has_groups=design.group is not None,
+    )
+    method = interval_method(design, has_answers=residuals is not None, runs=measurement.runs)
+    return with_interval(without_interval(measurement), error, grain, bounds, method)
 
-    if error.value == 0 and math.isfinite(bounds[1]):
-        interval = _wilson_interval(value, design.items * measurement.share, bounds)
-        method: IntervalMethod = "wilson"
-    else:
-        interval = interval_around(value, float(error.half_width), bounds)
-        method = interval_method(design, has_answers=measurement.outcomes is not None, runs=measurement.runs)
-    return Estimate(
-        value,
-        standard_error=float(error.value),
-        interval=interval,
+
+def with_interval(
+    plain: Estimate, error: StandardError, grain: Grain, bounds: Interval, method: IntervalMethod
+) -> Estimate:
+    """The estimate with the interval that follows from its standard error, if there is one."""
+    low, high = score_interval(plain.value, error, grain, bounds)
+    if np.isnan(low):
+        return plain
+    return replace(
+        plain,
+        standard_error=error.value.item(),
+        interval=(low.item(), high.item()),
         interval_method=method,
-        sd=measurement.sd,
-        sem=measurement.sem,
-        freedom=math.inf if method == "wilson" else float(error.freedom),
+        freedom=error.freedom.item(),
+        grain=grain,
     )
 
 
@@ -116,32 +127,4 @@ def interval_method(design: Design, *, has_answers: bool, runs: int) -> Interval
         return "nadeau-bengio"
     if runs > 1:
         return "runs-and-items"
-    return "trials-and-items" if design.trials > 1 else "items"
-
-
-def interval_around(value: float, half_width: float, bounds: Interval) -> Interval:
-    """The value plus and minus the half-width, cut to the bounds."""
-    lowest, highest = bounds
-    return max(value - half_width, lowest), min(value + half_width, highest)
-
-
-def _error_of(measurement: Measurement, design: Design) -> StandardError:
-    trials = Term() if measurement.trial_scores is None else Term.of_repeats(measurement.trial_scores)
-    if measurement.outcomes is None:
-        return standard_error(NO_ANSWERS, trials, design)
-    residuals, runs = measurement.luck(design)
-    return standard_error(Term(np.square(residuals).sum()), trials + runs, design)
-
-
-def _wilson_interval(value: float, items: float, bounds: Interval) -> Interval:
-    """For a score that showed no spread, as a perfect one does, and is still not certain."""
-    lowest, highest = bounds
-    span = highest - lowest
-    if span == 0:
-        return bounds
-    share = min(max((value - lowest) / span, 0.0), 1.0)
-    spread = float(special.ndtri((1 + CONFIDENCE) / 2)) ** 2 / items
-    centre = (share + spread / 2) / (1 + spread)
-    half_width = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
-    low, high = interval_around(centre, half_width, (0.0, 1.0))
-    return lowest + span * min(low, share), lowest + span * max(high, share)
+    return "trials-and-items" if design.trials > 1 or design.folding != "none" else "items"

@@ -11,7 +11,7 @@ from taxoboard.core.arrays import Floats, Ints, sum_by
 from taxoboard.scoring.design import Design
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.significance import SIGNIFICANCE, differing_trials, holm, p_values
-from taxoboard.scoring.variance import StandardError, Term, standard_error
+from taxoboard.scoring.variance import StandardError, Term, pair_error, unseen_variance
 
 PLENTY = 1100
 """A sign test on so many units has a p of 0 in floating point, so more need not be counted."""
@@ -24,16 +24,18 @@ class PairTests:
 
     difference: Floats
     error: StandardError
+    unseen: Floats
+    """The variance that intervals and tests add to that of the standard error."""
     differing: Floats
     """The units on which a pair differs, counted at least up to PLENTY."""
 
     @cached_property
     def half_width(self) -> Floats:
-        return self.error.half_width
+        return self.error.widened(self.unseen).half_width
 
     @cached_property
     def p_value(self) -> Floats:
-        return p_values(self.difference, self.error, self.differing)
+        return p_values(self.difference, self.error.widened(self.unseen), self.differing)
 
     @cached_property
     def p_holm(self) -> Floats:
@@ -48,7 +50,7 @@ class PairTests:
         """The tests between the methods at some places alone."""
         block = np.ix_(places, places)
         error = StandardError(self.error.value[block], self.error.freedom[block])
-        return PairTests(self.difference[block], error, self.differing[block])
+        return PairTests(self.difference[block], error, self.unseen[block], self.differing[block])
 
     def is_tested(self, a: int, b: int) -> bool:
         return not math.isnan(self.p_value.item(a, b))
@@ -61,8 +63,11 @@ class PairTests:
         return 1 + better, len(self.difference) - worse
 
 
-def compare_all(methods: Sequence[Measurement], design: Design) -> PairTests:
-    """Test each pair item by item where both sent answers, else trial by trial, else not at all."""
+def compare_all(methods: Sequence[Measurement], design: Design, span: float = 1.0) -> PairTests:
+    """Test each pair item by item where both sent answers, else trial by trial, else not at all.
+
+    `span` is the distance between the measure's bounds.
+    """
     scores = np.array([method.value for method in methods])
     answering = [place for place, method in enumerate(methods) if method.outcomes is not None]
     both_answer = np.ix_(answering, answering)
@@ -71,11 +76,13 @@ def compare_all(methods: Sequence[Measurement], design: Design) -> PairTests:
     item_variance, runs = _item_and_run_terms(methods, design)
     # Methods that agree on every unit differ only by rounding.
     item_variance[both_answer] *= differing_units > 0
-    error = standard_error(Term(item_variance), _trial_terms(methods) + runs, design)
+    error = pair_error(item_variance, _trial_terms(methods) + runs, design)
 
     differing = differing_trials(error, design.trials)
     differing[both_answer] = differing_units
-    return PairTests(scores[:, None] - scores[None, :], error, differing)
+    coarseness = np.array([method.coarseness for method in methods])
+    unseen = unseen_variance(design, span) * np.square(np.maximum.outer(coarseness, coarseness))
+    return PairTests(scores[:, None] - scores[None, :], error, unseen, differing)
 
 
 def _trial_terms(methods: Sequence[Measurement]) -> Term:

@@ -90,6 +90,11 @@ def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
 
     is_tested = sizes > 0
     areas = sum_by(category, as_positive, len(sizes))[is_tested] / sizes[is_tested]
+
+    # With what a negative costs on average put back, the outcomes' mean over categories is the area.
+    usual_cost = np.zeros(len(sizes))
+    usual_cost[is_tested] = (1 - areas) / (len(category) - sizes[is_tested])
+    as_negative += usual_cost.sum() - usual_cost[category]
     return float(areas.mean()), as_positive + sizes[category] * as_negative
 
 

@@ -6,7 +6,8 @@ from statistics import fmean
 import numpy as np
 
 from taxoboard.core.arrays import TIE, Floats, Ints
-from taxoboard.scoring.estimate import Estimate, Interval, IntervalMethod, interval_around
+from taxoboard.scoring.estimate import Estimate, IntervalMethod, with_interval
+from taxoboard.scoring.intervals import Grain, Interval
 from taxoboard.scoring.pairs import PairTests
 from taxoboard.scoring.variance import StandardError, Term
 
@@ -36,12 +37,18 @@ def combined_estimate(boards: Sequence[Estimate], bounds: Interval, *, related: 
     errors = np.array([board.standard_error for board in boards])
     freedoms = np.array([board.freedom for board in boards])
     error = combined_error(errors, freedoms, related=related)
-    if error.value == 0:
+    if related:
+        # At worst, the boards' luck goes hand in hand.
         low, high = np.array([board.interval for board in boards]).mean(axis=0).tolist()
-        return Estimate(value, 0.0, (low, high), "wilson")
-    interval = interval_around(value, float(error.half_width), bounds)
-    method = suite_method(related=related)
-    return Estimate(value, float(error.value), interval, method, freedom=float(error.freedom))
+        return Estimate(
+            value, error.value.item(), (low, high), "related-boards", freedom=error.freedom.item()
+        )
+    grain = Grain(
+        item=max(board.grain.item for board in boards) / len(boards),
+        unit=sum(board.grain.unit for board in boards) / len(boards) ** 2,
+        has_groups=any(board.grain.has_groups for board in boards),
+    )
+    return with_interval(Estimate(value), error, grain, bounds, "boards")
 
 
 def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, related: bool) -> PairTests:
@@ -50,11 +57,13 @@ def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, relat
     errors = np.array([board.error.value for board in chosen])
     freedoms = np.array([board.error.freedom for board in chosen])
     differing = np.array([board.differing for board in chosen])
-    return PairTests(
-        difference=np.mean([board.difference for board in chosen], axis=0),
-        error=combined_error(errors, freedoms, related=related),
-        differing=differing.max(axis=0) if related else differing.sum(axis=0),
-    )
+    unseen = np.array([board.unseen for board in chosen])
+    difference = np.mean([board.difference for board in chosen], axis=0)
+    error = combined_error(errors, freedoms, related=related)
+    if not related:
+        return PairTests(difference, error, unseen.max(axis=0) / len(chosen) ** 2, differing.sum(axis=0))
+    widened = np.sqrt(np.square(errors) + unseen).mean(axis=0)
+    return PairTests(difference, error, np.square(widened) - np.square(error.value), differing.max(axis=0))
 
 
 def signed_rank_p(leads: Floats) -> float | None:

@@ -1,4 +1,4 @@
-"""The one way to a standard error: of a score, a pair, a category or a branch.
+"""The one way to a board's standard errors: of a score, a pair, a category or a branch.
 
 Everything here takes arrays of any shape, so that all pairs or all categories are done at once.
 """
@@ -13,6 +13,8 @@ from taxoboard.core.arrays import TIE, Bools, Floats
 from taxoboard.scoring.design import Design
 
 CONFIDENCE = 0.95
+LEAST_FREEDOM = 0.9
+"""With fewer degrees of freedom, one unit decides nearly all, and nothing can be tested."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,11 @@ class Term:
         freedom = np.where(repeats > 1, repeats - 1, np.inf)
         return cls(np.maximum(variance - noise, 0.0), variance**2 / freedom, freedom)
 
+    @classmethod
+    def of_variance(cls, variance: Any, freedom: Any) -> Self:
+        """A variance that was estimated with so many degrees of freedom."""
+        return cls(variance, np.square(variance) / np.maximum(freedom, TIE), freedom)
+
     def __add__(self, other: "Term") -> "Term":
         return Term(
             self.variance + other.variance,
@@ -55,10 +62,6 @@ class Term:
         return np.where(is_estimated, np.maximum(freedom, self.freedom), np.inf)
 
 
-NO_ANSWERS = Term(np.nan)
-"""The item term of confusion matrices, which have no answers by item."""
-
-
 @dataclass(frozen=True, eq=False)
 class StandardError:
     """A standard error with its degrees of freedom. Its `value` is NaN where the data give none."""
@@ -72,10 +75,19 @@ class StandardError:
         value = np.where(variance <= TIE**2, 0.0, np.sqrt(np.abs(variance)))
         return cls(value, np.broadcast_to(freedom, value.shape))
 
+    def widened(self, variance: Floats) -> "StandardError":
+        """The same with more variance."""
+        return StandardError(np.sqrt(np.square(self.value) + variance), self.freedom)
+
+    def only_where(self, is_known: Any) -> "StandardError":
+        """The same, but NaN elsewhere."""
+        return StandardError(np.where(is_known, self.value, np.nan), self.freedom)
+
     @property
     def half_width(self) -> Floats:
         """Half the width of the 95% interval from Student's t."""
-        width: Floats = self.value * special.stdtrit(self.freedom, (1 + CONFIDENCE) / 2)
+        # Below a tenth of a degree of freedom, t is beyond any bound already, and soon overflows.
+        width: Floats = self.value * special.stdtrit(np.maximum(self.freedom, 0.1), (1 + CONFIDENCE) / 2)
         return width
 
 
@@ -84,7 +96,7 @@ def standard_error(items: Term, repeats: Term, design: Design) -> StandardError:
 
     Where the item term is NaN, Nadeau and Bengio's correction widens the spread of trials to stand in for it.
     """
-    total = items + repeats
+    total = _total(items, repeats, design)
     variance = total.variance
     freedom = total.total_freedom
     if design.trials > 1 and design.test_to_train is not None:
@@ -93,3 +105,53 @@ def standard_error(items: Term, repeats: Term, design: Design) -> StandardError:
         variance = np.where(stands_in, repeats.variance * (1 + trials * design.test_to_train), variance)
         freedom = np.where(stands_in, repeats.freedom, freedom)
     return StandardError.of_variance(variance, freedom)
+
+
+def _total(items: Term, repeats: Term, design: Design) -> Term:
+    if design.folding == "pooled folds":
+        # The folds' spread is lost, so the training items' luck is taken to equal the test items'.
+        return Term.of_variance(2 * items.variance, items.freedom)
+    if design.folding == "folds":
+        # Repeats train on the same items again, so more of them must not shrink the trials' term.
+        of_one_repeat = np.minimum(items.variance, design.tests_per_item * repeats.variance)
+        repeats = Term.of_variance(np.maximum(repeats.variance, of_one_repeat), repeats.freedom)
+    return items + repeats
+
+
+def score_error(
+    residuals: Floats | None, repeats: Term, design: Design, *, is_bounded: bool = True
+) -> StandardError:
+    """(branches,): the standard error of a score, from its units' residuals. Confusion matrices have none."""
+    if residuals is None:
+        return standard_error(Term(np.full(design.branches, np.nan)), repeats, design)
+    variance = design.sum_over_units(np.square(residuals))
+    if design.group is not None:
+        freedom = np.minimum(design.freedom, design.residual_freedom(residuals))
+        is_known = freedom > (TIE if is_bounded else LEAST_FREEDOM)
+        return standard_error(Term.of_variance(variance, freedom), repeats, design).only_where(is_known)
+    if is_bounded:
+        return standard_error(Term(variance), repeats, design)
+    # A few large losses make up most of such a score.
+    return standard_error(Term.of_variance(variance, design.residual_freedom(residuals)), repeats, design)
+
+
+def pair_error(item_variance: Floats, repeats: Term, design: Design) -> StandardError:
+    """The standard error of a difference. The item variance is NaN where either method sent matrices."""
+    if design.truth is None or (design.group is None and not design.weighting.of_probabilities):
+        return standard_error(Term(item_variance), repeats, design)
+    error = standard_error(Term.of_variance(item_variance, design.freedom), repeats, design)
+    return error.only_where(design.freedom >= LEAST_FREEDOM)
+
+
+def unseen_variance(design: Design, span: float = 1.0) -> Floats:
+    """(branches,): what a test adds for the disagreement that a few units happened not to show.
+
+    An answer is right or wrong, which gives half an item's variance. An item's place in a ranking, or the share
+    that is right in a group with one label, may be anything: that gives a uniform variable's, a twelfth.
+    """
+    weighting = design.weighting
+    if np.isinf(span) or (weighting.of_probabilities and weighting.mean_over == "items"):
+        return np.zeros(design.branches)  # a loss differs a little on every item, and hides nothing
+    of_item = np.square(design.largest_weight) / (12 if weighting.of_probabilities else 2)
+    of_group = np.square(design.largest_pure_group) / 12
+    return np.asarray(span**2 * np.maximum(of_item, of_group))

@@ -32,13 +32,16 @@ class Publisher:
 
     async def watch(self) -> None:
         """Rebuild after every change, be it an upload or the organiser's own, until cancelled."""
+        is_kit_stale = False
         while True:
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
             times = await asyncio.to_thread(self._modification_times)
             changed = {path for path, _ in times.items() ^ self._built_from.items()}
             if changed:
                 self._built_from = times
-                await self._rebuild(with_kit=any(path.parent.name == "protocol" for path in changed))
+                is_kit_stale |= any(path.parent.name == "protocol" for path in changed)
+                if await self._rebuild(with_kit=is_kit_stale):
+                    is_kit_stale = False
 
     def _modification_times(self) -> dict[Path, int]:
         times = {}
@@ -48,13 +51,15 @@ class Publisher:
                     times[path] = path.lstat().st_mtime_ns
         return times
 
-    async def _rebuild(self, *, with_kit: bool) -> None:
+    async def _rebuild(self, *, with_kit: bool) -> bool:
+        """Whether it succeeded."""
         process = multiprocessing.get_context("spawn").Process(target=self._build_quietly, args=(with_kit,))
         process.start()
         try:
             await asyncio.to_thread(process.join)
         finally:
             process.kill()
+        return process.exitcode == 0
 
     def _build_quietly(self, with_kit: bool) -> None:
         """What a rebuilding process does. It gives way to uploads, and leaves Ctrl-C to the server."""

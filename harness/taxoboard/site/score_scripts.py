@@ -79,7 +79,7 @@ def _results(site: Publication, number: int) -> list[dict[str, Any]]:
         if isinstance(result, SuiteResult):
             row["boards"] = list(result.boards.values())
         if site.standings is not None:
-            row["is_rival"] = site.standings[number].entry[result.method].is_rival
+            row["is_rival"] = site.standings[number].entry_of[result.method].is_rival
         rows.append(row)
     return rows
 
@@ -96,7 +96,9 @@ def _method(submission: Submission) -> dict[str, Any]:
 
 
 def _measure(measure: Measure) -> dict[str, Any]:
-    return {key: getattr(measure, key) for key in ("title", "name", "unit", "better", "percent", "places")}
+    return {
+        key: getattr(measure, key) for key in ("title", "name", "lead_suffix", "better", "percent", "places")
+    }
 
 
 def _node(node: Node) -> Any:

@@ -22,7 +22,7 @@ LONGEST_NAME = 24
 
 def draw_confusions(standings: BoardStandings, method: str) -> Figure:
     benchmark = standings.key.benchmark
-    cells = standings.entry[method].mean_matrix()
+    cells = standings.entry_of[method].mean_matrix()
     image = 100 * _binned(cells.select(cells.column != NONE), benchmark)
     return _heat_map(
         image, benchmark, f"Confusions of {_whose(standings, method)}", "Share of the true category (%)"
@@ -47,7 +47,7 @@ def draw_costs(benchmark: Benchmark) -> Figure:
 
 
 def _whose(standings: BoardStandings, method: str) -> str:
-    return marked(method, standings.entry[method].marks) + bracketed(standings.n_train)
+    return marked(method, standings.entry_of[method].marks) + bracketed(standings.n_train)
 
 
 def _bin_size(benchmark: Benchmark) -> int:

@@ -60,10 +60,16 @@ def pair_tables(pairs: Sequence[Verdict]) -> list[TextTable]:
     measure = pairs[0].measure
     unit = f"points of {measure.name}" if measure.percent else measure.name
     note = f"Differences are in {unit}. The correction is Holm's."
-    return [
-        TextTable.of(f"Paired tests{at_n_train(n_train)}", PAIR_COLUMNS, list(rows), note)
-        for n_train, rows in groupby(pairs, lambda pair: pair.n_train)
-    ]
+    tables = []
+    for n_train, group in groupby(pairs, lambda pair: pair.n_train):
+        rows = list(group)
+        notes = [note]
+        if rows[0].groups is not None:
+            notes.append(f"The tests rest on {count(rows[0].groups, 'group')}.")
+        reasons = dict.fromkeys(pair.untested_reason for pair in rows if pair.untested_reason)
+        notes += [f"Some leads cannot be tested: {reason}." for reason in reasons]
+        tables.append(TextTable.of(f"Paired tests{at_n_train(n_train)}", PAIR_COLUMNS, rows, " ".join(notes)))
+    return tables
 
 
 def comparison_summary(comparison: Comparison) -> list[str]:
@@ -71,9 +77,11 @@ def comparison_summary(comparison: Comparison) -> list[str]:
     measure = comparison.measure
     lines = [comparison.verdict]
     if comparison.test:
+        groups = "" if comparison.groups is None else f" in {count(comparison.groups, 'group')}"
+        source = INTERVAL_METHODS[comparison.test] + groups
         lines.append(
-            f"A − B is {measure.number(comparison.difference)} {measure.unit}; its 95% interval, from "
-            f"{INTERVAL_METHODS[comparison.test]}, is {measure.span(comparison.interval)}."
+            f"A − B is {measure.number(comparison.difference)} {measure.lead_suffix}; its 95% interval, from "
+            f"{source}, is {measure.span(comparison.interval)}."
         )
     lines.append(_tally(comparison))
     if comparison.kappa is not None:

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 import polars as pl
 
 from taxoboard.benchmark import Share
-from taxoboard.core.formatting import ABSENT, at_n_train, fixed, marked, percent, rank_span
+from taxoboard.core.formatting import ABSENT, at_n_train, fixed, marked, percent, points, rank_span
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.export.tables.text_table import Column, FrameRow, TextTable, text_column
 from taxoboard.leaderboard.measures import Measure, Measures, measure_named, ranking_first
@@ -22,7 +22,7 @@ SHARES: dict[Share | None, str] = {None: "", "public": " (public share)", "final
 BARS = {
     "sd": "± is the standard deviation over {repeats}.",
     "sem": "± is the standard error of the mean over {repeats}.",
-    "interval": "± is the half-width of the 95% interval.",
+    "interval": "± reaches the farther end of the 95% interval.",
 }
 
 
@@ -55,16 +55,15 @@ class StandingsLayout:
         self.table = table
         self.has_runs = any(result.runs > 1 for result in table.results)
         self.error_bar = error_bar or ("sd" if self.has_runs else "sem")
-        self.measures = {
-            key: measure_named(key, scores.measures) for key in columns
-        } or self._usual_measures()
-        self.has_interval = scores.rank_by in self.measures and self.error_bar != "interval"
-        """Whether the ranking measure's interval has a column of its own."""
+        self.measures = self._usual_measures()
+        if columns:
+            self.measures = {key: measure_named(key, scores.measures) for key in columns}
+        self.has_interval_column = scores.rank_by in self.measures and self.error_bar != "interval"
 
         # Unasked, only the ranking measure has its bar, to keep the table narrow.
         with_bars = self.measures if columns or error_bar else [scores.rank_by]
         self.bars = {(key, method): self._bar(method, key) for key in with_bars for method in table.names}
-        self.signs = self._signs()
+        self.letters = self._letters()
 
     def _usual_measures(self) -> Measures:
         usual = {}
@@ -86,9 +85,9 @@ class StandingsLayout:
             return None
         return max(abs(end - estimate.value) for end in estimate.interval)
 
-    def _signs(self) -> dict[str, str]:
+    def _letters(self) -> dict[str, str]:
         """The ways that intervals were made, each with a letter where there is more than one."""
-        ways = sorted({way for result in self.table.results if (way := result.ranking_interval_method)})
+        ways = sorted(set(filter(None, (result.ranking_interval_method for result in self.table.results))))
         if len(ways) == 1:
             return {ways[0]: ""}
         return {way: f" ({letter})" for way, letter in zip(ways, ascii_lowercase, strict=False)}
@@ -98,9 +97,9 @@ class StandingsLayout:
         return self.scores.measures[key].text(result.scores[key], self.bars.get((key, result.method)))
 
     def interval(self, result: Result) -> str:
-        """The ranking measure's interval, with the sign of how it was made."""
-        sign = self.signs[result.ranking_interval_method] if result.ranking_interval_method else ""
-        return self.scores.measure.span(result.ranking_interval) + sign
+        """The ranking measure's interval, with the letter of how it was made."""
+        letter = self.letters[result.ranking_interval_method] if result.ranking_interval_method else ""
+        return self.scores.measure.span(result.ranking_interval) + letter
 
     @property
     def note(self) -> str:
@@ -109,11 +108,11 @@ class StandingsLayout:
             notes.append(f"Ranked by {self.scores.measure.name}.")
         if any(bar is not None for bar in self.bars.values()):
             notes.append(BARS[self.error_bar].format(repeats="runs" if self.has_runs else "trials"))
-        if self.signs and self.has_interval:
-            ways = [INTERVAL_METHODS[way] + sign for way, sign in self.signs.items()]
+        if self.letters and self.has_interval_column:
+            ways = [INTERVAL_METHODS[way] + letter for way, letter in self.letters.items()]
             notes.append(f"Intervals come from {'; '.join(ways)}.")
-        elif self.signs and self.error_bar == "interval":
-            notes.append(f"Intervals come from {'; '.join(INTERVAL_METHODS[way] for way in self.signs)}.")
+        elif self.letters and self.error_bar == "interval":
+            notes.append(f"Intervals come from {'; '.join(INTERVAL_METHODS[way] for way in self.letters)}.")
         notes += [measure.note for measure in self.measures.values() if measure.note]
         notes += self.table.notes
 
@@ -139,8 +138,9 @@ class StandingsLayout:
             yield Column(
                 measure.heading, partial(self.figure, key), merit=partial(self._merit, key), always=True
             )
-            if key == self.scores.rank_by and self.has_interval:
+            if key == self.scores.rank_by and self.has_interval_column:
                 yield Column("95% interval", self.interval)
+            if key == self.scores.rank_by:
                 yield Column("Mean rank", _mean_rank)
 
     def _merit(self, key: str, result: Result) -> float | None:
@@ -174,13 +174,20 @@ def _board_table(results: Sequence[SuiteResult], measure: Measure) -> TextTable:
     return TextTable.of(caption, columns, results)
 
 
-def category_table(figures: pl.DataFrame, caption: str) -> TextTable:
+def category_table(figures: pl.DataFrame, caption: str, notes: Sequence[str]) -> TextTable:
     """One method's figures for each category."""
     columns: list[Column[FrameRow]] = [
         text_column("Category", "name"),
         Column("Precision", lambda row: percent(row["precision"])),
         Column("Recall", lambda row: percent(row["recall"])),
+        Column("95% interval", _recall_interval),
         Column("F1", lambda row: percent(row["f1"])),
         Column("Support", lambda row: ABSENT if row["support"] is None else f"{round(row['support'], 1):,}"),
     ]
-    return TextTable.of(caption, columns, figures.to_dicts(), "Support is the number of test items.")
+    note = "The interval is that of the recall, and support is the number of test items."
+    return TextTable.of(caption, columns, figures.to_dicts(), " ".join([note, *notes]))
+
+
+def _recall_interval(row: FrameRow) -> str:
+    low = row["recall_interval_low"]
+    return ABSENT if low is None else f"{points(low)} to {points(row['recall_interval_high'])}"

@@ -3,11 +3,12 @@
 
 function showVerdict(a, b, verdict) {
   const { measures, rankBy, intervalMethods } = Data.board;
+  const groups = a.groups ? ` in ${Format.count(a.groups, "group")}` : "";
   byId("verdict").textContent = verdict?.sentence ?? "Only a lead between two ranked methods is tested.";
   byId("test").textContent =
     verdict?.test && a !== b
-      ? `${a.method} minus ${b.method} is ${Format.number(rankBy, verdict.difference)} ${measures[rankBy].unit}; ` +
-        `its 95% interval, from ${intervalMethods[verdict.test]}, is ${Format.span(rankBy, verdict.interval)}.`
+      ? `${a.method} minus ${b.method} is ${Format.number(rankBy, verdict.difference)} ${measures[rankBy].lead_suffix}; ` +
+        `its 95% interval, from ${intervalMethods[verdict.test]}${groups}, is ${Format.span(rankBy, verdict.interval)}.`
       : "";
 }
 

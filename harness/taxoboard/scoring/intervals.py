@@ -1,0 +1,76 @@
+"""A score's 95% interval. It is lopsided near the measure's bounds, and never claims certainty."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from taxoboard.core.arrays import Floats
+from taxoboard.scoring.design import Design
+from taxoboard.scoring.variance import CONFIDENCE, StandardError
+
+Interval = tuple[float, float]
+
+NORMAL_REACH = float(special.ndtri((1 + CONFIDENCE) / 2))
+
+
+@dataclass(frozen=True)
+class Grain:
+    """How coarse a score is: the shares of it that one item and one unit decide. Each may be an array."""
+
+    item: Any = 0.0
+    unit: Any = 0.0
+    has_groups: bool = False
+
+    @classmethod
+    def of(cls, design: Design) -> "Grain":
+        return cls(design.largest_weight, design.unit_weight, has_groups=design.group is not None)
+
+
+def score_interval(score: Any, error: StandardError, grain: Grain, bounds: Interval) -> tuple[Floats, Floats]:
+    """The lower and upper ends for each score. They are NaN where its standard error is."""
+    lowest, highest = bounds
+    span = highest - lowest
+    if np.isinf(span):
+        return _unbounded_interval(score, error.half_width, lowest)
+
+    share = np.clip((score - lowest) / span, 0.0, 1.0)
+    low, high = _beta_interval(share, error.half_width / (NORMAL_REACH * span), grain.item)
+    if grain.has_groups:
+        # A few groups may all happen to be easy, or all hard.
+        of_perfect, _ = _beta_interval(1.0, 0.0, grain.unit)
+        low = np.minimum(low, of_perfect)
+        high = np.maximum(high, 1 - of_perfect)
+    return lowest + span * low, lowest + span * high
+
+
+def _beta_interval(share: Any, error: Any, weight: Any) -> tuple[Floats, Floats]:
+    """The middle of a Beta distribution, after half a right and half a wrong item of that `weight` are added.
+
+    They stand for the mistakes that a small category happened not to show.
+    """
+    mean = (share + weight / 2) / (1 + weight)
+    variance = (np.square(error) + np.square(weight) * (share**2 + (1 - share) ** 2) / 2) / (1 + weight) ** 2
+    size = mean * (1 - mean) / np.where(variance > 0, variance, np.inf) - 1
+    tail = (1 - CONFIDENCE) / 2
+    low = np.where(size > 0, special.betaincinv(mean * size, (1 - mean) * size, tail), 0.0)
+    high = np.where(size > 0, special.betaincinv(mean * size, (1 - mean) * size, 1 - tail), 1.0)
+    is_known = ~np.isnan(error + share)
+    return np.where(is_known, np.minimum(low, share), np.nan), np.where(
+        is_known, np.maximum(high, share), np.nan
+    )
+
+
+def _unbounded_interval(score: Any, half_width: Floats, lowest: float) -> tuple[Floats, Floats]:
+    """An interval that is even on a logarithmic scale above the lowest score, if the measure has one."""
+    if np.isinf(lowest):
+        return score - half_width, score + half_width
+    height = np.where(score > lowest, score - lowest, np.nan)
+    factor = np.exp(half_width / height)
+    return lowest + height / factor, lowest + height * factor
+
+
+def lead_interval(difference: float, half_width: float, span: float) -> Interval:
+    """The interval of a difference, on a measure whose scores `span` so much."""
+    return max(difference - half_width, -span), min(difference + half_width, span)
