@@ -21,6 +21,7 @@ from taxoboard.leaderboard.verdicts import SuiteVerdict
 from taxoboard.scoring import differences, suites
 from taxoboard.scoring.estimate import Estimate, Interval
 from taxoboard.scoring.pairs import PairTests
+from taxoboard.scoring.signed_rank import signed_rank_p
 
 
 class SuiteStandings(Standings):
@@ -116,7 +117,7 @@ class SuiteStandings(Standings):
             wins_a=int((leads > TIE).sum()),
             wins_b=int((leads < -TIE).sum()),
             shared_boards=len(leads),
-            p_across_boards=suites.signed_rank_p(leads) if is_whole else None,
+            p_across_boards=signed_rank_p(leads) if is_whole else None,
         )
 
     def compare(self, a: str, b: str, depth: int) -> SuiteComparison:

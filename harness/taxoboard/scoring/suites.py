@@ -55,13 +55,3 @@ def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, relat
         error=combined_error(errors, freedoms, related=related),
         differing=differing.max(axis=0) if related else differing.sum(axis=0),
     )
-
-
-def signed_rank_p(leads: Floats) -> float | None:
-    """Wilcoxon's two-sided test of whether a lead would hold on another board."""
-    if len(leads) < FEWEST_BOARDS_TESTED:
-        return None
-    from scipy.stats import wilcoxon  # slow to import
-
-    untied = leads.round(12)[np.abs(leads) > TIE]
-    return float(wilcoxon(untied).pvalue) if len(untied) > 1 else 1.0
