@@ -283,8 +283,8 @@ def test_the_distortions(tmp_path, shared):
         board = Board.init(tmp_path / folder.name, labels=folder / "labels.csv", fixed=True, slices="level")
         ok("submit", *(folder / "predictions").iterdir(), "--board", board.path)
     boards = sorted(tmp_path.iterdir())
-    related = Suite.create(tmp_path / "related", boards, related=True).score()
-    independent = Suite.create(tmp_path / "independent", boards).score()
+    related = Suite.create(tmp_path / "related", boards).score()
+    independent = Suite.create(tmp_path / "independent", boards, related=False).score()
     found = {
         each.method: [each.accuracy, each.standard_error, other.standard_error, each.mean_rank]
         for each, other in zip(related.results, independent.results, strict=True)

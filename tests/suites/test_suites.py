@@ -33,7 +33,7 @@ def answers(skill, seed):
     return np.where(np.random.default_rng(seed).random(len(TRUTH)) < skill, TRUTH, (TRUTH + 1) % 3)
 
 
-def make(folder, boards=2, related=False, **options):
+def make(folder, boards=2, related=None, **options):
     made = [Board.init(folder / f"b{n}", labels=TRUTH, fixed=True, **options) for n in range(boards)]
     suite = Suite.create(folder / "suite", made, related=related)
     for name, skill in (("good", 0.8), ("fair", 0.6)):

@@ -11,11 +11,13 @@ from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.workflow import WHEELS
 from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder, Labelling
+from taxoboard.board.schema import FORMAT
+from taxoboard.board.settings import SUITE_FILE
 from taxoboard.board.stored_entries import load_entries, predictions_of
-from taxoboard.board.suite_folder import SuiteSettings
+from taxoboard.board.suite_folder import SuiteSettings, relatedness_of
 from taxoboard.core.attempts import Attempt
 from taxoboard.core.predictions import Predictions
-from taxoboard.errors import naming
+from taxoboard.errors import naming, warn
 from taxoboard.leaderboard.combination import Combination
 from taxoboard.leaderboard.evaluation import Evaluation, passed_over
 from taxoboard.leaderboard.origin import Origin
@@ -36,7 +38,21 @@ def score_suite(
     for name, folder in folders.items():
         with naming(name):
             boards[name] = evaluation_of(folder, rank_by).with_facts(facts)
-    return Leaderboard(Combination(boards, settings.title, settings.description, settings.related), path)
+
+    relatedness = relatedness_of(settings, folders)
+    if relatedness.related and settings.related is False:
+        warn(
+            f"{path / SUITE_FILE}: `related: false` decides nothing in format {settings.format}. "
+            f"{relatedness.note} Write `format: {FORMAT}` to keep them independent, or else `related: true`."
+        )
+    combination = Combination(
+        boards,
+        title=settings.title,
+        description=settings.description,
+        related=relatedness.related,
+        relatedness_note=relatedness.note,
+    )
+    return Leaderboard(combination, path)
 
 
 def evaluation_of(

@@ -21,6 +21,7 @@ from taxoboard.board.suite_folder import (
     methods_of_suite,
     notes_on_similar_names,
     read_suite,
+    relatedness_of,
 )
 from taxoboard.board.suite_submission import submit_to_suite
 from taxoboard.board.withdrawal import withdraw
@@ -71,7 +72,7 @@ class Suite:
         path: str | Path,
         boards: Sequence[str | Path | Board],
         *,
-        related: bool = False,
+        related: bool | None = None,
         title: str | None = None,
     ) -> Self:
         """Make a suite. Its boards stay as and where they are.
@@ -79,7 +80,8 @@ class Suite:
         Args:
             path: The folder to make it in.
             boards: Two or more, or their folders. Each goes by its folder's name.
-            related: They share source items or runs, so that their luck may be shared too.
+            related: Whether they share source items or runs, so that their luck may be shared too. By
+                default they count as related whenever two have many ids in common, with the same labels.
             title: By default, the folder's name.
 
         >>> list(Suite.create("both", [board, Board.init("trees", labels=[0, 1], fixed=True)]).boards)
@@ -95,10 +97,11 @@ class Suite:
         return {name: Board(folder.path) for name, folder in self._folders().items()}
 
     def describe(self) -> str:
-        """Its boards, in a line."""
+        """Its boards, and why they count as related or as independent, in a line."""
         settings, folders = self._read()
-        kind = "related board" if settings.related else "board"
-        return f"{count(len(folders), kind)}: {', '.join(folders)}."
+        relatedness = relatedness_of(settings, folders)
+        kind = "related board" if relatedness.related else "board"
+        return f"{count(len(folders), kind)}: {', '.join(folders)}. {relatedness.note}"
 
     def check(self) -> Findings:
         """Raise unless the suite and all that its boards store are valid."""

@@ -1,7 +1,7 @@
 """All that is known of earlier formats. They are read as they are, and never written.
 
 Format 2 added probabilities, runs, slices, facts, dropped items, teams and attempts to format 1.
-Format 3 renamed one key of teams.yaml.
+Format 3 renamed one key of teams.yaml, and lets suite.yaml leave open whether its boards are related.
 """
 
 import re
@@ -29,6 +29,11 @@ def first_release_fingerprint(benchmark: Benchmark) -> str:
     ]
     dataset = replace(benchmark.dataset, categories=Categories.of(misread_ids))
     return fingerprint(dataset, benchmark.experiments)
+
+
+def is_related_undecided(suite_format: int, related: bool | None) -> bool:
+    """Whether this is the `related: false` that version 1.1 wrote wherever the user said nothing."""
+    return suite_format == 2 and related is False
 
 
 def shut_out_first_release(board: Path, settings: Settings) -> dict[str, bytes]:

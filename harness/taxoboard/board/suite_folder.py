@@ -4,11 +4,13 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Annotated
 
 from pydantic import Field
 
+from taxoboard.board import old_formats
 from taxoboard.board.check import Findings, check_board
 from taxoboard.board.create.new_board import check_vacant
 from taxoboard.board.facts_file import load_facts
@@ -16,6 +18,8 @@ from taxoboard.board.folder import BoardFolder, reopen
 from taxoboard.board.schema import FORMAT, Name, Schema
 from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE
 from taxoboard.board.stored_entries import method_names
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.relatedness import Relatedness, relatedness
 from taxoboard.errors import Problems, TaxoboardError, count, naming, quote
 from taxoboard.files import write_atomically
 from taxoboard.options import check_one_measure
@@ -28,16 +32,22 @@ class SuiteSettings(Schema):
     format: Annotated[int, Field(ge=2, le=FORMAT)]
     title: str
     description: str = ""
-    related: bool = False
+    related: bool | None = None
+    """None leaves it to the boards' items."""
     boards: dict[Name, str]
     """Each board's name, and its folder from the suite's."""
+
+    @property
+    def declared_related(self) -> bool | None:
+        """Whether the user said that the boards are related, or None if they said neither."""
+        return None if old_formats.is_related_undecided(self.format, self.related) else self.related
 
 
 def is_suite(path: Path) -> bool:
     return (path / SUITE_FILE).is_file()
 
 
-def create_suite(path: Path, board_paths: Sequence[Path], title: str | None, *, related: bool) -> None:
+def create_suite(path: Path, board_paths: Sequence[Path], title: str | None, *, related: bool | None) -> None:
     """Write suite.yaml for boards that can be ranked together. Each goes by its folder's name."""
     check_vacant(path)
     names = [board.resolve().name for board in board_paths]
@@ -54,7 +64,7 @@ def create_suite(path: Path, board_paths: Sequence[Path], title: str | None, *, 
         boards={name: way_to(board.resolve(), path.resolve()) for name, board in paths.items()},
     )
     _check_ranked_alike(_open_boards(paths, previous={}))
-    write_atomically(path / SUITE_FILE, dump(settings.model_dump(mode="json")).encode())
+    write_atomically(path / SUITE_FILE, dump(settings.model_dump(mode="json", exclude_none=True)).encode())
 
 
 def way_to(board: PurePath, suite: PurePath) -> str:
@@ -108,6 +118,29 @@ def _check_shared_n_train(boards: Mapping[str, BoardFolder]) -> None:
 
 def _check_ranked_alike(boards: Mapping[str, BoardFolder]) -> None:
     check_one_measure({name: board.settings.rank_by for name, board in boards.items()})
+
+
+def relatedness_of(settings: SuiteSettings, boards: Mapping[str, BoardFolder]) -> Relatedness:
+    """Whether the boards count as related, as they are now."""
+    datasets = {}
+    for name, board in boards.items():
+        with naming(name):
+            datasets[name] = _dataset_with_old_names(board)
+    challenges = [name for name, board in boards.items() if board.hidden]
+    return relatedness(datasets, settings.declared_related, secret=challenges)
+
+
+def _dataset_with_old_names(board: BoardFolder) -> Dataset:
+    """A board's items. Hidden ones have their old names and their labels if the key is at hand."""
+    dataset = board.visible.dataset
+    if not board.hidden:
+        return dataset
+    try:
+        secrets = board.secrets
+    except TaxoboardError:  # no key, or another board's: a suite can be made without it, though not scored
+        return dataset
+    ids = dataset.ids.replace(secrets["id"], secrets["original"])
+    return replace(dataset, ids=ids, labels=board.labelling.labels)
 
 
 def check_suite(path: Path, boards: Mapping[str, BoardFolder]) -> Findings:

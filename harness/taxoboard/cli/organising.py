@@ -40,12 +40,20 @@ def _lies_in(path: Path, folder: Path) -> bool:
 def suite(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder to make the suite in.")],
     boards: Annotated[list[Path], Argument(metavar="BOARD...", help="Two or more boards' folders.")],
-    related: Annotated[bool, Option("--related", help="They share source items or runs.")] = False,
+    related: Annotated[
+        bool, Option("--related", help="They share source items or runs. By default, their ids tell.")
+    ] = False,
+    independent: Annotated[bool, Option("--independent", help="They do not, whatever their ids.")] = False,
     title: Annotated[str | None, Option(metavar="TEXT", help="By default, the folder's name.")] = None,
 ) -> None:
     """Rank methods over several boards, which stay as they are."""
-    new_suite = taxoboard.Suite.create(folder, boards, related=related, title=title)
+    if related and independent:
+        raise TaxoboardError("give --related or --independent, not both.")
+    declared = related if related or independent else None
+    new_suite = taxoboard.Suite.create(folder, boards, related=declared, title=title)
     print(f"Made the suite {new_suite.path} of {new_suite.describe()}")
+    if declared is None:
+        print(f"If you know better, add `related: true` or `related: false` to {folder / 'suite.yaml'}.")
     print(f"Next: taxoboard score --board {shlex.quote(str(folder))}")
 
 

@@ -27,6 +27,8 @@ class Combination:
     description: str = ""
     related: bool = False
     """Whether the boards share items or runs, and so perhaps their luck."""
+    relatedness_note: str = ""
+    """Why they count as related or as independent, for the foot of each table."""
 
     def __post_init__(self) -> None:
         check_one_measure({name: board.rank_by for name, board in self.boards.items()})
@@ -81,7 +83,8 @@ class Combination:
         return shared
 
     def _notes(self, n_train: NTrain) -> list[str]:
-        return [f"{name}: {note}" for name, board in self.boards.items() for note in board.notes(n_train)]
+        notes = [f"{name}: {note}" for name, board in self.boards.items() for note in board.notes(n_train)]
+        return [self.relatedness_note, *notes] if self.relatedness_note else notes
 
     def _submissions(self) -> list[Submission]:
         """The first of each name."""
