@@ -115,7 +115,9 @@ def sampled(kind, name, population, sizes):
         None if population.groups is None else members_of(population.groups, population.groups.max() + 1)
     )
     answers = [given if given.ndim == 1 else given.argmax(axis=1) for given in (population.a, population.b)]
-    rarest = min(np.bincount(own, minlength=categories).min() / len(own) for own in (population.labels, *answers))
+    rarest = min(
+        np.bincount(own, minlength=categories).min() / len(own) for own in (population.labels, *answers)
+    )
     for size in sizes:
         is_ample = members is None and size >= 1000 and size * rarest >= TINY
         title = f"{name}, {size:,} {'items' if members is None else 'groups'}"

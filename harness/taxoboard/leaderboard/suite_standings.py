@@ -22,6 +22,7 @@ from taxoboard.scoring import differences, suites
 from taxoboard.scoring.estimate import Estimate
 from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.pairs import PairTests
+from taxoboard.scoring.signed_rank import signed_rank_p
 
 
 class SuiteStandings(Standings):
@@ -135,7 +136,7 @@ class SuiteStandings(Standings):
             wins_a=int((leads > TIE).sum()),
             wins_b=int((leads < -TIE).sum()),
             shared_boards=len(leads),
-            p_across_boards=suites.signed_rank_p(leads) if is_whole else None,
+            p_across_boards=signed_rank_p(leads) if is_whole else None,
         )
 
     def compare(self, a: str, b: str, depth: int) -> SuiteComparison:

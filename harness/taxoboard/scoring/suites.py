@@ -5,14 +5,11 @@ from statistics import fmean
 
 import numpy as np
 
-from taxoboard.core.arrays import TIE, Floats, Ints
+from taxoboard.core.arrays import Floats, Ints
 from taxoboard.scoring.estimate import Estimate, IntervalMethod, with_interval
 from taxoboard.scoring.intervals import Grain, Interval
 from taxoboard.scoring.pairs import PairTests
 from taxoboard.scoring.variance import StandardError, Term
-
-FEWEST_BOARDS_TESTED = 6
-"""With fewer, Wilcoxon's p cannot fall below 0.05."""
 
 
 def suite_method(*, related: bool) -> IntervalMethod:
@@ -64,13 +61,3 @@ def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, relat
         return PairTests(difference, error, unseen.max(axis=0) / len(chosen) ** 2, differing.sum(axis=0))
     widened = np.sqrt(np.square(errors) + unseen).mean(axis=0)
     return PairTests(difference, error, np.square(widened) - np.square(error.value), differing.max(axis=0))
-
-
-def signed_rank_p(leads: Floats) -> float | None:
-    """Wilcoxon's two-sided test of whether a lead would hold on another board."""
-    if len(leads) < FEWEST_BOARDS_TESTED:
-        return None
-    from scipy.stats import wilcoxon  # slow to import
-
-    untied = leads.round(12)[np.abs(leads) > TIE]
-    return float(wilcoxon(untied).pvalue) if len(untied) > 1 else 1.0
