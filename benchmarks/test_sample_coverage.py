@@ -188,8 +188,8 @@ def settings(shared, draws):
     yield from sampled("groups", "ImageNet's classes, ten categories", imagenet, (53,))
     repeated = RepeatedStratifiedKFold(n_splits=5, n_repeats=5)
     for size in (100, 300):
-        yield cross_validated(images, size, repeated, "5 × 5 folds", draws // 4)
-    yield cross_validated(images, 100, KFold(10, shuffle=True), "10 folds that lack categories", draws // 4)
+        yield cross_validated(images, size, repeated, "5 × 5 folds", draws // 2)
+    yield cross_validated(images, 100, KFold(10, shuffle=True), "10 folds that lack categories", draws // 2)
 
 
 def simulate(setting, draws):

@@ -79,6 +79,12 @@ def test_where_sizes_were_not_chosen_the_error_is_the_infinitesimal_jackknife(ke
         assert estimate.interval == approx((score / factor, score * factor), rel=1e-4)
 
 
+def test_a_log_loss_with_no_mistake_has_room_for_one():
+    truth = np.arange(100) % 2
+    estimate = evaluate(truth, np.where(truth, 0.999, 0.001)).estimate("method", "log_loss")
+    assert estimate.interval[1] == approx(estimate.value + np.log(100) / 100)
+
+
 def test_a_pair_on_probabilities_has_the_designs_degrees_of_freedom():
     truth = np.repeat([0, 1], [200, 4])
     (verdict,) = evaluate(truth, {"a": ranked(4, 2, 0), "b": ranked(4, 1, 1)}, rank_by="auroc").pairs()

@@ -38,7 +38,8 @@ class Combination:
         """The means at each N_train that all the boards have."""
         boards = list(self.boards.values())
         # If any board's accuracy is the balanced one, so is the mean.
-        model = max(boards, key=lambda board: board.is_uneven).scores
+        uneven = [board for board in boards if board.is_uneven]
+        heading = (uneven or boards)[0].scores
         tables = []
         for n_train in boards[0].benchmark.keys:
             entered = {name: board.scores.table_at(n_train) for name, board in self.boards.items()}
@@ -47,8 +48,8 @@ class Combination:
                     SuiteStandings(
                         entered,
                         n_train,
-                        measures=model.measures,
-                        rank_by=model.rank_by,
+                        measures=heading.measures,
+                        rank_by=heading.rank_by,
                         related=self.related,
                         notes=self._notes(n_train),
                     )
@@ -56,13 +57,13 @@ class Combination:
         return Scores(
             title=self.title,
             description=self.description,
-            measures=model.measures,
-            rank_by=model.rank_by,
+            measures=heading.measures,
+            rank_by=heading.rank_by,
             tables=tables,
             submissions=self._submissions(),
             invalid=self._invalid(),
             share=self._share(),
-            where=model.where,
+            where=heading.where,
             general_notes=[
                 f"{name}: {note}"
                 for name, board in self.boards.items()

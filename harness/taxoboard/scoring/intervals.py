@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from taxoboard.core.arrays import Floats
+from taxoboard.core.arrays import TIE, Floats
 from taxoboard.scoring.design import Design
 from taxoboard.scoring.variance import CONFIDENCE, StandardError
 
@@ -32,8 +32,10 @@ def score_interval(score: Any, error: StandardError, grain: Grain, bounds: Inter
     """The lower and upper ends for each score. They are NaN where its standard error is."""
     lowest, highest = bounds
     span = highest - lowest
+    if bounds == (0, np.inf):
+        return _loss_interval(score, error.half_width, grain.unit)
     if np.isinf(span):
-        return _unbounded_interval(score, error.half_width, lowest)
+        return np.maximum(score - error.half_width, lowest), np.minimum(score + error.half_width, highest)
 
     share = np.clip((score - lowest) / span, 0.0, 1.0)
     low, high = _beta_interval(share, error.half_width / (NORMAL_REACH * span), grain.item)
@@ -62,13 +64,13 @@ def _beta_interval(share: Any, error: Any, weight: Any) -> tuple[Floats, Floats]
     )
 
 
-def _unbounded_interval(score: Any, half_width: Floats, lowest: float) -> tuple[Floats, Floats]:
-    """An interval that is even on a logarithmic scale above the lowest score, if the measure has one."""
-    if np.isinf(lowest):
-        return score - half_width, score + half_width
-    height = np.where(score > lowest, score - lowest, np.nan)
-    factor = np.exp(half_width / height)
-    return lowest + height / factor, lowest + height * factor
+def _loss_interval(loss: Any, half_width: Floats, weight: Any) -> tuple[Floats, Floats]:
+    """An interval that is even on a logarithmic scale, and has room for a confident mistake that was not seen.
+
+    That is a unit of this `weight`, one in n, whose truth is given a probability of one in n.
+    """
+    factor = np.exp(half_width / np.maximum(loss, TIE))
+    return loss / factor, np.maximum(loss * factor, loss + special.entr(weight))
 
 
 def lead_interval(difference: float, half_width: float, span: float) -> Interval:
