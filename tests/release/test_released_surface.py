@@ -14,9 +14,13 @@ ONE_BOARD_ONLY = (
     "accept|add_team|categories|classsim|corrections|demo|history|init|items|kit|pick|relabel|replace_token|"
     "reveal|run|splits|teams|workflow|check/entry|compare/depth|submit/token"
 )
+UNCERTAINTY = r"(\w+_)?(standard_error|interval|interval_method)|p_value|p_holm|q_value|significant|rank_range|verdict"
 BREAKS = [
     rf"/taxoboard\.Suite/({ONE_BOARD_ONLY})",
     rf"/taxoboard\.Relabelling/({'|'.join(dir(int))})",
+    r"/taxoboard\.Suite/create/related/default: .*",
+    # Their values move, and the naive twin holds the new ones. The keys stay.
+    rf".*/({UNCERTAINTY})(/\d)?: .* became .*",
 ]
 """What was given up on purpose. CHANGELOG.md has the step to take for each."""
 

@@ -61,7 +61,7 @@ class Experiment:
     @cached_property
     def repeat_of_trial(self) -> Ints | None:
         """The repeat of each trial, if the trials are folds: they test every item once, then again."""
-        item_count = np.count_nonzero(np.bincount(self.items))
+        item_count = int(np.count_nonzero(np.bincount(self.items)))
         repeats = len(self.items) // max(item_count, 1)
         ends = item_count * np.arange(1, repeats + 1)
         if repeats in (0, self.trials) or ends[-1] != len(self.items) or not np.isin(ends, self.starts).all():

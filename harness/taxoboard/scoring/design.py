@@ -142,7 +142,7 @@ class Design:
         )
         stratum_sizes = np.bincount(stratum)[stratum]
         if self.group is None:
-            return 1 / stratum_sizes
+            return np.asarray(1 / stratum_sizes)
         _, cell, sizes = np.unique(
             self.group * (stratum.max() + 1) + stratum, return_inverse=True, return_counts=True
         )
