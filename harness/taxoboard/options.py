@@ -36,6 +36,7 @@ COSTS_OF_2007 = {1.0: 0.5, 2.0: 1.0, 3.0: 2.0}
 """The Caltech Challenge's cost of a mistake, by its distance in the trees."""
 SIMILAR_ABOVE = 0.1
 """The ClassSim above which its paper calls two categories similar."""
+GROUPS_HELP = "The labels' column of items that belong together, such as a patient's; or none."
 
 
 def _flag(
@@ -95,6 +96,7 @@ class InitOptions:
     group_names: Any = _flag(None, "Names for the trees' groups: columns id,name.", "FILE", type=Path)
     slices: Any = _flag((), "A column of the labels to keep.", "COLUMN", name="slice", type=list[str])
     texts: Any = _flag(None, "A column of them to show beside ids.", "COLUMN", name="text-column", type=str)
+    groups: Any = _flag(None, GROUPS_HELP, "COLUMN", type=str)
     rank_by: RankBy = _flag("accuracy", "The measure that ranks the methods.", "MEASURE")
     title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
     n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")

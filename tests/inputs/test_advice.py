@@ -69,6 +69,14 @@ def making(says, command, advice="", **fields):
     return Advice(says, advice or says, f"init b {command}", before=(), **fields)
 
 
+def declining_groups(says, flags, files=None):
+    """A case of `init` with one declared group for each category, which works once they are declined."""
+    files = {"labels.csv": table("id,label,ward", TRUTH, TRUTH), **(files or {})}
+    return making(
+        says, f"--labels labels.csv {flags} {{}}", "--groups none", first="--groups ward", files=files
+    )
+
+
 def damaged(says, damage):
     """A case of `check`, on an entry whose folder a function has damaged."""
     before = (BOARD, "submit right.csv", damage)
@@ -227,6 +235,29 @@ ADVICE = [
         "--labels labels.csv",
         first="--images photos",
         files={"labels.csv": table("id,label,half", TRUTH, "xy" * 30)},
+    ),
+    Advice(
+        "--groups none",
+        "--groups none",
+        "evaluate labels.csv right.csv {}",
+        {"labels.csv": table("id,label,ward", TRUTH, "x" * 60)},
+        (),
+        first="--groups ward",
+    ),
+    making(
+        "--groups names a column", "--fixed --groups label {}", "--labels labels.csv", first="--images photos"
+    ),
+    making(
+        "--groups none",
+        "--labels labels.csv --fixed {}",
+        files={"labels.csv": table("id,label,patient", TRUTH, "xy" * 30)},
+    ),
+    declining_groups("too few groups to train", "--n-train 2 --n-test 2 --trials 1"),
+    declining_groups("too few groups of test items", "--fixed --hidden"),
+    declining_groups(
+        "Keep each group on one side",
+        "--splits s.csv",
+        {"s.csv": table("id,role", ["train", *["test"] * 59])},
     ),
     making("--labels FILE", "--fixed {}", "--labels labels.csv"),
     making(

@@ -99,6 +99,7 @@ class Board:
         group_names: Any = None,
         slices: Any = (),
         texts: Any = None,
+        groups: Any = None,
         rank_by: RankBy = "accuracy",
         title: str | None = None,
         n_train: Sequence[int] | None = None,
@@ -129,6 +130,7 @@ class Board:
             group_names: Names for the trees' groups: a file or frame of id and name, or a mapping.
             slices: Columns of the labels to rank within, or a mapping of names to a value for each label.
             texts: What to show of an item beside its id: a column of the labels, or a text for each label.
+            groups: Which items belong together, as for `evaluate`. No drawn split or share divides a group.
             rank_by: The measure that ranks the methods, as for `evaluate`.
             title: By default, the folder's name.
             n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
@@ -156,6 +158,7 @@ class Board:
             group_names=group_names,
             slices=() if slices is None else slices,
             texts=texts,
+            groups=groups,
             rank_by=rank_by,
             title=title,
             n_train=listed(n_train) or None,

@@ -21,8 +21,9 @@ from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.options import COSTS_OF_2007, ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.benchmark.labelled_items import LabelOptions
+from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
+from taxoboard.readers.benchmark.pandas_index import answers_for_repeats
 from taxoboard.readers.fact_tables import read_facts, warn_of_strays
 from taxoboard.readers.formats.loaders import is_path
 from taxoboard.readers.formats.numbers import is_padded, whole_number
@@ -48,6 +49,7 @@ def evaluate(
     taxonomies: Any = (),
     slices: Any = None,
     texts: Any = None,
+    groups: Any = None,
     facts: Any = None,
     rank_by: RankBy = "accuracy",
     title: str = "Results",
@@ -82,6 +84,9 @@ def evaluate(
         taxonomies: Trees of the categories, each nested mappings, a frame of parent and child, or a path.
         slices: Columns of `labels` to rank within, or a mapping of names to a value for each label.
         texts: What to show of an item beside its id: a column of `labels`, or a text for each label.
+        groups: Which items belong together, as one patient's do, so that intervals and tests allow for it:
+            a column of `labels`, or a value for each label. By default a column headed patient, participant,
+            speaker or subject_id, or else an index that repeats items. False takes all items as independent.
         facts: A mapping of methods to their facts, such as {"year": 2015}, or a table with a row for each.
         rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
             "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "log_loss", "brier" or
@@ -106,7 +111,10 @@ def evaluate(
     >>> result.results[0].accuracy
     0.75
     """
-    dataset = _read_dataset(labels, categories=categories, exclude=exclude, slices=slices, texts=texts)
+    items = _read_items(
+        labels, categories=categories, exclude=exclude, slices=slices, texts=texts, groups=groups
+    )
+    dataset = items.dataset
     target = Target(_benchmark(dataset, taxonomies))
     options = ReadOptions(
         kind=kind,
@@ -130,7 +138,7 @@ def evaluate(
     submissions = []
     for name, answers in _answers_by_method(predictions, target).items():
         with problems.collecting():
-            aligned = _aligned(name, answers, labels, dataset)
+            aligned = _aligned(name, answers, labels, items)
             submissions.append(_submission(name, aligned, target, options))
     if categories is None and any(isinstance(problem, CategoryMismatch) for problem in problems.found):
         problems.add(NOT_LISTED)
@@ -142,19 +150,21 @@ def evaluate(
     return Leaderboard(evaluation.with_facts(known))
 
 
-def _read_dataset(labels: Any, *, categories: Any, exclude: Any, slices: Any, texts: Any) -> Dataset:
+def _read_items(labels: Any, *, categories: Any, exclude: Any, slices: Any, texts: Any, groups: Any) -> Items:
     options = LabelOptions(
         command="evaluate",
         classes=() if categories is None else read_classes(categories),
         exclude=[str(label) for label in listed(exclude)],
         slices=slices,
         texts=texts,
+        groups=groups,
         test_only=True,
     )
-    dataset = read_labels(labels, options).dataset
+    items = read_labels(labels, options)
+    dataset = items.dataset
     if len(dataset.categories) < 2:
         raise TaxoboardError(f"the labels are all {few(dataset.categories.ids) or 'excluded'}.", NOT_LISTED)
-    return dataset
+    return items
 
 
 def _benchmark(dataset: Dataset, taxonomies: Any) -> Benchmark:
@@ -214,16 +224,22 @@ def _is_one_label(value: Any) -> bool:
     return not Path(str(value)).is_dir()
 
 
-def _aligned(name: str, answers: Any, labels: Any, dataset: Dataset) -> Any:
+def _aligned(name: str, answers: Any, labels: Any, items: Items) -> Any:
     """The answers, with an unnamed index from pandas made their ids, or else dropped.
 
-    Where the labels have no ids, an index cannot name them, and rows go by their order.
+    Where the labels have no ids, rows go by their order, unless an index names items that are repeated.
     """
     if isinstance(answers, Runs):
-        return Runs(_aligned(name, run, labels, dataset) for run in answers.answers)
-    if not is_pandas(answers) or answers.index.names != [None]:
+        return Runs(_aligned(name, run, labels, items) for run in answers.answers)
+    if not is_pandas(answers):
         return answers
-    if not dataset.numbered:
+    if items.are_repeated:
+        answers = answers_for_repeats(answers, labels.index)
+    if items.dataset.numbered and _has_index_of(answers, labels):
+        return answers.reset_index(drop=True)
+    if answers.index.names != [None]:
+        return answers
+    if not items.dataset.numbered:
         return with_explicit_index(answers)
     if is_pandas(labels) and _is_reordered(answers.index, labels.index):
         warn(
@@ -231,6 +247,10 @@ def _aligned(name: str, answers: Any, labels: Any, dataset: Dataset) -> Any:
             "stand. To match them, use .reindex(labels.index)."
         )
     return answers.reset_index(drop=True)
+
+
+def _has_index_of(answers: Any, labels: Any) -> bool:
+    return is_pandas(labels) and bool(answers.index.equals(labels.index))
 
 
 def _is_reordered(index: Any, other: Any) -> bool:

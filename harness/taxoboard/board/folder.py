@@ -12,9 +12,10 @@ import polars as pl
 from taxoboard.benchmark import Benchmark, Share
 from taxoboard.board import correction_record, encryption, old_formats, protocol_files
 from taxoboard.board.settings import HIDDEN_FILE, SCRATCH, SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.board.stored_groups import GROUPS_FILE, groups_in, load_groups
 from taxoboard.board.writing import settle
 from taxoboard.core.arrays import Ints
-from taxoboard.core.dataset import Dataset
+from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers.benchmark.classes import read_classes
@@ -112,14 +113,21 @@ class BoardFolder:
         return [self.path / name for name in self.settings.taxonomies]
 
     def benchmark(self, share: Share | None = None, labelling: Labelling | None = None) -> Benchmark:
-        """The benchmark with its trees and texts, and the labels of one share: by default the current one."""
+        """The benchmark with its trees, texts and groups, and one share's labels: by default the current."""
         benchmark = self._labelled(share or self.share, labelling or self.labelling)
         if self.hidden:
             table = self.secrets
         else:
             table = protocol_files.read_table(self.path / protocol_files.TEXTS_FILE)
-        dataset = replace(benchmark.dataset, texts=protocol_files.texts_by_id(table, benchmark.dataset.ids))
+        texts = protocol_files.texts_by_id(table, benchmark.dataset.ids)
+        dataset = replace(benchmark.dataset, texts=texts, groups=self._groups(benchmark))
         return replace(benchmark, dataset=dataset, hierarchy=self.hierarchy())
+
+    def _groups(self, benchmark: Benchmark) -> Groups | None:
+        """The groups of a benchmark's items. A challenge keeps those of its hidden items alone."""
+        if self.hidden:
+            return groups_in(self.secrets, benchmark, self.settings.groups)
+        return load_groups(self.path / GROUPS_FILE, benchmark, self.settings.groups)
 
     @cached_property
     def public_benchmark(self) -> Benchmark:

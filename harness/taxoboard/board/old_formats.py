@@ -1,7 +1,7 @@
 """All that is known of earlier formats. They are read as they are, and never written.
 
 Format 2 added probabilities, runs, slices, facts, dropped items, teams and attempts to format 1.
-Format 3 renamed one key of teams.yaml.
+Format 3 added groups, and renamed one key of teams.yaml.
 """
 
 import re

@@ -111,15 +111,16 @@ def read_table(path: Path) -> pl.DataFrame:
 
 def texts_by_id(table: pl.DataFrame, ids: pl.Series) -> pl.Series | None:
     """The texts of a table with a column id, in the order of `ids`."""
-    return _rows_by_id(table, ids)["text"] if "text" in table.columns else None
+    return rows_by_id(table, ids)["text"] if "text" in table.columns else None
 
 
 def slices_by_id(table: pl.DataFrame, ids: pl.Series) -> dict[str, pl.Series]:
     """The slices of a table with a column id, in the order of `ids`."""
-    return slices_in(_rows_by_id(table, ids)) if slices_in(table) else {}
+    return slices_in(rows_by_id(table, ids)) if slices_in(table) else {}
 
 
-def _rows_by_id(table: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
+def rows_by_id(table: pl.DataFrame, ids: pl.Series) -> pl.DataFrame:
+    """A row of the table for each of `ids`, with nulls where it has none."""
     return ids.to_frame("id").join(table.unique("id"), on="id", how="left", maintain_order="left")
 
 

@@ -25,6 +25,9 @@ SCRATCH = ".taxoboard"
 """A folder that git ignores, and that may be deleted whenever no command is running."""
 MOST_CATEGORIES_WITH_ALL_PROBABILITIES = 30
 
+GroupsSetting = Literal["declared", "found", "none"]
+"""Whether a board's groups were asked for, were found in the labels, or are not to be used."""
+
 
 class Protocol(Schema):
     """How the splits were made."""
@@ -110,6 +113,7 @@ class Settings(Schema):
     challenge: Literal["open", "closed"] | None = None
     rules: Rules = Rules()
     rank_by: RankBy = "accuracy"
+    groups: GroupsSetting | None = None
     probabilities: Literal["top5", "all"] = "top5"
     publish: Publish = Publish()
     protocol: Protocol
@@ -146,6 +150,7 @@ class Settings(Schema):
             on_protocol = "How the lists in protocol/ were made. Changing this does not change them."
         return {
             "challenge": "Scores come from the public share until you write `closed` here.",
+            "groups": "Intervals allow for items that belong together, unless this is `none`.",
             "protocol": on_protocol,
             "taxonomies": "The distance of two categories is their least in any of these trees.",
             "costs": "The last cost holds from there on. half_steps is interpolate, down or up.",

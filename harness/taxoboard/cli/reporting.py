@@ -24,7 +24,7 @@ from taxoboard.cli.flags import (
 )
 from taxoboard.cli.printing import scored, show, warn
 from taxoboard.errors import TaxoboardError, count
-from taxoboard.options import SIMILAR_ABOVE, ClassSimKind, ErrorBar, ReadOptions
+from taxoboard.options import GROUPS_HELP, SIMILAR_ABOVE, ClassSimKind, ErrorBar, ReadOptions
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
@@ -38,6 +38,7 @@ def evaluate(
     classes: Annotated[Path | None, Option(metavar="FILE", help="The categories in order.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave its items out.")] = None,
     taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
+    groups: Annotated[str | None, Option(metavar="COLUMN", help=GROUPS_HELP)] = None,
     rank_by: RankByOption = None,
     columns: ColumnsOption = None,
     error_bar: ErrorBarOption = None,
@@ -55,6 +56,7 @@ def evaluate(
         exclude=exclude,
         taxonomies=taxonomy,
         slices=list(slices if by is None else {*slices, by}),
+        groups=groups,
         rank_by=rank_by or "accuracy",
         **options,
     )

@@ -21,6 +21,29 @@ class Groups:
     is_declared: bool = True
     """Whether the user asked for them. Otherwise they were found in the labels, and the output says so."""
 
+    @property
+    def is_repeated_index(self) -> bool:
+        """Whether each group is one item, repeated under the same value of the labels' index."""
+        return self.column is None and not self.is_declared
+
+    @property
+    def count(self) -> int:
+        """How many there are among all items. One that belongs with no other is a group of its own."""
+        return self.values.drop_nulls().n_unique() + self.values.null_count()
+
+    @property
+    def join_some_items(self) -> bool:
+        """Whether some items belong together, but not all."""
+        return 1 < self.count < len(self.values)
+
+    def numbers(self, items: Ints) -> Ints:
+        """The group of each of some items, numbered from 0 with no gaps."""
+        values = self.values.gather(items)
+        numbers = values.rank("dense").fill_null(0).to_numpy().astype(np.intp) - 1
+        is_alone = values.is_null().to_numpy()
+        numbers[is_alone] = numbers.max(initial=-1) + 1 + np.arange(is_alone.sum())
+        return numbers
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:

@@ -42,6 +42,8 @@ RUN = _tiers("seed seeds randomseed", "run runid repeat")
 ROLE = _tiers("role", "set subset partition usage phase", "split")
 USAGE = _tiers("usage")
 ACTION = _tiers("action")
+# `subject` alone is as often a topic as a person.
+GROUP = _tiers("patient patientid participant participantid speaker speakerid subjectid")
 
 # Columns of a list of categories, or of a tree.
 CATEGORY = _tiers(

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from taxoboard.board.create.random_splits import draw
+from taxoboard.board.create.grouped_splits import GroupedItems
+from taxoboard.board.create.random_splits import draw, random_places, secret_stream
 from taxoboard.board.protocol_files import label_column
+from taxoboard.board.stored_groups import group_column
 from taxoboard.core.arrays import NONE, Bools, Ints
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -16,16 +18,11 @@ from taxoboard.readers.benchmark.slice_columns import slice_columns
 from taxoboard.readers.matching.id_matcher import IMAGE_ENDINGS
 
 
-def _secret_stream() -> np.random.Generator:
-    # Not the board's seed: that is public, and anyone could repeat the draw from it.
-    return np.random.default_rng()
-
-
 def draw_with_one_test_list(
     members: Sequence[Ints], n_trains: Sequence[int], n_test: int, trials: int, seed: int
 ) -> list[Experiment]:
     """Splits of each category's `members` that all test on the same items, which none trains on."""
-    stream = _secret_stream()
+    stream = secret_stream()
     test_parts = []
     training_pools = []
     for items in members:
@@ -50,9 +47,9 @@ def hide(
             f"the public share is {public_share}. Give a fraction between 0 and 1, such as 0.4."
         )
     trained, tested = _trained_and_tested(dataset, experiments)
-    tested = _secret_stream().permutation(tested)
+    tested = secret_stream().permutation(tested)
     if marked_public is None:
-        is_public = _draw_public(dataset.labels[tested], public_share)
+        is_public = _draw_public(dataset, experiments, tested, public_share)
     else:
         is_public = marked_public[tested]
 
@@ -88,17 +85,31 @@ def _trained_and_tested(dataset: Dataset, experiments: Sequence[Experiment]) -> 
     return trained, tested
 
 
-def _draw_public(labels: Ints, share: float) -> Bools:
-    """A random share of each category's items, which leaves it in both standings if it has two."""
-    sizes = np.bincount(labels)
+def _draw_public(dataset: Dataset, experiments: Sequence[Experiment], tested: Ints, share: float) -> Bools:
+    """Which of the `tested` items are public: a random share of each category's, in whole groups if any.
+
+    A category with two items, or two groups, is left in both standings.
+    """
+    labels = dataset.labels[tested]
+    sizes = np.bincount(labels, minlength=len(dataset.categories))
     rounded_share = np.floor(sizes * share + 0.5)
     public_counts = np.minimum(np.maximum(rounded_share, 1), sizes - 1)
+
+    groups = dataset.groups
+    if groups is not None and groups.join_some_items:
+        grouped = GroupedItems(dataset, groups, tested)
+        is_final = grouped.divide(sizes - public_counts, public_counts, secret_stream())
+        test_lists = [items for experiment in experiments for items in experiment.test]
+        if all(_has_both_shares(np.isin(items, tested[is_final])) for items in test_lists):
+            return ~is_final
+        if groups.is_declared:
+            raise TaxoboardError(
+                "there are too few groups of test items for a public and a final share. Give finer groups, "
+                "or take the items as independent with groups=False (--groups none)."
+            )
+
     # A fresh shuffle, or the low ids would be the public ones.
-    by_category = np.lexsort((_secret_stream().random(len(labels)), labels))
-    category_starts = np.cumsum(sizes) - sizes
-    place_in_category = np.empty(len(labels), dtype=np.intp)
-    place_in_category[by_category] = np.arange(len(labels)) - category_starts[labels[by_category]]
-    is_public: Bools = place_in_category < public_counts[labels]
+    is_public: Bools = random_places(labels, secret_stream()) < public_counts[labels]
     return is_public
 
 
@@ -112,8 +123,12 @@ def _renumbered(experiment: Experiment, new_numbers: Ints) -> Experiment:
     )
 
 
+def _has_both_shares(is_in_one: Bools) -> bool:
+    return bool(is_in_one.any() and not is_in_one.all())
+
+
 def _check_both_shares(is_public: Bools) -> None:
-    if is_public.all() or not is_public.any():
+    if not _has_both_shares(is_public):
         raise TaxoboardError(
             "there are too few test items for a public and a final share. Test on 2 or more per category."
         )
@@ -128,7 +143,7 @@ def _opaque_ids(originals: pl.Series) -> pl.Series:
 
 
 def _secrets(dataset: Dataset, tested: Ints, opaque_ids: pl.Series, is_public: Bools) -> pl.DataFrame:
-    """A row for each hidden item. Its slices and text may hint at its label, so they go here too."""
+    """A row for each hidden item. Its slices, group and text may hint at its label, so they go here too."""
     secrets = pl.DataFrame(
         {
             "id": opaque_ids,
@@ -138,6 +153,8 @@ def _secrets(dataset: Dataset, tested: Ints, opaque_ids: pl.Series, is_public: B
         }
     )
     secrets = secrets.with_columns(column.gather(tested) for column in slice_columns(dataset.slices))
+    if dataset.groups is not None:
+        secrets = secrets.with_columns(group_column(dataset.groups).gather(tested))
     if dataset.texts is not None:
         secrets = secrets.with_columns(text=dataset.texts.gather(tested))
     return secrets

@@ -3,15 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
+from taxoboard.board.create.grouped_splits import (
+    GroupedItems,
+    draw_by_group,
+    draw_by_group_with_one_test_list,
+)
 from taxoboard.board.create.hidden_items import draw_with_one_test_list
 from taxoboard.board.create.random_splits import check_enough, draw, members_by_category
 from taxoboard.board.settings import Protocol
+from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import InitOptions
 from taxoboard.readers.benchmark.classes import read_classes
+from taxoboard.readers.benchmark.group_columns import are_declared
 from taxoboard.readers.benchmark.image_folders import read_image_folder
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.labels import read_labels
@@ -34,6 +42,7 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         index_base=options.index_base,
         slices=options.slices,
         texts=options.texts,
+        groups=options.groups,
         test_only=options.fixed,
     )
     table = options.splits if options.labels is None else options.labels
@@ -41,6 +50,8 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         raise TaxoboardError("--slice names a column of the labels. Give them with --labels.")
     if table is None and options.texts is not None:
         raise TaxoboardError("texts are a column of the labels, and there is no table of labels.")
+    if (table is None or options.images) and are_declared(options.groups):
+        raise TaxoboardError("--groups names a column of the labels. Give them with --labels.")
 
     if options.images:
         return read_image_folder(Path(options.images), label_options)
@@ -78,5 +89,25 @@ def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Expe
     seed = options.seed or 0
     protocol = Protocol.of(splits="drawn", n_train=n_trains, trials=trials, n_test=n_test, seed=seed)
     check_enough(dataset, max(protocol.n_train), n_test, allow_fewer=options.allow_fewer)
-    draw_splits = draw_with_one_test_list if options.hidden else draw
-    return protocol, draw_splits(members_by_category(dataset), protocol.n_train, n_test, trials, seed)
+    return protocol, _draw(dataset, protocol.n_train, n_test, trials, seed, hidden=options.hidden)
+
+
+def _draw(
+    dataset: Dataset, n_trains: Sequence[int], n_test: int, trials: int, seed: int, *, hidden: bool
+) -> list[Experiment]:
+    """Random splits, which keep groups together. Groups that were only found give way if none can."""
+    members = members_by_category(dataset)
+    groups = dataset.groups
+    if groups is not None and groups.join_some_items:
+        grouped = GroupedItems(dataset, groups, np.concatenate(members))
+        draw_groups = draw_by_group_with_one_test_list if hidden else draw_by_group
+        experiments = draw_groups(grouped, n_trains, n_test, trials, seed)
+        if all(len(items) for experiment in experiments for items in experiment.test):
+            return experiments
+        if groups.is_declared:
+            raise TaxoboardError(
+                "there are too few groups to train on some and test on others: no category has two. Give "
+                "finer groups, or take the items as independent with groups=False (--groups none)."
+            )
+    draw_items = draw_with_one_test_list if hidden else draw
+    return draw_items(members, n_trains, n_test, trials, seed)

@@ -7,19 +7,22 @@ from typing import Any
 
 from taxoboard.board import encryption, protocol_files
 from taxoboard.board.challenge.workflow import workflow_files
+from taxoboard.board.create import group_checks
 from taxoboard.board.create.hidden_items import hide
 from taxoboard.board.create.items_and_splits import make_splits, read_items
 from taxoboard.board.create.presets import demo_folder, with_preset
 from taxoboard.board.create.tree_files import tree_files
 from taxoboard.board.schema import FORMAT
-from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE, SUITE_FILE, Protocol, Settings
-from taxoboard.core.dataset import Dataset
+from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE, SUITE_FILE, GroupsSetting, Protocol, Settings
+from taxoboard.board.stored_groups import GROUPS_FILE, groups_csv
+from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.core.slices import values_of
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
 from taxoboard.generated_files import stays_inside
 from taxoboard.options import PUBLIC_SHARE, InitOptions
+from taxoboard.readers.benchmark.group_columns import are_declined
 from taxoboard.readers.benchmark.labelled_items import Items
 
 UNFINISHED = f"{PARTIAL}init"
@@ -39,6 +42,10 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
     if len(dataset.categories) < 2:
         raise TaxoboardError("a board needs two categories or more.")
     protocol, experiments = make_splits(options, items)
+    understood = _understood(items, protocol, experiments)
+    warnings = _category_warnings(dataset, protocol, options)
+    if dataset.groups is not None:
+        warnings += group_checks.check_splits(dataset.groups, experiments, hidden=options.hidden)
     trees = tree_files(path, options.taxonomies, dataset.categories, options.group_names)
     if options.rank_by == "hierarchical_similarity" and not trees:
         raise TaxoboardError("hierarchical similarity needs a tree. Add --taxonomy.")
@@ -50,6 +57,8 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
         is_marked = "public" in items.marks.columns and options.public_share == PUBLIC_SHARE
         marked_public = items.marks["public"].to_numpy() if is_marked else None
         dataset, experiments, secrets = hide(dataset, experiments, options.public_share, marked_public)
+        if items.dataset.groups is not None:
+            warnings += group_checks.check_shares(items.dataset, items.dataset.groups, secrets)
         files[HIDDEN_FILE] = encryption.seal(secrets, key)
     files |= _protocol_folder(dataset, experiments)
     if options.workflow:
@@ -57,7 +66,7 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
 
     splits_sha256 = hashlib.sha256(files[protocol_files.SPLITS_FILE]).hexdigest() if experiments else None
     protocol = protocol.model_copy(update={"index_base": items.index_base, "splits_sha256": splits_sha256})
-    settings = _settings(path, options, preset.settings, protocol, list(trees))
+    settings = _settings(path, options, preset.settings, protocol, list(trees), items.dataset.groups)
     files[SETTINGS_FILE] = settings.to_yaml().encode()  # last, since it makes the folder a board
 
     check_vacant(path, _names_with_key(files, key))
@@ -67,10 +76,22 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
         with new_folder(path) as staging:
             _write(staging, files, key)
 
-    empty_categories = items.dataset.categories_without_items()
+    for warning in warnings:
+        warn(warning)
+    return understood
+
+
+def _category_warnings(dataset: Dataset, protocol: Protocol, options: InitOptions) -> list[str]:
+    """Warnings of categories that have no item, or too few groups."""
+    warnings = []
+    empty_categories = dataset.categories_without_items()
     if options.has_items and empty_categories:
-        warn(f"no item is labelled {few(empty_categories)}. It keeps its position, and is not tested.")
-    return _understood(items)
+        warnings.append(
+            f"no item is labelled {few(empty_categories)}. It keeps its position, and is not tested."
+        )
+    if dataset.groups is not None:
+        warnings += group_checks.too_few_groups(dataset, dataset.groups, protocol, hidden=options.hidden)
+    return warnings
 
 
 def _protocol_folder(dataset: Dataset, experiments: Sequence[Experiment]) -> dict[str, bytes]:
@@ -81,6 +102,8 @@ def _protocol_folder(dataset: Dataset, experiments: Sequence[Experiment]) -> dic
         files[protocol_files.SPLITS_FILE] = protocol_files.splits_parquet(experiments, dataset.ids)
     if dataset.slices:
         files[protocol_files.SLICES_FILE] = protocol_files.slices_csv(dataset)
+    if dataset.groups is not None:
+        files[GROUPS_FILE] = groups_csv(dataset, dataset.groups)
     if dataset.texts is not None:
         files[protocol_files.TEXTS_FILE] = protocol_files.texts_csv(dataset)
     if dataset.unlabelled:
@@ -94,6 +117,7 @@ def _settings(
     preset_settings: Mapping[str, Any],
     protocol: Protocol,
     taxonomies: list[str],
+    groups: Groups | None,
 ) -> Settings:
     """The new board's settings: its preset's, overridden by the options."""
     chosen = {
@@ -101,6 +125,7 @@ def _settings(
         "title": options.title or preset_settings.get("title", path.resolve().name),
         "challenge": "open" if options.hidden else None,
         "rank_by": options.rank_by,
+        "groups": _groups_setting(groups, options),
         "contact": options.contact,
         "repository": options.repository,
         "protocol": protocol,
@@ -109,7 +134,13 @@ def _settings(
     return Settings.of(**{**preset_settings, **chosen})
 
 
-def _understood(items: Items) -> list[str]:
+def _groups_setting(groups: Groups | None, options: InitOptions) -> GroupsSetting | None:
+    if groups is not None:
+        return "declared" if groups.is_declared else "found"
+    return "none" if are_declined(options.groups) else None
+
+
+def _understood(items: Items, protocol: Protocol, experiments: Sequence[Experiment]) -> list[str]:
     """Lines that show how the items were read, so that a misreading is seen at once."""
     dataset = items.dataset
     categories = dataset.categories
@@ -120,6 +151,10 @@ def _understood(items: Items) -> list[str]:
         lines.append(f"left out: {few(list(dataset.unlabelled))}")
     for name, values in dataset.slices.items():
         lines.append(f"slices by {quote(name)}: {few(values_of(values))}")
+    if dataset.groups is not None:
+        lines.append(group_checks.describe_groups(dataset.groups))
+        if protocol.splits == "drawn":
+            lines += group_checks.describe_short_lists(dataset, experiments, protocol.n_test or 0)
 
     named_categories = [
         category if category == name else f"{category} ({name})"

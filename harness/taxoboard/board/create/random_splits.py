@@ -10,6 +10,21 @@ from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few
 
 
+def secret_stream() -> np.random.Generator:
+    """A random stream that no one can repeat. The board's seed will not do, since it is public."""
+    return np.random.default_rng()
+
+
+def random_places(labels: Ints, stream: np.random.Generator) -> Ints:
+    """Each item's place, from 0, in a random order of its category."""
+    sizes = np.bincount(labels)
+    by_category = np.lexsort((stream.random(len(labels)), labels))
+    category_starts = np.cumsum(sizes) - sizes
+    places = np.empty(len(labels), dtype=np.intp)
+    places[by_category] = np.arange(len(labels)) - category_starts[labels[by_category]]
+    return places
+
+
 def members_by_category(dataset: Dataset) -> list[Ints]:
     """Each category's items in order of id, so that a draw does not depend on the order of a file's rows."""
     by_id = dataset.ids.arg_sort().to_numpy().astype(np.intp)

@@ -44,6 +44,8 @@ class LabelOptions:
     """Names of columns, or a mapping from names to a value for each row."""
     texts: Any = None
     """The name of a column, or a text for each row."""
+    groups: Any = False
+    """The name of a column, or a group for each row. None looks for groups, and False declines them."""
     test_only: bool = False
     """Where the items come divided into train and test, whether to keep the test items alone."""
     sorts_as_text: bool = False
@@ -74,6 +76,8 @@ class Items:
     """What the labels counted from, if they were positions."""
     understood: Sequence[str] = ()
     """Lines that tell the user how the input was read."""
+    are_repeated: bool = False
+    """Whether the labels have an index from pandas in which each value is one item, in one row or more."""
 
 
 def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:

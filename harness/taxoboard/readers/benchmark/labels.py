@@ -1,24 +1,38 @@
 """Reads the true label of each item."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from taxoboard.core.dataset import Groups
 from taxoboard.errors import TaxoboardError, count, few, naming, quote, warn
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.annotations import annotation_table, category_table, has_annotations
 from taxoboard.readers.benchmark.classes import categories_in
+from taxoboard.readers.benchmark.group_columns import (
+    are_declared,
+    columns_of_people,
+    declared_column,
+    declared_groups,
+    groups_among,
+)
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.one_hot import from_one_hot
+from taxoboard.readers.benchmark.pandas_index import (
+    RepeatedIndex,
+    repeated_index,
+    with_groups_as_columns,
+    with_ids_as_index,
+)
 from taxoboard.readers.benchmark.slice_columns import in_order_of, read_slices, read_texts, slice_columns
 from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document, is_by_role
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
 from taxoboard.readers.formats.numbers import is_fraction, is_number
-from taxoboard.readers.formats.objects import is_pandas, with_explicit_index
+from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
@@ -31,17 +45,23 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
     name = name_of(source, "the labels")
     with naming(name):
         options = replace(
-            options, slices=in_order_of(source, options.slices), texts=in_order_of(source, options.texts)
+            options,
+            slices=in_order_of(source, options.slices),
+            texts=in_order_of(source, options.texts),
+            groups=in_order_of(source, options.groups),
         )
+        if is_pandas(source):
+            source = with_groups_as_columns(source, options.groups)
         table, is_divided, options = label_table(source, options)
         may_be_strings = not isinstance(source, Mapping) and not is_path(source)
-        return labels_in(table, replace(options, sorts_as_text=may_be_strings), name, is_divided=is_divided)
+        options = replace(options, sorts_as_text=may_be_strings)
+        return labels_in(table, options, name, is_divided=is_divided, index=repeated_index(source))
 
 
 def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
     """A source's table, whether it comes divided by role, and the options with any classes that it lists."""
     if is_pandas(source):
-        source = _with_ids_as_index(source)
+        source = with_ids_as_index(source)
     content = load_one(source, options.knows)
     document = content.data if isinstance(content, Document) else None
     is_divided = is_by_role(document)
@@ -58,18 +78,23 @@ def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelO
     if classes is not None:
         table, options = _with_listed_classes(table, classes, options)
     elif options.label_column is None:
-        one_hot = from_one_hot(table)
-        if one_hot is not None:
-            table, categories = one_hot
-            options = replace(options, classes=options.classes or [categories])
+        table, options = _with_one_hot_as_labels(table, options)
     return table, is_divided, options
 
 
-def _with_ids_as_index(source: Any) -> Any:
-    """A pandas object, less an index that holds no ids: it repeats, as after joining folds, or has levels."""
-    index = source.index
-    has_ids = index.nlevels == 1 and (index.is_unique or index.name is not None)
-    return with_explicit_index(source) if has_ids else source.reset_index(drop=True)
+def _with_one_hot_as_labels(table: Table, options: LabelOptions) -> tuple[Table, LabelOptions]:
+    """The table and options, with one column of labels in place of a column for each category."""
+    group_column = declared_column(options.groups, table)
+    declared = [] if group_column is None else [group_column]
+    one_hot = from_one_hot(table, besides=[*declared, *columns_of_people(table)])
+    if one_hot is None:  # a column `patient` may be a category, beside a column `control`
+        one_hot = from_one_hot(table, besides=declared)
+    if one_hot is None:
+        return table, options
+    if group_column is not None:  # it may have been named by its number, which changes
+        options = replace(options, groups=table.name(group_column))
+    table, categories = one_hot
+    return table, replace(options, classes=options.classes or [categories])
 
 
 def _with_header(table: Table, options: LabelOptions) -> Table:
@@ -101,12 +126,25 @@ def _with_listed_classes(table: Table, classes: Table, options: LabelOptions) ->
     return table, options
 
 
-def labels_in(table: Table, options: LabelOptions, name: str, *, is_divided: bool = False) -> Items:
-    """The items in a table of labels, which warnings call `name`."""
+def labels_in(
+    table: Table,
+    options: LabelOptions,
+    name: str,
+    *,
+    is_divided: bool = False,
+    index: RepeatedIndex | None = None,
+) -> Items:
+    """The items in a table of labels, which warnings call `name`. `index` is from pandas, if it repeats."""
     slices, columns_of_slices = read_slices(options.slices, table)
     texts, columns_of_texts = read_texts(options.texts, table)
     extra_columns = columns_of_slices + columns_of_texts
-    id_column, label_column = _id_and_label_columns(table, options, besides=extra_columns)
+    group_column = declared_column(options.groups, table)
+    id_column, label_column = _id_and_label_columns(table, options, extra_columns, group_column)
+    are_repeated = False
+    if index is not None and not _has_own_ids(index, id_column, options):
+        are_repeated = index.names_items(table.column(label_column))
+        if are_repeated or are_declared(options.groups):
+            id_column = None
     if table.cells.dtypes[label_column] != pl.String:
         options = replace(options, sorts_as_text=False)
 
@@ -125,10 +163,47 @@ def labels_in(table: Table, options: LabelOptions, name: str, *, is_divided: boo
     repeats = table.height - rows["id"].n_unique()
     if repeats and options.command and not column_names.matching(table.header, column_names.ROLE):
         warn(f"{name}: {count(repeats, 'repeated row')}, counted once.")
-    understood = [_describe_columns(table, id_column, label_column, also_used=[mark_column, *extra_columns])]
+    groups = _groups(table, options, items, label_column, index if are_repeated else None)
+    if groups is not None and groups.column in (table.header or ()):
+        group_column = columns.chosen(table, groups.column or "")
+
+    also_used = [mark_column, group_column, *extra_columns]
+    understood = [_describe_columns(table, id_column, label_column, also_used)]
     if counted.height < table.height:
         understood.append(f"left out {count(table.height - counted.height, 'row')} whose Usage is Ignored")
-    return replace(items, dataset=replace(items.dataset, numbered=id_column is None), understood=understood)
+    dataset = replace(items.dataset, numbered=id_column is None, groups=groups)
+    return replace(items, dataset=dataset, understood=understood, are_repeated=are_repeated)
+
+
+def _has_own_ids(index: RepeatedIndex, id_column: int | None, options: LabelOptions) -> bool:
+    """Whether the items keep ids despite an index that repeats.
+
+    They do if those are another column. A board's do in any case, since entrants answer by them.
+    """
+    if id_column is None:
+        return False
+    is_index = index.is_column and id_column == 0
+    return not is_index or options.command != "evaluate"
+
+
+def _groups(
+    table: Table, options: LabelOptions, items: Items, label_column: int, index: RepeatedIndex | None
+) -> Groups | None:
+    """The items' groups: as declared, else by a heading such as `patient`, else by an `index` of items."""
+    rows = items.marks["row"]
+    if are_declared(options.groups):
+        return declared_groups(options.groups, table, rows)
+    if options.groups is not None:
+        return None
+    people = {
+        table.name(column): table.column(column).gather(rows)
+        for column in columns_of_people(table)
+        if column != label_column
+    }
+    groups = groups_among({**people, **items.dataset.slices})
+    if groups is None and index is not None:
+        return index.groups(rows)
+    return groups
 
 
 def _check_one_label_each(items: Items, table: Table) -> None:
@@ -170,7 +245,7 @@ def _marks(
 
 
 def _id_and_label_columns(
-    table: Table, options: LabelOptions, besides: Collection[int]
+    table: Table, options: LabelOptions, besides: Collection[int], group_column: int | None
 ) -> tuple[int | None, int]:
     """The column of ids, if there is one, and that of labels: by a flag, a heading, or what they hold."""
     has_flags = options.command == "init"
@@ -185,7 +260,13 @@ def _id_and_label_columns(
     label_column = find(options.label_column, column_names.TRUE, "the labels", "--label-column")
     if id_column == label_column:
         id_column = None
-    spare = [index for index in range(table.width) if index not in (id_column, label_column, *besides)]
+    used = (id_column, label_column, group_column, *besides)
+    spare = [index for index in range(table.width) if index not in used]
+    people = [index for index in columns_of_people(table) if index in spare]
+    others = [index for index in spare if index not in people]
+    # Only where nothing else could be the label is the task to tell who a speaker is.
+    if people and (label_column is not None or any(_repeats(table, index) for index in others)):
+        spare = others
 
     if table.header is None and len(spare) == table.width == 2:
         id_column = 0 if table.column(0).n_unique() >= table.column(1).n_unique() else 1
@@ -206,6 +287,8 @@ def _id_and_label_columns(
             id_column = spare[0]
         else:
             are_ids_in_doubt = options.label_column is None
+    if id_column is None:
+        id_column = _column_of_one_item_each(table, [group_column, *people], besides=label_column)
 
     if label_column is None or are_ids_in_doubt:
         flags = ", or name them with --id-column and --label-column" if has_flags else ""
@@ -216,8 +299,24 @@ def _id_and_label_columns(
     return id_column, label_column
 
 
+def _repeats(table: Table, index: int) -> bool:
+    return table.column(index).n_unique() <= 0.8 * table.height
+
+
 def _could_be_ids(table: Table, index: int) -> bool:
-    return table.column(index).n_unique() > 0.8 * table.height and not table.mostly(index, is_fraction)
+    return not _repeats(table, index) and not table.mostly(index, is_fraction)
+
+
+def _column_of_one_item_each(
+    table: Table, candidates: Sequence[int | None], besides: int | None
+) -> int | None:
+    """The first of some columns of groups that has another value in every row, and so names the items."""
+    for index in candidates:
+        if index is None or index == besides:
+            continue
+        if table.column(index).drop_nulls().n_unique() == table.height:
+            return index
+    return None
 
 
 def _has_numbers_after_labels(table: Table) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from taxoboard.errors import TaxoboardError, count, quote
+from taxoboard.errors import TaxoboardError, count, naming, quote
 from taxoboard.readers.formats.loaders import as_table
 from taxoboard.readers.formats.objects import has_default_index, is_pandas, load_object
 from taxoboard.readers.formats.table import Table
@@ -27,7 +27,7 @@ def read_slices(wanted: Any, table: Table) -> tuple[dict[str, pl.Series], list[i
     if isinstance(wanted, Mapping) or hasattr(wanted, "columns"):
         keys = wanted.keys() if isinstance(wanted, Mapping) else wanted.columns
         for key in keys:
-            slices[str(key)] = _value_for_each_row(wanted[key], table, f"the slice {quote(str(key))}")
+            slices[str(key)] = value_for_each_row(wanted[key], table, f"the slice {quote(str(key))}")
     else:
         names = [wanted] if isinstance(wanted, str) else list(wanted or ())
         for name in names:
@@ -55,27 +55,31 @@ def read_texts(wanted: Any, table: Table) -> tuple[list[pl.Series], list[int]]:
     if isinstance(wanted, str):
         index = columns.chosen(table, wanted)
         return [table.column(index).alias("text")], [index]
-    return [_value_for_each_row(wanted, table, "`texts`").alias("text")], []
+    return [value_for_each_row(wanted, table, "`texts`").alias("text")], []
 
 
-def _value_for_each_row(values: Any, labels: Table, what: str) -> pl.Series:
+def value_for_each_row(values: Any, labels: Table, what: str) -> pl.Series:
     """An object's values as text. Anything but one for each row of the labels is refused."""
     if is_pandas(values):
         values = values.reset_index(drop=True)
-    table = as_table(load_object(values))
+    with naming(what):
+        table = as_table(load_object(values))
     if table.height != labels.height or table.width != 1:
-        raise TaxoboardError(f"{what} needs one value for each of the {labels.height:,} labels.")
+        size = f"{table.height:,}" if table.width == 1 else f"{table.height:,} × {table.width:,}"
+        raise TaxoboardError(
+            f"{what} needs one value for each of the {labels.height:,} labels, and has {size}."
+        )
     return table.column(0)
 
 
 def in_order_of(labels: Any, values: Any) -> Any:
-    """Slices or texts in the labels' order. pandas objects are matched by index, unless it is 0, 1, 2 …"""
+    """Items' values in the labels' order. pandas objects are matched by index, unless it is 0, 1, 2 …"""
     if isinstance(values, Mapping):
         return {name: in_order_of(labels, column) for name, column in values.items()}
     if not _is_indexed(labels) or not _is_indexed(values) or values.index.equals(labels.index):
         return values
     if not values.index.is_unique or not labels.index.isin(values.index).all():
-        raise TaxoboardError("the index of the slices or texts must have each of the labels' once.")
+        raise TaxoboardError("the index of the slices, groups or texts must have each of the labels' once.")
     return values.loc[labels.index]
 
 
