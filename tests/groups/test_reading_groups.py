@@ -67,6 +67,10 @@ def test_faulty_declared_groups_are_refused(groups, message):
         evaluate(FRAME, TRUTH, groups=groups)
 
 
+def test_values_that_look_alike_are_one_group():
+    assert read(TRUTH, ["Zo\u00eb K", "Zoe\u0308\u00a0K", *PATIENTS[2:]]).groups.count == 4
+
+
 def test_an_excluded_item_needs_no_group():
     dataset = read(["x", *TRUTH], [None, *PATIENTS], exclude=["x"])
     assert dataset.groups.values.to_list() == PATIENTS

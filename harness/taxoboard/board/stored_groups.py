@@ -10,7 +10,7 @@ from taxoboard.board import protocol_files
 from taxoboard.board.settings import SETTINGS_FILE, GroupsSetting
 from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.errors import TaxoboardError, count, few, naming
-from taxoboard.readers.benchmark.group_columns import groups_among
+from taxoboard.readers.benchmark.group_columns import groups_among, tidy_groups
 
 GROUPS_FILE = "protocol/groups.csv"
 
@@ -50,7 +50,7 @@ def groups_in(table: pl.DataFrame, benchmark: Benchmark, setting: GroupsSetting 
 
     ids = benchmark.dataset.ids
     tested = np.unique(np.concatenate([experiment.items for experiment in benchmark.experiments]))
-    table = table.select("id", pl.col(heading).replace("", None)).drop_nulls("id").unique()
+    table = table.select("id", tidy_groups(table[heading])).drop_nulls("id").unique()
     is_declared = setting != "found"
     _check_one_row_each(table.drop_nulls() if is_declared else table, ids.gather(tested))
 

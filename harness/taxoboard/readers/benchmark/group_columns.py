@@ -1,6 +1,6 @@
 """Reads which items belong together: as declared, from a column such as `patient`, or from an index."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -50,7 +50,7 @@ def declared_groups(wanted: Any, table: Table, rows: pl.Series) -> Groups:
         values = table.column(column)
         heading = table.name(column) or None
 
-    groups = Groups(_with_blanks(values.gather(rows), _MISSING_IN_PYTHON), heading)
+    groups = Groups(tidy_groups(values.gather(rows), _MISSING_IN_PYTHON), heading)
     if groups.values.has_nulls():
         first_row = rows.filter(groups.values.is_null())[0]
         raise TaxoboardError(
@@ -70,11 +70,12 @@ def groups_among(item_columns: Mapping[str, pl.Series]) -> Groups | None:
     headings = list(item_columns)
     for position in column_names.matching(headings, column_names.GROUP):
         heading = headings[position]
-        groups = Groups(_with_blanks(item_columns[heading], _NO_PERSON), heading, is_declared=False)
+        groups = Groups(tidy_groups(item_columns[heading], _NO_PERSON), heading, is_declared=False)
         if groups.join_some_items:
             return groups
     return None
 
 
-def _with_blanks(values: pl.Series, blanks: list[str]) -> pl.Series:
-    return values.replace(blanks, None)
+def tidy_groups(values: pl.Series, blanks: Sequence[str] = ("",)) -> pl.Series:
+    """The values with `blanks` as null, and spelt alike where they look alike, as with a no-break space."""
+    return values.str.normalize("NFC").str.replace_all(r"\s+", " ").replace(list(blanks), None)
