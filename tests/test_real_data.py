@@ -200,7 +200,7 @@ def test_a_label_with_its_confidence(tmp_path, shared, name, accuracy, ece):
 
 @pytest.fixture(scope="module")
 def bootstrap(shared):
-    """Real probabilities on categories of unequal size, scored on 500 resamples within categories."""
+    """Real probabilities on categories of unequal size, scored on 500 resamples of the items."""
     truth, probabilities = (np.load(shared / "wild" / f"cifar10-{name}.npy") for name in ("labels", "pyx"))
     members = [np.flatnonzero(truth == category)[: 100 * (10 - category)] for category in range(10)]
     tree, rng = {"vehicles": [0, 1, 8, 9], "animals": [2, 3, 4, 5, 6, 7]}, np.random.default_rng(0)
@@ -208,8 +208,8 @@ def bootstrap(shared):
     def score(rows, **options):
         return evaluate(truth[rows], probabilities[rows], taxonomies=tree, **options).results[0]
 
-    resamples = [score(np.concatenate([rng.choice(each, len(each)) for each in members])) for _ in range(500)]
-    return partial(score, np.concatenate(members)), resamples
+    items = np.concatenate(members)
+    return partial(score, items), [score(rng.choice(items, len(items))) for _ in range(500)]
 
 
 @pytest.mark.filterwarnings("ignore::taxoboard.TaxoboardWarning")
@@ -276,6 +276,30 @@ def test_imagenets_groups_get_their_names(tmp_path, shared):
     everyone = np.arange(1000)
     assert np.array_equal(*(each.distances(everyone[:, None], everyone[None, :]) for each in (plain, named)))
     assert named.trees[0].paths[0][:2] == ("entity", "physical entity")
+
+
+def test_sleep_by_items_and_by_nights(tmp_path, shared):
+    data = shared / "sleep"
+    files = [data / "predictions" / f"{name}.npy" for name in ("SimpleNet", "DeepSleepNet")]
+    sources = ["--labels", data / "labels.csv", "--classes", data / "classes.txt", "--fixed"]
+    ok("init", tmp_path, *sources, "--groups", "night")
+    ok("submit", *files, "--board", tmp_path)
+    by_nights = Board(tmp_path).score()
+    by_items = evaluate(
+        data / "labels.csv", {file.stem: file for file in files}, categories=data / "classes.txt"
+    )
+    figures = [
+        (night.accuracy, item.standard_error, night.standard_error, night.groups)
+        for night, item in zip(by_nights.results, by_items.results, strict=True)
+    ]
+    assert figures[0] == approx((0.818617, 0.002530, 0.010359, 53), abs=5e-7)
+    assert figures[1] == approx((0.797419, 0.002556, 0.012130, 53), abs=5e-7)
+    assert by_items.pairs()[0].p_value == approx(2e-13, abs=5e-14)
+    (pair,) = by_nights.pairs()
+    assert (pair.standard_error, pair.p_value) == (approx(0.01128, abs=5e-6), approx(0.066, abs=5e-4))
+    assert by_nights._scores.tables[0].tests.error.freedom[0, 1] == approx(48.5, abs=0.05)
+    assert "53 groups of the column 'night'" in repr(by_nights)
+    assert "53 groups" in by_nights.build().read_text(encoding="utf-8")
 
 
 def test_the_distortions(tmp_path, shared):

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
-import polars as pl
 
 from taxoboard.core.arrays import NONE, TIE, Array, Bools, Ints, sum_by
 from taxoboard.core.categories import Categories
@@ -168,10 +167,7 @@ class AnswerKey:
         groups = self.benchmark.dataset.groups
         if groups is None or self.truth is None:
             return None
-        values = groups.values.gather(np.unique(self.truth.item))
-        group = values.rank("dense").cast(pl.Int64).fill_null(0).to_numpy() - 1
-        is_alone = group < 0
-        group[is_alone] = group.max() + 1 + np.arange(is_alone.sum())
+        group = groups.numbers(np.unique(self.truth.item))
         return None if group.max() + 1 == len(group) else group
 
     @property

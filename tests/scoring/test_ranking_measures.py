@@ -73,10 +73,14 @@ def test_chosen_columns_and_the_table_by_category(tmp_path):
     assert "| m | 0.5774 | 73.33% |" in ok("score", *chosen, "--format", "markdown").out
     assert ok("score", *chosen, "--format", "csv").out.startswith("method,n_train,rank,mcc,macro_f1\n")
     assert "Balanced" not in ok("score", "--board", board.path).out
-    assert as_json("categories", "m", "--board", board.path)["categories"][1] == approx(
+    figures = as_json("categories", "m", "--board", board.path)["categories"][1]
+    assert figures.pop("recall_interval")[1] == 1
+    assert figures == approx(
         {"category": "b", "name": "b", "precision": 2 / 3, "recall": 1, "f1": 0.8, "support": 2}
     )
-    assert re.search(r"a +100.00% +50.00% +66.67% +2", ok("categories", "m", "--board", board.path).out)
+    assert re.search(
+        r"a +100.00% +50.00% +0.00 to 100.00 +66.67% +2", ok("categories", "m", "--board", board.path).out
+    )
 
 
 def test_a_large_board_keeps_all_probabilities_only_if_asked(tmp_path):

@@ -70,7 +70,7 @@ def evaluation_of(
         teams=list(referee.teams),
         final_entries=referee.final_entries,
         attempts=referee.attempts if referee.is_challenge else [],
-        entry_folders={entry.name for entry in entries.submissions},
+        entry_folders={path.name for path in entries.submissions},
         corrected=correction_record.tally(folder.record),
         has_tool=any(folder.path.glob(WHEELS)),
         predictions_of=files.predictions_of,

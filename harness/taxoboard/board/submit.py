@@ -93,7 +93,7 @@ def prepare(
     answer_keys = board.target.benchmark.keys
     about = with_team(board, about, sender)
     # Hints that compare answers with hidden labels would tell an entrant about those.
-    target = board.entrants_target if sender.uploaded else board.target
+    target = board.entrants_target if sender.sent else board.target
 
     problems = Problems()
     if not replace:
@@ -109,8 +109,8 @@ def prepare(
         understood.append(_describe_extent(answer_keys[n_train], entered))
         score = _accuracy(answer_keys[n_train], entered)
         if score is not None:
-            accuracy[n_train] = rounded(score) if sender.uploaded else score
-    if not sender.uploaded and any(key.is_uneven for key in answer_keys.values()):
+            accuracy[n_train] = rounded(score) if sender.sent else score
+    if not sender.sent and any(key.is_uneven for key in answer_keys.values()):
         understood.append("the categories differ in size, and accuracy is the balanced one: their mean")
 
     warnings = list(reading.warnings)

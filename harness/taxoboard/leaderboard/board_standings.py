@@ -231,8 +231,12 @@ def _trial_accuracies(entry: Entry) -> tuple[float, ...]:
 
 def groups_note(groups: Groups, number: int) -> str:
     """How many groups the intervals rest on, and how to decline those that were not asked for."""
+    if groups.is_repeated_index:
+        return (
+            f"The labels' index repeats, so intervals and tests rest on its {count(number, 'distinct item')}."
+        )
     source = "" if groups.column is None else f" of the column {quote(groups.column)}"
     note = f"Intervals and tests rest on {count(number, 'group')}{source}, and not on single items."
     if groups.is_declared:
         return note
-    return f"{note} The groups were found in the labels; `--groups none` declines them."
+    return f"{note} To decline them, give --groups none, or in board.yaml `groups: none`."

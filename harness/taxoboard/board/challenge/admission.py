@@ -24,7 +24,7 @@ class Sender:
 
     token: str | None = None
     """What the entrant signs it with, for a pull request."""
-    uploaded: datetime | None = None
+    sent: datetime | None = None
     """When a server, which has checked the token, had all of it."""
 
 
@@ -59,7 +59,7 @@ def admit(
 ) -> tuple[Path, list[str]]:
     """Hold an entry to the rules, store it with its attempt, and return its folder and any warnings."""
     with nullcontext() if dry_run else exclusively(board.path):
-        referee = Referee(board, sender.uploaded)
+        referee = Referee(board, sender.sent)
         folder = referee.folder_of(manifest)
         if not replace:
             check_free(referee, manifest)
@@ -103,7 +103,7 @@ def _new_attempt(referee: Referee, manifest: Manifest, folder: str, sender: Send
 
     # From the command line a late entry is stored, to be scored for interest, if no other is lost for it.
     would_displace = any(other.folder == folder and not other.breach for other in referee.attempts)
-    if attempt.breach == "late" and sender.uploaded is None and not would_displace:
+    if attempt.breach == "late" and sender.sent is None and not would_displace:
         return attempt
     raise RuleError(attempt.breach, referee.rules)
 
