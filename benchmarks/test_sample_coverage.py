@@ -1,7 +1,7 @@
 """A seeded simulation on test sets as people have them: imbalanced, small, grouped and cross-validated.
 
-A test set is drawn from a population as it comes, and not by category. The truth is the population's score. Two
-equally good methods are made by letting a coin swap the two real ones' predictions for each unit.
+A test set is drawn from a population as it comes, and not by category. The truth is the population's score.
+Two equally good methods are made by letting a coin swap the two real ones' predictions for each unit.
 """
 
 from dataclasses import dataclass
@@ -37,7 +37,8 @@ def standings_by_measure(labels, categories, methods, *, groups=None, experiment
     dataset = Dataset(Categories.of(map(str, range(categories))), ids, labels, groups=groups)
     tree = Tree("", "", [(str(n // 4), str(n // 2), str(n)) for n in range(categories)], range(categories))
     experiments = [experiment or Experiment.fixed(len(labels))]
-    key = Benchmark(dataset, experiments, Hierarchy([tree], COSTS_OF_2007)).keys[None]
+    hierarchy = Hierarchy([tree], COSTS_OF_2007) if categories > 2 else None  # no tree tells two apart
+    key = Benchmark(dataset, experiments, hierarchy).keys[None]
     submissions = [Submission(name, {None: as_answers(given)}) for name, given in methods.items()]
     tables = {measure: BoardStandings(key, submissions, rank_by=measure) for measure in get_args(RankBy)}
     for table in tables.values():
@@ -104,8 +105,8 @@ class Setting:
     truth: dict
     draw: object
     """Given a random generator, it scores one test set."""
-    is_ample: bool = False
-    """Whether it has 1,000 items and no tiny category."""
+    spread: object = None
+    """With 1,000 items and no tiny category: given a number of draws, it finds the true standard errors."""
 
 
 def sampled(kind, name, population, sizes):
@@ -121,7 +122,21 @@ def sampled(kind, name, population, sizes):
     for size in sizes:
         is_ample = members is None and size >= 1000 and size * rarest >= TINY
         title = f"{name}, {size:,} {'items' if members is None else 'groups'}"
-        yield Setting(kind, title, truth, partial(draw_test_set, population, size, members), is_ample)
+        spread = partial(true_spread, population, size) if is_ample else None
+        yield Setting(kind, title, truth, partial(draw_test_set, population, size, members), spread)
+
+
+def true_spread(population, size, draws):
+    """For each measure, how far A's score, B's and A's lead move between test sets."""
+    rng = np.random.default_rng(0)
+    scores = []
+    for _ in range(draws):
+        drawn = population.take(rng.integers(len(population.labels), size=size))
+        scores.append(true_scores(drawn.labels, population.labels.max() + 1, drawn.a, drawn.b))
+    return {
+        measure: np.std([each[measure] for each in scores if measure in each], axis=0)
+        for measure in scores[0]
+    }
 
 
 def single_test_sets(name, population, sizes):
@@ -137,7 +152,7 @@ def single_test_sets(name, population, sizes):
 
 
 def cross_validated(images, size, splitter, name, draws):
-    """Ridge and nearest neighbours on six superclasses. By mirroring, the left and right views are equally good."""
+    """Ridge and nearest neighbours on six superclasses. Mirror images make left and right views equal."""
     six = images[:18:3].astype(float)
     pixels = np.concatenate([six, six[:, :, :, ::-1]], axis=1).reshape(-1, 8, 8, 3)
     labels = np.repeat(np.arange(6), 1000)
@@ -201,21 +216,21 @@ def simulate(setting, draws):
         for measure, own in observed.items():
             own.append(observe(tables, measure))
 
+    spread = setting.spread(3 * draws) if setting.spread else None
     for measure, truth in setting.truth.items():
         figures, false_leads = map(np.array, zip(*observed[measure], strict=True))
         for place, what in enumerate(("score", "score", "pair")):
-            value, low, high = figures[~np.isnan(figures[:, place, 1]), place].T
-            if len(value) < 2:
+            _, low, high = figures[~np.isnan(figures[:, place, 1]), place].T
+            if len(low) < 2:
                 continue
             yield {
                 "kind": setting.kind,
                 "setting": setting.name,
-                "is_ample": setting.is_ample,
                 "measure": measure,
                 "what": what,
                 "coverage": np.mean((low <= truth[place]) & (truth[place] <= high)),
-                "no_interval": 1 - len(value) / draws,
-                "width": np.mean(high - low) / (2 * 1.96 * value.std(ddof=1)),
+                "no_interval": 1 - len(low) / draws,
+                "width": np.mean(high - low) / (2 * 1.96 * spread[measure][place]) if spread else None,
                 "false_leads": false_leads.mean(),
             }
 
@@ -225,7 +240,8 @@ def test_coverage(benchmark, report, shared, full):
     draws = 1000 if full else 8
     rows = benchmark.pedantic(
         lambda: pl.DataFrame(
-            [row for setting in settings(shared, draws) for row in simulate(setting, draws)]
+            [row for setting in settings(shared, draws) for row in simulate(setting, draws)],
+            infer_schema_length=None,
         ),
         rounds=1,
     )
@@ -237,10 +253,11 @@ def test_coverage(benchmark, report, shared, full):
             f"false leads up to {own['false_leads'].max():.1%}"
         )
     medians = dict(rows.filter(kind="single").group_by("what").agg(pl.col("coverage").median()).rows())
-    widths = rows.filter("is_ample")["width"]
+    widths = rows["width"].drop_nulls()
     report(
-        f"Single test sets: median coverage {medians['score']:.1%} for scores and {medians['pair']:.1%} for pairs; "
-        f"with 1,000 items and no tiny category, {widths.min():.2f} to {widths.max():.2f} times the true width"
+        f"Single test sets: median coverage {medians['score']:.1%} for scores and {medians['pair']:.1%} for "
+        f"pairs; with 1,000 items and no tiny category, {widths.min():.2f} to {widths.max():.2f} times the "
+        "true width"
     )
     assert rows["coverage"].mean() > 0.85
     if full:

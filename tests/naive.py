@@ -174,9 +174,10 @@ class Sample:
         error, freedom = self.error(item_freedom, folding)
         span = 1 - lowest
         reach = stats.t.ppf(0.975, max(freedom, 0.1)) / stats.norm.ppf(0.975)
-        low, high = beta_interval((self.score - lowest) / span, reach * error / span, self.largest_weight)
+        weight = sum(sum(map(self.weight, self.members(unit))) ** 2 for unit in self.units)
+        largest = max(self.largest_weight, weight / 4) if self.has_groups else self.largest_weight
+        low, high = beta_interval((self.score - lowest) / span, reach * error / span, largest)
         if self.has_groups:
-            weight = sum(sum(map(self.weight, self.members(unit))) ** 2 for unit in self.units)
             of_perfect, _ = beta_interval(1, 0, weight)
             low, high = min(low, of_perfect), max(high, 1 - of_perfect)
         return error, (lowest + span * low, lowest + span * high)

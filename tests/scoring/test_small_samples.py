@@ -94,7 +94,7 @@ def test_a_pair_on_probabilities_has_the_designs_degrees_of_freedom():
 
 
 def folded(folder, truth, splitter):
-    """A board of the splitter's folds, with two methods. Also each one's trials of (item, category, right)."""
+    """A board of the splitter's folds, with two methods; and each one's trials, as the twin takes them."""
     folds = list(splitter.split(truth, truth))
     rows = [
         (trial + 1, role, f"i{item}")

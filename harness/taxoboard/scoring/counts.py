@@ -81,7 +81,7 @@ class Counts:
 
     @property
     def mcc_coarseness(self) -> float:
-        """How much further than usual one item can move MCC, where a rare category is seldom answered rightly."""
+        """How much further one item can move MCC because a rare category is seldom answered rightly."""
         one_unlike_item = 2 * self._items
         truths = self._unlike_pairs(self.true) + one_unlike_item
         answers = self._unlike_pairs(self.predicted) + one_unlike_item

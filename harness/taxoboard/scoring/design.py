@@ -28,6 +28,11 @@ class Weighting:
     """Whether the score would change if a category had more items of the same kind."""
     of_probabilities: bool = False
 
+    @property
+    def is_of_ranking(self) -> bool:
+        """Whether an outcome is an item's place among the others, as in AUROC."""
+        return self.of_probabilities and not self.follows_sizes
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Design:

@@ -90,11 +90,7 @@ def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Esti
         residuals, runs = measurement.luck(design)
         repeats += runs
     error = score_error(residuals, repeats, design, is_bounded=math.isfinite(bounds[1] - bounds[0]))
-    grain = Grain(
-        item=min(design.largest_weight.item() * measurement.coarseness, 1.0),
-        unit=min(design.unit_weight.item() * measurement.coarseness, 1.0),
-        has_groups=design.group is not None,
-    )
+    grain = Grain.of(design, measurement.coarseness)
     method = interval_method(design, has_answers=residuals is not None, runs=measurement.runs)
     return with_interval(without_interval(measurement), error, grain, bounds, method)
 

@@ -13,6 +13,10 @@ from taxoboard.scoring.variance import CONFIDENCE, StandardError
 Interval = tuple[float, float]
 
 NORMAL_REACH = float(special.ndtri((1 + CONFIDENCE) / 2))
+MISPLACEMENT = 0.75
+"""The part of its weight that a misplaced item takes from AUROC, since few land at the very bottom."""
+HARD_GROUP = 0.25
+"""The part of its weight that counts for a hard group, which a few dozen may happen not to include."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,15 @@ class Grain:
     has_groups: bool = False
 
     @classmethod
-    def of(cls, design: Design) -> "Grain":
-        return cls(design.largest_weight, design.unit_weight, has_groups=design.group is not None)
+    def of(cls, design: Design, coarseness: float = 1.0) -> "Grain":
+        """The grain of each branch's score, where one item can do `coarseness` times what its weight says."""
+        item = design.largest_weight * coarseness
+        if design.weighting.is_of_ranking:
+            item = item * MISPLACEMENT
+        unit = design.unit_weight * coarseness
+        if design.group is not None:
+            item = np.maximum(item, unit * HARD_GROUP)
+        return cls(np.minimum(item, 1.0), np.minimum(unit, 1.0), has_groups=design.group is not None)
 
 
 def score_interval(score: Any, error: StandardError, grain: Grain, bounds: Interval) -> tuple[Floats, Floats]:
@@ -65,7 +76,7 @@ def _beta_interval(share: Any, error: Any, weight: Any) -> tuple[Floats, Floats]
 
 
 def _loss_interval(loss: Any, half_width: Floats, weight: Any) -> tuple[Floats, Floats]:
-    """An interval that is even on a logarithmic scale, and has room for a confident mistake that was not seen.
+    """An interval that is even on a logarithmic scale, with room for a confident mistake not seen.
 
     That is a unit of this `weight`, one in n, whose truth is given a probability of one in n.
     """

@@ -15,6 +15,8 @@ from taxoboard.scoring.design import Design
 CONFIDENCE = 0.95
 LEAST_FREEDOM = 0.9
 """With fewer degrees of freedom, one unit decides nearly all, and nothing can be tested."""
+LEAST_RANKING_FREEDOM = 4
+"""That of an AUROC's item term. The interval allows for a tiny category by its weight already."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +131,9 @@ def score_error(
         freedom = np.minimum(design.freedom, design.residual_freedom(residuals))
         is_known = freedom > (TIE if is_bounded else LEAST_FREEDOM)
         return standard_error(Term.of_variance(variance, freedom), repeats, design).only_where(is_known)
+    if design.weighting.is_of_ranking:
+        freedom = np.maximum(design.freedom, LEAST_RANKING_FREEDOM)
+        return standard_error(Term.of_variance(variance, freedom), repeats, design)
     if is_bounded:
         return standard_error(Term(variance), repeats, design)
     # A few large losses make up most of such a score.
@@ -146,12 +151,12 @@ def pair_error(item_variance: Floats, repeats: Term, design: Design) -> Standard
 def unseen_variance(design: Design, span: float = 1.0) -> Floats:
     """(branches,): what a test adds for the disagreement that a few units happened not to show.
 
-    An answer is right or wrong, which gives half an item's variance. An item's place in a ranking, or the share
-    that is right in a group with one label, may be anything: that gives a uniform variable's, a twelfth.
+    An answer is right or wrong, which gives half an item's variance. An item's place in a ranking, or the
+    share that is right in a group with one label, may be anything: that gives a uniform one's, a twelfth.
     """
     weighting = design.weighting
-    if np.isinf(span) or (weighting.of_probabilities and weighting.mean_over == "items"):
+    if np.isinf(span) or (weighting.of_probabilities and not weighting.is_of_ranking):
         return np.zeros(design.branches)  # a loss differs a little on every item, and hides nothing
-    of_item = np.square(design.largest_weight) / (12 if weighting.of_probabilities else 2)
+    of_item = np.square(design.largest_weight) / (12 if weighting.is_of_ranking else 2)
     of_group = np.square(design.largest_pure_group) / 12
     return np.asarray(span**2 * np.maximum(of_item, of_group))
