@@ -5,16 +5,14 @@ pool from it and runs the 2007 protocol on the pool. The truth is a method's acc
 test items. The left and right views are equally good by symmetry, yet differ on the same items in each trial.
 """
 
-import tarfile
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 import pytest
-from PIL import Image
 from scipy import stats
 
-from support import read_rows
+from populations import cifar_images
 from taxoboard.benchmark import Benchmark
 from taxoboard.board.create.random_splits import draw
 from taxoboard.core.categories import Categories
@@ -70,17 +68,8 @@ class Population:
 
 @pytest.fixture(scope="module")
 def population(shared):
-    group = {row["class"]: row["superclass"] for row in read_rows(shared / "cifar100" / "superclasses.csv")}
-    images = {name: [] for name in sorted(set(group.values()))[::2]}
-    with tarfile.open(shared / "cifar100" / "images.tar.gz") as archive:
-        for member in archive:
-            if member.isfile() and (own := images.get(group[member.name.split("/")[-2]])) is not None:
-                small = (
-                    np.asarray(Image.open(archive.extractfile(member)).convert("RGB").reduce(4), np.float32)
-                    / 255
-                )
-                own += [small, small[:, ::-1]]
-    pixels = np.concatenate(list(images.values()))
+    images = cifar_images(shared)[::2]
+    pixels = np.stack([images, images[:, :, :, ::-1]], axis=2).reshape(-1, 8, 8, 3)
     return Population(
         {name: pixels[view].reshape(len(pixels), -1) for name, (_, view) in METHODS.items()}, len(pixels) // K
     )

@@ -5,18 +5,16 @@ is a network's mean over those seeds on all the images that none trained on. One
 and a test set from these, with replacement.
 """
 
-import tarfile
 from itertools import combinations
 from statistics import fmean
 
 import numpy as np
 import pytest
-from PIL import Image
 from scipy import stats
 from sklearn.metrics import f1_score
 from sklearn.neural_network import MLPClassifier
 
-from support import read_rows
+from populations import cifar_images
 from taxoboard import Runs, evaluate
 
 K = 20
@@ -31,13 +29,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.fixture(scope="module")
 def trained(shared, full):
     """The truth of 7,000 images, in order of category, and each network's answers for each seed."""
-    group = {row["class"]: row["superclass"] for row in read_rows(shared / "cifar100" / "superclasses.csv")}
-    images = {name: [] for name in sorted(set(group.values()))}
-    with tarfile.open(shared / "cifar100" / "images.tar.gz") as archive:
-        for member in filter(tarfile.TarInfo.isfile, archive):
-            small = Image.open(archive.extractfile(member)).convert("RGB").reduce(4)
-            images[group[member.name.split("/")[-2]]].append(np.asarray(small, np.float32).ravel() / 64 - 2)
-    pixels = np.random.default_rng(0).permutation(np.array(list(images.values())), axis=1)
+    images = cifar_images(shared).reshape(K, 500, -1) * 4 - 2
+    pixels = np.random.default_rng(0).permutation(images, axis=1)
     train, test = (part.reshape(-1, pixels.shape[-1]) for part in np.split(pixels, [150], axis=1))
 
     def answers(layers, seed):
@@ -90,7 +83,7 @@ def test_coverage(benchmark, report, full, trained, measure):
     coverage = benchmark.pedantic(simulate, rounds=1)
     for (runs, items), shares in coverage.items():
         ours, seeds = 100 * shares[:6], 100 * shares[6:]
-        usual = f"; the seeds alone {seeds.min():.1f} to {seeds.max():.1f}%" * (measure == "accuracy")
+        usual = f"; the seeds alone {seeds.min():.1f} to {seeds.max():.1f}%" if measure == "accuracy" else ""
         report(f"{measure}, {runs} runs, {items:,} items: ours {ours.min():.1f} to {ours.max():.1f}%{usual}")
     lowest = min(shares[:6].min() for (runs, _), shares in coverage.items() if runs >= 3)
     assert lowest >= (0.93 if full else 0.4)

@@ -126,6 +126,11 @@ def test_the_python_page(tmp_path, monkeypatch, capsys):
     assert {result.method for result in names["shown"].results} == {"forest", "logistic"}
 
 
+def test_the_measure_that_the_page_on_development_adds(capsys):
+    exec(blocks("docs/development.md", "python")[0], {})
+    assert capsys.readouterr().out == "1.0\n"
+
+
 def test_the_page_on_suites(tmp_path):
     truth = np.arange(200) % 2
     for board in ("noise", "blur"):

@@ -136,7 +136,7 @@ class Design:
             # Such a category would be its own mean, and seem certain.
             scores = sum_by(self.branch[truth.category], outcomes * self._row_share, self.branches)
             centres = np.where(self._lies_in_one_unit, scores[self.branch], centres)
-        return centres.take(truth.category)
+        return np.asarray(centres.take(truth.category))
 
     @cached_property
     def _leverage(self) -> Floats:
