@@ -37,6 +37,8 @@ COSTS_OF_2007 = {1.0: 0.5, 2.0: 1.0, 3.0: 2.0}
 SIMILAR_ABOVE = 0.1
 """The ClassSim above which its paper calls two categories similar."""
 GROUPS_HELP = "The labels' column of items that belong together, such as a patient's; or none."
+POSITIVE_HELP = "Of two categories, the one that a lone probability is for; by default the second."
+TRUTH_COLUMN_HELP = "The column of true labels, by name or number from 1."
 
 
 def _flag(
@@ -64,6 +66,7 @@ class ReadOptions:
     unknown_as_none: bool = _flag(False, "An answer that is on no list counts as wrong.")
     logits: bool = _flag(False, "The scores are logits: a softmax makes them probabilities.")
     runs: bool = _flag(False, "Each path, or each file of one folder, is a run with its own seed.")
+    as_given: bool = _flag(False, "Score the answers even if another reading fits far better.")
 
     def __post_init__(self) -> None:
         all_choices = {
@@ -97,6 +100,7 @@ class InitOptions:
     slices: Any = _flag((), "A column of the labels to keep.", "COLUMN", name="slice", type=list[str])
     texts: Any = _flag(None, "A column of them to show beside ids.", "COLUMN", name="text-column", type=str)
     groups: Any = _flag(None, GROUPS_HELP, "COLUMN", type=str)
+    positive: Any = _flag(None, POSITIVE_HELP, "CATEGORY", type=str)
     rank_by: RankBy = _flag("accuracy", "The measure that ranks the methods.", "MEASURE")
     title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
     n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")

@@ -100,6 +100,7 @@ class Board:
         slices: Any = (),
         texts: Any = None,
         groups: Any = None,
+        positive: Any = None,
         rank_by: RankBy = "accuracy",
         title: str | None = None,
         n_train: Sequence[int] | None = None,
@@ -131,6 +132,7 @@ class Board:
             slices: Columns of the labels to rank within, or a mapping of names to a value for each label.
             texts: What to show of an item beside its id: a column of the labels, or a text for each label.
             groups: Which items belong together, as for `evaluate`. No drawn split or share divides a group.
+            positive: Of two categories, the one that a lone probability is for. By default it is the second.
             rank_by: The measure that ranks the methods, as for `evaluate`.
             title: By default, the folder's name.
             n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
@@ -159,6 +161,7 @@ class Board:
             slices=() if slices is None else slices,
             texts=texts,
             groups=groups,
+            positive=positive,
             rank_by=rank_by,
             title=title,
             n_train=listed(n_train) or None,
@@ -257,6 +260,7 @@ class Board:
         unknown_as_none: bool = False,
         logits: bool = False,
         runs: bool = False,
+        as_given: bool = False,
     ) -> Receipt:
         """Enter a method. The keywords from `kind` on settle what the predictions leave open.
 
@@ -284,6 +288,7 @@ class Board:
             unknown_as_none: An answer that is on no list counts as wrong, and is no error.
             logits: The scores are logits, which a softmax makes probabilities.
             runs: Each of a list, or each file of a folder, is a run. `Runs` says the same.
+            as_given: Score the answers even if another reading, such as another order, fits far better.
 
         >>> board.submit(["cat", "cat", "dog", "cat"], name="tree").accuracy
         {None: 0.75}
@@ -303,6 +308,7 @@ class Board:
             unknown_as_none=unknown_as_none,
             logits=logits,
             runs=runs,
+            as_given=as_given,
         )
         about = About.of(
             name=name, team=team, url=url, description=description, facts=facts, extra_data=extra_data

@@ -29,6 +29,7 @@ from taxoboard.readers.formats.loaders import is_path
 from taxoboard.readers.formats.numbers import is_padded, whole_number
 from taxoboard.readers.formats.objects import is_pandas, with_explicit_index
 from taxoboard.readers.formats.table import SAMPLE_ROWS
+from taxoboard.readers.joint_tables import split_joint_table
 from taxoboard.readers.matching.target import Target
 from taxoboard.readers.submission import read_submission
 from taxoboard.readers.trees.placing import read_trees, warn_if_flat
@@ -42,8 +43,9 @@ NOT_LISTED = (
 
 def evaluate(
     labels: Any,
-    predictions: Any,
+    predictions: Any = None,
     *,
+    truth_column: str | None = None,
     categories: Any = None,
     exclude: Any = (),
     taxonomies: Any = (),
@@ -51,6 +53,7 @@ def evaluate(
     texts: Any = None,
     groups: Any = None,
     facts: Any = None,
+    positive: Any = None,
     rank_by: RankBy = "accuracy",
     title: str = "Results",
     kind: Kind | None = None,
@@ -67,17 +70,20 @@ def evaluate(
     unknown_as_none: bool = False,
     logits: bool = False,
     runs: bool = False,
+    as_given: bool = False,
 ) -> Leaderboard:
     """Score one method or several on one test set.
 
-    The keywords from `kind` on settle what the answers leave open, as in `Board.submit`. Answers that are
-    valid but look misread, such as positions in another order, draw a `TaxoboardWarning`.
+    The keywords from `kind` on settle what the answers leave open, as in `Board.submit`. Answers that would
+    score far better if read another way, such as positions in another order, are refused.
 
     Args:
         labels: The truth: an array, list, series, frame of id and label, mapping of ids to labels, or path.
         predictions: A mapping of methods' names to their answers, or one method's answers. Answers are
             whatever `Board.submit` takes: labels, ranked labels, a score for each category, or a matrix.
             Those with no ids follow the order of `labels`. `Runs` holds those of several seeds.
+            Leave it out where `labels` is one table that holds both the truth and the answers.
+        truth_column: The column of `labels` that holds the truth, by name or number from 1.
         categories: The categories in the order that scores and positions follow, as a list or a path. By
             default they are the sorted distinct labels, like scikit-learn's `classes_`.
         exclude: Labels whose items are left out, such as -1 for no label.
@@ -88,6 +94,7 @@ def evaluate(
             a column of `labels`, or a value for each label. By default a column headed patient, participant,
             speaker or subject_id, or else an index that repeats items. False takes all items as independent.
         facts: A mapping of methods to their facts, such as {"year": 2015}, or a table with a row for each.
+        positive: Of two categories, the one that a lone probability is for. By default it is the second.
         rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
             "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "log_loss", "brier" or
             "auroc".
@@ -106,16 +113,12 @@ def evaluate(
         unknown_as_none: An answer that is on no list counts as wrong, and is no error.
         logits: The scores are logits. Otherwise they are probabilities if each row sums to 1, or only rank.
         runs: Each of a method's list, or each file of its folder, is a run. `Runs` says the same.
+        as_given: Score the answers even if another reading fits far better.
 
     >>> result = evaluate(["cat", "cat", "dog", "dog"], {"forest": ["cat", "dog", "dog", "dog"]})
     >>> result.results[0].accuracy
     0.75
     """
-    items = _read_items(
-        labels, categories=categories, exclude=exclude, slices=slices, texts=texts, groups=groups
-    )
-    dataset = items.dataset
-    target = Target(_benchmark(dataset, taxonomies))
     options = ReadOptions(
         kind=kind,
         n_train=n_train,
@@ -131,7 +134,24 @@ def evaluate(
         unknown_as_none=unknown_as_none,
         logits=logits,
         runs=runs,
+        as_given=as_given,
     )
+    label_options = LabelOptions(
+        command="evaluate",
+        classes=() if categories is None else read_classes(categories),
+        exclude=[str(label) for label in listed(exclude)],
+        label_column=truth_column,
+        slices=slices,
+        texts=texts,
+        groups=groups,
+        test_only=True,
+    )
+    if predictions is None:
+        labels, label_options, predictions, options = split_joint_table(labels, label_options, options)
+
+    items = _read_items(labels, label_options)
+    dataset = items.dataset
+    target = Target(_benchmark(dataset, taxonomies))
     options = _with_numbers_as_labels(options, dataset.categories)
 
     problems = Problems()
@@ -150,16 +170,7 @@ def evaluate(
     return Leaderboard(evaluation.with_facts(known))
 
 
-def _read_items(labels: Any, *, categories: Any, exclude: Any, slices: Any, texts: Any, groups: Any) -> Items:
-    options = LabelOptions(
-        command="evaluate",
-        classes=() if categories is None else read_classes(categories),
-        exclude=[str(label) for label in listed(exclude)],
-        slices=slices,
-        texts=texts,
-        groups=groups,
-        test_only=True,
-    )
+def _read_items(labels: Any, options: LabelOptions) -> Items:
     items = read_labels(labels, options)
     dataset = items.dataset
     if len(dataset.categories) < 2:

@@ -133,6 +133,7 @@ class Suite:
         unknown_as_none: bool = False,
         logits: bool = False,
         runs: bool = False,
+        as_given: bool = False,
     ) -> Receipt:
         """Enter a method on each board that it has a part for. All parts are checked before any is stored.
 
@@ -141,7 +142,8 @@ class Suite:
                 names to what `Board.submit` takes.
             name, team, url, description, facts, extra_data, replace, dry_run: As for `Board.submit`.
             kind, n_train, trial, index_base, labels_are, class_order, row_order, id_column, label_column,
-                transpose, allow_none, unknown_as_none, logits, runs: As for `Board.submit`, for every part.
+                transpose, allow_none, unknown_as_none, logits, runs, as_given: As for `Board.submit`, for
+                every part.
 
         >>> suite.submit({"pets": ["cat", "cat", "dog", "cat"], "coins": [0, 1]}, name="tree").accuracy
         {None: 0.875}
@@ -161,6 +163,7 @@ class Suite:
             unknown_as_none=unknown_as_none,
             logits=logits,
             runs=runs,
+            as_given=as_given,
         )
         about = About.of(
             name=name, team=team, url=url, description=description, facts=facts, extra_data=extra_data

@@ -24,7 +24,15 @@ from taxoboard.cli.flags import (
 )
 from taxoboard.cli.printing import scored, show, warn
 from taxoboard.errors import TaxoboardError, count
-from taxoboard.options import GROUPS_HELP, SIMILAR_ABOVE, ClassSimKind, ErrorBar, ReadOptions
+from taxoboard.options import (
+    GROUPS_HELP,
+    POSITIVE_HELP,
+    SIMILAR_ABOVE,
+    TRUTH_COLUMN_HELP,
+    ClassSimKind,
+    ErrorBar,
+    ReadOptions,
+)
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
@@ -35,10 +43,12 @@ OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a fol
 def evaluate(
     labels: Annotated[Path, Argument(metavar="LABELS", help="The truth: columns id,label, or an array.")],
     paths: Annotated[list[Path], Argument(metavar="FILE...", help="Each is a method, named after it.")],
+    truth_column: Annotated[str | None, Option(metavar="COLUMN", help=TRUTH_COLUMN_HELP)] = None,
     classes: Annotated[Path | None, Option(metavar="FILE", help="The categories in order.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave its items out.")] = None,
     taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
     groups: Annotated[str | None, Option(metavar="COLUMN", help=GROUPS_HELP)] = None,
+    positive: Annotated[str | None, Option(metavar="CATEGORY", help=POSITIVE_HELP)] = None,
     rank_by: RankByOption = None,
     columns: ColumnsOption = None,
     error_bar: ErrorBarOption = None,
@@ -52,11 +62,13 @@ def evaluate(
     leaderboard = taxoboard.evaluate(
         labels,
         named_after_themselves(paths),
+        truth_column=truth_column,
         categories=classes,
         exclude=exclude,
         taxonomies=taxonomy,
         slices=list(slices if by is None else {*slices, by}),
         groups=groups,
+        positive=positive,
         rank_by=rank_by or "accuracy",
         **options,
     )
