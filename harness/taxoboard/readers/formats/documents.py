@@ -1,6 +1,7 @@
 """Nested data, from JSON, YAML or Python, and the shapes in which it holds a table."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -138,26 +139,60 @@ def _from_columns(columns: Mapping[str, list[Any]]) -> Table:
 
 
 def _from_records(records: Sequence[Record]) -> Table:
-    rows = [_flattened(record) for record in records]
+    fields = [field for record in records for field in record]
+    deep_names = {name for name, value in fields if _is_deep(value)}
+    plain_names = {name for name, value in fields if value is not None and not isinstance(value, list)}
+    rows = [_flattened(record, plain_names, deep_names) for record in records]
     header = list(dict.fromkeys(name for row in rows for name in row))
     limits.check_count(len(header) * len(rows), limits.CELLS, "cells")
     return Table.from_rows([[row.get(name) for name in header] for row in rows], header=header)
 
 
-def _flattened(record: Record) -> dict[str, Cell]:
-    """A record's cells by column. A field that is a mapping or a list fills several columns."""
+def _is_deep(value: Any) -> bool:
+    """Whether a value is more than a list of cells, a mapping of cells, or a list of such mappings."""
+    if not isinstance(value, list):
+        return False
+    if are_records(value):
+        return any(map(_is_deep, value))
+    members = dict(value).values() if isinstance(value, Pairs) else value
+    return any(isinstance(member, list) for member in members)
+
+
+def _flattened(record: Record, plain_names: Set[str], deep_names: Set[str]) -> dict[str, Cell]:
+    """A record's cells by column. A mapping or a list fills several columns, and a deep field one, as JSON.
+
+    An inner key that a plain field has too, or an earlier key, is named after both: `meta.label`.
+    """
     row: dict[str, Cell] = {}
     for name, value in record:
         if not isinstance(value, list):
             row[name] = _cell(value)
-        elif isinstance(value, Pairs):
-            row.update((key, _cell(inner)) for key, inner in value)
-        elif are_records(value):
-            for index, member in enumerate(value):
-                row.update((f"{key}_{index}", _cell(inner)) for key, inner in member)
+        elif name in deep_names:
+            row[name] = json.dumps(_without_pairs(value), ensure_ascii=False)
         else:
-            row.update((f"{name}_{index}", _cell(inner)) for index, inner in enumerate(value))
+            for key, inner in _inner_fields(name, value):
+                is_taken = key in plain_names or key in row
+                row[f"{name}.{key}" if is_taken else key] = _cell(inner)
     return row
+
+
+def _inner_fields(name: str, value: list[Any]) -> Record:
+    """The cells of a mapping or a list, each with the name of its column."""
+    if isinstance(value, Pairs):
+        return value
+    if are_records(value):
+        return [(f"{key}_{index}", inner) for index, member in enumerate(value) for key, inner in member]
+    return [(f"{name}_{index}", inner) for index, inner in enumerate(value)]
+
+
+def _without_pairs(value: Any, depth: int = 0) -> Any:
+    """A document's data as Python's own mappings and lists."""
+    limits.check_nesting(depth)
+    if isinstance(value, Pairs):
+        return {key: _without_pairs(inner, depth + 1) for key, inner in value}
+    if isinstance(value, list):
+        return [_without_pairs(inner, depth + 1) for inner in value]
+    return value
 
 
 def _cells(value: Any) -> list[Cell]:
