@@ -10,7 +10,8 @@ from taxoboard.errors import TaxoboardError
 
 Kind = Literal["predictions", "scores", "one-vs-rest", "matrix"]
 LabelsAre = Literal["ids", "positions"]
-ClassOrder = Literal["board", "natural", "text", "timm"]
+ClassOrder = Literal["board", "natural", "text", "timm"] | Sequence[Any]
+"""An order's name, or all the categories: as a list, or as text with commas between them."""
 RowOrder = Literal["board", "id"]
 RankBy = Literal[
     "accuracy",
@@ -38,6 +39,7 @@ SIMILAR_ABOVE = 0.1
 """The ClassSim above which its paper calls two categories similar."""
 GROUPS_HELP = "The labels' column of items that belong together, such as a patient's; or none."
 POSITIVE_HELP = "Of two categories, the one that a lone probability is for; by default the second."
+CLASS_ORDER_HELP = "What positions follow: board, natural (2 before 10), text, timm, or a list as b,a,c."
 TRUTH_COLUMN_HELP = "The column of true labels, by name or number from 1."
 
 
@@ -55,9 +57,10 @@ class ReadOptions:
     kind: Kind | None = _flag(None, "What the file holds, if that is not plain.")
     n_train: int | None = _flag(None, "The experiment, if the file does not say.", "N")
     trial: int | None = _flag(None, "The trial, from 1, if the file does not say.", "N")
-    index_base: int = _flag(0, "What positions count from.", "0|1")
+    index_base: int | None = _flag(None, "What positions count from; by default as the labels do.", "0|1")
     labels_are: LabelsAre | None = _flag(None, "What whole numbers mean, if both would fit.")
-    class_order: ClassOrder = _flag("board", "The order that positions follow: natural has 2 before 10.")
+    class_order: ClassOrder = _flag("board", CLASS_ORDER_HELP, "ORDER", type=str)
+    positive: Any = _flag(None, POSITIVE_HELP, "CATEGORY", type=str)
     row_order: RowOrder = _flag("board", "The order of rows with no ids: the test list's, or sorted by id.")
     id_column: str | None = _flag(None, "The column of ids, by name or number from 1.", "COLUMN")
     label_column: str | None = _flag(None, "The column, or the array, of predictions.", "COLUMN")
@@ -73,7 +76,6 @@ class ReadOptions:
             "index_base": (0, 1),
             "kind": get_args(Kind),
             "labels_are": get_args(LabelsAre),
-            "class_order": get_args(ClassOrder),
             "row_order": get_args(RowOrder),
         }
         for name, choices in all_choices.items():
@@ -81,6 +83,8 @@ class ReadOptions:
             default = getattr(ReadOptions, name)
             if value not in (*choices, default):
                 raise TaxoboardError(f"{name} is {value!r}; choose from {', '.join(map(str, choices))}.")
+        if not isinstance(self.class_order, str):
+            object.__setattr__(self, "class_order", tuple(map(str, self.class_order)))  # as from an array
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from taxoboard.readers.benchmark.missing_labels import BLANK
+from taxoboard.readers.formats.objects import is_missing
+
 
 def listed(values: Any) -> list[Any]:
     """The values as a list. One name or number is a list of one, and is never split into letters."""
@@ -11,6 +14,11 @@ def listed(values: Any) -> list[Any]:
     if isinstance(values, Iterable) and not isinstance(values, str):
         return list(values)
     return [values]
+
+
+def listed_labels(labels: Any) -> list[str]:
+    """Some labels as text, with None or NaN as a blank."""
+    return [BLANK if is_missing(label) else str(label) for label in listed(labels)]
 
 
 def listed_trees(sources: Any) -> list[Any]:

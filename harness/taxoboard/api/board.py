@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import polars as pl
 
 import taxoboard
-from taxoboard.api.arguments import listed, listed_trees
+from taxoboard.api.arguments import listed, listed_labels, listed_trees
 from taxoboard.board.challenge import keeping
 from taxoboard.board.challenge.admission import Sender
 from taxoboard.board.challenge.referee import Referee
@@ -94,7 +94,7 @@ class Board:
         id_column: str | None = None,
         label_column: str | None = None,
         index_base: int | None = None,
-        exclude: Sequence[str] = (),
+        exclude: Any = (),
         taxonomies: Any = (),
         group_names: Any = None,
         slices: Any = (),
@@ -126,7 +126,7 @@ class Board:
             splits: Your own splits: a file or frame with columns n_train, trial, role and id.
             id_column, label_column: The labels' columns, by name or number from 1, if they are not found.
             index_base: Where the labels are positions in `classes`, what they count from: 0 or 1.
-            exclude: Categories to leave out.
+            exclude: Categories to leave out. None among them leaves out the items that have no label.
             taxonomies: Trees of the categories, each a file, nested mappings, or a frame of parent and child.
             group_names: Names for the trees' groups: a file or frame of id and name, or a mapping.
             slices: Columns of the labels to rank within, or a mapping of names to a value for each label.
@@ -155,7 +155,7 @@ class Board:
             id_column=id_column,
             label_column=label_column,
             index_base=index_base,
-            exclude=[str(category) for category in listed(exclude)],
+            exclude=listed_labels(exclude),
             taxonomies=listed_trees(taxonomies),
             group_names=group_names,
             slices=() if slices is None else slices,
@@ -249,9 +249,10 @@ class Board:
         kind: Kind | None = None,
         n_train: int | None = None,
         trial: int | None = None,
-        index_base: int = 0,
+        index_base: int | None = None,
         labels_are: LabelsAre | None = None,
         class_order: ClassOrder = "board",
+        positive: Any = None,
         row_order: RowOrder = "board",
         id_column: str | None = None,
         label_column: str | None = None,
@@ -277,10 +278,11 @@ class Board:
             dry_run: Check and score, but store nothing.
             kind: "predictions", "scores", "one-vs-rest" or "matrix".
             n_train, trial: The split that the predictions are for. Trials count from 1.
-            index_base: What positions count from, 0 or 1.
+            index_base: What positions count from, 0 or 1. By default they count as the labels did.
             labels_are: Whether whole numbers are the categories' "ids" or their "positions".
-            class_order: The order that positions follow: "board", "natural" (2 before 10), "text", or
-                "timm" (natural, in lower case).
+            class_order: The order that positions follow: "board", "natural" (2 before 10), "text", "timm"
+                (natural, in lower case), or a list of all the categories.
+            positive: Of two categories, the one that a lone probability is for; by default the board's.
             row_order: The order of rows with no ids: the test list's ("board"), or sorted by "id".
             id_column, label_column: The columns of ids and of predictions, by name or number from 1.
             transpose: The matrix has true categories in columns.
@@ -300,6 +302,7 @@ class Board:
             index_base=index_base,
             labels_are=labels_are,
             class_order=class_order,
+            positive=positive,
             row_order=row_order,
             id_column=id_column,
             label_column=label_column,

@@ -64,6 +64,11 @@ class Leaderboard:
         return list(self._scores.notes)
 
     @property
+    def understood(self) -> list[str]:
+        """What `evaluate` passed over or assumed in its input, such as a column that it did not use."""
+        return list(self._source.understood) if isinstance(self._source, Evaluation) else []
+
+    @property
     def boards(self) -> "dict[str, Leaderboard]":
         """The leaderboard of each board of a suite. A single board has none."""
         if isinstance(self._source, Evaluation):

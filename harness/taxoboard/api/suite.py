@@ -122,9 +122,10 @@ class Suite:
         kind: Kind | None = None,
         n_train: int | None = None,
         trial: int | None = None,
-        index_base: int = 0,
+        index_base: int | None = None,
         labels_are: LabelsAre | None = None,
         class_order: ClassOrder = "board",
+        positive: Any = None,
         row_order: RowOrder = "board",
         id_column: str | None = None,
         label_column: str | None = None,
@@ -141,9 +142,9 @@ class Suite:
             predictions: A folder with a file or folder named after each board, or a mapping from boards'
                 names to what `Board.submit` takes.
             name, team, url, description, facts, extra_data, replace, dry_run: As for `Board.submit`.
-            kind, n_train, trial, index_base, labels_are, class_order, row_order, id_column, label_column,
-                transpose, allow_none, unknown_as_none, logits, runs, as_given: As for `Board.submit`, for
-                every part.
+            kind, n_train, trial, index_base, labels_are, class_order, positive, row_order, id_column,
+                label_column, transpose, allow_none, unknown_as_none, logits, runs, as_given: As for
+                `Board.submit`, for every part.
 
         >>> suite.submit({"pets": ["cat", "cat", "dog", "cat"], "coins": [0, 1]}, name="tree").accuracy
         {None: 0.875}
@@ -155,6 +156,7 @@ class Suite:
             index_base=index_base,
             labels_are=labels_are,
             class_order=class_order,
+            positive=positive,
             row_order=row_order,
             id_column=id_column,
             label_column=label_column,

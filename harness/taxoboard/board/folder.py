@@ -20,7 +20,7 @@ from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.matching.id_matcher import IdMatcher
-from taxoboard.readers.matching.target import Target
+from taxoboard.readers.matching.target import Conventions, Target
 from taxoboard.readers.trees.placing import read_trees
 from taxoboard.taxonomy.costs import Hierarchy
 
@@ -84,7 +84,9 @@ class BoardFolder:
         """What a submission is read against. It has the hidden labels if the key is at hand, and no trees."""
         if self.hidden and not self.key:
             return self.entrants_target
-        return self._target(self._labelled(self.share, self.labelling))
+        benchmark = self._labelled(self.share, self.labelling)
+        dataset = replace(benchmark.dataset, groups=self._groups(benchmark))
+        return self._target(replace(benchmark, dataset=dataset))
 
     @cached_property
     def entrants_target(self) -> Target:
@@ -93,7 +95,8 @@ class BoardFolder:
 
     def _target(self, benchmark: Benchmark) -> Target:
         keeps_probabilities = self.settings.keeps_probabilities(len(benchmark.categories))
-        return Target(benchmark, keeps_probabilities=keeps_probabilities)
+        conventions = Conventions(self.settings.protocol.index_base or 0, self.settings.positive)
+        return Target(benchmark, conventions, keeps_probabilities=keeps_probabilities)
 
     @property
     def share(self) -> Share | None:

@@ -39,7 +39,7 @@ class Protocol(Schema):
     n_test: PositiveInt | None = None
     seed: NonNegativeInt | None = None
     index_base: Annotated[int, Field(ge=0, le=1)] | None = None
-    """What the labels counted from, if they came as positions. Corrections count in the same way."""
+    """What the labels counted from, if they came as positions. Corrections and answers count likewise."""
     splits_sha256: str | None = None
     """Tells damage to the splits from an entry that was made for others."""
 
@@ -113,6 +113,7 @@ class Settings(Schema):
     challenge: Literal["open", "closed"] | None = None
     rules: Rules = Rules()
     rank_by: RankBy = "accuracy"
+    positive: str | None = None
     groups: GroupsSetting | None = None
     probabilities: Literal["top5", "all"] = "top5"
     publish: Publish = Publish()
@@ -150,6 +151,7 @@ class Settings(Schema):
             on_protocol = "How the lists in protocol/ were made. Changing this does not change them."
         return {
             "challenge": "Scores come from the public share until you write `closed` here.",
+            "positive": "An entry with one probability for each item is taken to give this category's.",
             "groups": "Intervals allow for items that belong together, unless this is `none`.",
             "protocol": on_protocol,
             "taxonomies": "The distance of two categories is their least in any of these trees.",

@@ -117,7 +117,7 @@ def prepare(
     if board.settings.rank_by in NEED_ALL_PROBABILITIES and not _has_all_probabilities(reading.predictions):
         warnings.append(
             f"{about.name} will not be ranked: {board.settings.rank_by} needs the probabilities of all "
-            "categories. If its scores are logits, add --logits."
+            f"categories. If its scores are logits, add {reading.interface.option('logits', True)}."
         )
 
     manifest, data = pack(board, about, reading.predictions, reading.hashes)
@@ -135,7 +135,8 @@ def prepare(
 
 def _has_all_probabilities(predictions: Predictions) -> bool:
     return all(
-        isinstance(entered, Answers) and entered.probabilities is not None for entered in predictions.values()
+        isinstance(entered, Answers) and entered.ranking_scores is not None
+        for entered in predictions.values()
     )
 
 

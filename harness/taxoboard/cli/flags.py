@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import inspect
+import os
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -76,14 +77,21 @@ def _as_parameter(field: Field[Any]) -> Parameter:
 
 
 def named_after_themselves(paths: list[Path]) -> dict[str, list[Path]]:
-    """A method for each path, by a name that is the folder's, or the file's without its ending."""
+    """A method for each path, named after it. Those of one name are named after their folders instead."""
     names = [_method_name(path) for path in paths]
-    repeated = [name for name, uses in Counter(names).items() if uses > 1]
-    if repeated:
-        raise TaxoboardError(
-            f"two paths would both be called {quote(repeated[0])}. Submit each with its own --name."
-        )
+    for name in _repeated(names):
+        namesakes = [place for place, own in enumerate(names) if own == name]
+        folders = [paths[place].absolute().parent for place in namesakes]
+        shared = os.path.commonpath(folders)
+        for place, folder in zip(namesakes, folders, strict=True):
+            names[place] = "/".join(folder.relative_to(shared).parts) or name
+    if repeated := _repeated(names):
+        raise TaxoboardError(f"two paths would both be called {quote(repeated[0])}. Rename one.")
     return {name: [path] for name, path in zip(names, paths, strict=True)}
+
+
+def _repeated(names: list[str]) -> list[str]:
+    return [name for name, uses in Counter(names).items() if uses > 1]
 
 
 def _method_name(path: Path) -> str:
@@ -91,7 +99,7 @@ def _method_name(path: Path) -> str:
         return path.resolve().name
     name = Path(path.name.removesuffix(".gz")).stem
     if re.fullmatch(r"conf\d+", name, re.IGNORECASE):
-        raise TaxoboardError(f"{path} is one experiment of a method. Name the method with --name.")
+        raise TaxoboardError(f"{path} is one experiment of a method. Give the folder that holds them all.")
     return name
 
 

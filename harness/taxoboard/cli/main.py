@@ -17,7 +17,10 @@ from taxoboard.cli.printing import report, warn
 from taxoboard.errors import TaxoboardError
 
 EXAMPLES: dict[Callable[..., None], list[str]] = {
-    reporting.evaluate: ["evaluate labels.csv forest.csv network.npy --format latex"],
+    reporting.evaluate: [
+        "evaluate labels.csv forest.csv network.npy --format latex",
+        "evaluate results.csv --truth-column Species",
+    ],
     organising.init: [
         "init flowers --images photos --taxonomy tree.yaml",
         "init imagenet --labels labels.csv --classes classes.csv --fixed",

@@ -4,7 +4,7 @@ import webbrowser
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Option, echo
 
 import taxoboard
 from taxoboard.cli.flags import (
@@ -26,7 +26,6 @@ from taxoboard.cli.printing import scored, show, warn
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.options import (
     GROUPS_HELP,
-    POSITIVE_HELP,
     SIMILAR_ABOVE,
     TRUTH_COLUMN_HELP,
     ClassSimKind,
@@ -41,14 +40,17 @@ OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a fol
 
 @flags_of(ReadOptions)
 def evaluate(
-    labels: Annotated[Path, Argument(metavar="LABELS", help="The truth: columns id,label, or an array.")],
-    paths: Annotated[list[Path], Argument(metavar="FILE...", help="Each is a method, named after it.")],
+    labels: Annotated[
+        Path, Argument(metavar="LABELS", help="The truth; alone, a table with the answers too.")
+    ],
+    paths: Annotated[
+        list[Path] | None, Argument(metavar="[FILE]...", help="Each is a method, named after it.")
+    ] = None,
     truth_column: Annotated[str | None, Option(metavar="COLUMN", help=TRUTH_COLUMN_HELP)] = None,
     classes: Annotated[Path | None, Option(metavar="FILE", help="The categories in order.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave its items out.")] = None,
     taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
     groups: Annotated[str | None, Option(metavar="COLUMN", help=GROUPS_HELP)] = None,
-    positive: Annotated[str | None, Option(metavar="CATEGORY", help=POSITIVE_HELP)] = None,
     rank_by: RankByOption = None,
     columns: ColumnsOption = None,
     error_bar: ErrorBarOption = None,
@@ -61,17 +63,18 @@ def evaluate(
     slices = key_values(where, "--where")
     leaderboard = taxoboard.evaluate(
         labels,
-        named_after_themselves(paths),
+        named_after_themselves(paths) if paths else None,
         truth_column=truth_column,
         categories=classes,
         exclude=exclude,
         taxonomies=taxonomy,
         slices=list(slices if by is None else {*slices, by}),
         groups=groups,
-        positive=positive,
         rank_by=rank_by or "accuracy",
         **options,
     )
+    for line in leaderboard.understood:
+        echo(line, err=True)
     _show_standings(leaderboard.where(slices), columns, error_bar, by, style)
 
 

@@ -46,3 +46,9 @@ def split_by(groups: Ints, values: Array, size: int) -> list[Array]:
 def members_of(groups: Ints, size: int) -> list[Ints]:
     """The places of each group's members, in order."""
     return split_by(groups, np.argsort(groups, kind="stable"), size)
+
+
+def sigmoid(log_odds: Array) -> Array:
+    """The probabilities with these log-odds."""
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-log_odds)))

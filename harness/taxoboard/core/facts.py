@@ -10,7 +10,8 @@ from taxoboard.core.names import tidy_name
 Fact = float | str
 MOST_FACTS = 50
 
-_NUMBER = re.compile(r"([+-]?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:e[+-]?\d+)?) ?([kKMBGT]?)")
+_NUMBER = re.compile(r"([+-]?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:[eE][+-]?\d+)?) ?([kKMBGT]?)")
+_BLANKS = ("", "nan", "<NA>", "NaT")
 _LONGEST_NUMBER = 40
 _POWERS = {"": 0, "k": 3, "K": 3, "M": 6, "B": 9, "G": 9, "T": 12}
 
@@ -33,4 +34,4 @@ def tidy_facts(facts: Mapping[Any, Any]) -> dict[str, str]:
     if len(facts) > MOST_FACTS:
         raise ValueError(f"a method may have {MOST_FACTS} facts at most")
     texts = {str(key): str(value) for key, value in facts.items() if value is not None}
-    return {tidy_name(key): tidy_name(text) for key, text in texts.items() if text not in ("", "nan")}
+    return {tidy_name(key): tidy_name(text) for key, text in texts.items() if text not in _BLANKS}

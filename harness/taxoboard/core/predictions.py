@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from taxoboard.core.arrays import Array, Floats, Ints
+from taxoboard.core.arrays import Array, Floats, Ints, sigmoid
 from taxoboard.core.splits import NTrain
 
 
@@ -22,6 +22,20 @@ class Answers:
     """The probability of each of the ranked answers."""
     probabilities: Array | None = None
     """(rows, K)."""
+    log_odds: Array | None = None
+    """(rows, K): the same in another form, which keeps apart what would round to a probability of 1.
+
+    They take the place of `probabilities` where those come from logits, or from one column.
+    """
+
+    @property
+    def ranking_scores(self) -> Array | None:
+        """(rows, K): what ranks the rows for each category, if all probabilities are known."""
+        return self.probabilities if self.log_odds is None else self.log_odds
+
+    def all_probabilities(self) -> Array | None:
+        """(rows, K): the probabilities, in whichever form they are kept."""
+        return self.probabilities if self.log_odds is None else sigmoid(self.log_odds)
 
     @property
     def first(self) -> Ints:
@@ -37,6 +51,7 @@ class Answers:
             votes=self._votes_of(rows),
             confidence=None if self.confidence is None else self.confidence[rows],
             probabilities=None if self.probabilities is None else self.probabilities[rows],
+            log_odds=None if self.log_odds is None else self.log_odds[rows],
         )
 
     def _votes_of(self, rows: Ints) -> Ints | None:
@@ -58,11 +73,15 @@ class Answers:
         for part in parts:
             votes.append(None if part.votes is None else part.votes + np.array([start, 0]))
             start += len(part.ranked)
+        log_odds = _stacked([part.log_odds for part in parts])
         return Answers(
             ranked=np.concatenate([part.ranked[:, :ranks] for part in parts]),
             votes=_stacked(votes),
             confidence=_stacked([part.confidence for part in parts], ranks),
-            probabilities=_stacked([part.probabilities for part in parts]),
+            probabilities=_stacked([part.all_probabilities() for part in parts])
+            if log_odds is None
+            else None,
+            log_odds=log_odds,
         )
 
 

@@ -150,12 +150,13 @@ class Entry:
 
     @property
     def probabilities(self) -> Array | None:
-        return None if self.answers is None else self.answers.probabilities
+        return None if self.answers is None else self.answers.all_probabilities()
 
     @cached_property
     def aurocs(self) -> tuple[Floats, Floats] | None:
         """Each trial's AUROC and each row's outcome. They take longest of all, and so are kept."""
-        return None if self.probabilities is None else aurocs(self.probabilities, self.truth)
+        scores = None if self.answers is None else self.answers.ranking_scores
+        return None if scores is None else aurocs(scores, self.truth)
 
     def measurement(
         self,
@@ -165,11 +166,12 @@ class Entry:
         basis: Array | None = None,
         means: Means | None = None,
         coarseness: float = 1.0,
+        pooled: float | None = None,
     ) -> Measurement:
         """A score for each of its trials or runs. Confusion matrices have no rows, and so no outcomes."""
         if self.answers is None:
             outcomes = None
-        return Measurement(scores, self.runs, outcomes, basis, means, coarseness)
+        return Measurement(scores, self.runs, outcomes, basis, means, coarseness, pooled)
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""

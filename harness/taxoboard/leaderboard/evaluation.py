@@ -35,6 +35,8 @@ class Evaluation:
     measures: Measures = field(default_factory=lambda: MEASURES)
     description: str = ""
     invalid: tuple[Invalid, ...] = ()
+    understood: Sequence[str] = ()
+    """What was passed over or assumed in reading the submissions, if they were read just now."""
     share: Share | None = None
     """The share of the hidden items that the benchmark holds."""
     benchmark_before_closing: Benchmark | None = None

@@ -52,6 +52,7 @@ def macro_precision(entry: Entry) -> Measurement | None:
         lambda: counts.precision_outcomes(entry.truth, answers),
         basis=answers,
         coarseness=counts.precision_coarseness,
+        pooled=counts.pooled.precision.overall,
     )
 
 
@@ -61,7 +62,12 @@ def macro_f1(entry: Entry) -> Measurement | None:
         return None
     answers = entry.confusions.predicted
     scores = counts.f1.by_trial
-    return entry.measurement(scores, lambda: counts.f1_outcomes(entry.truth, answers), basis=answers)
+    return entry.measurement(
+        scores,
+        lambda: counts.f1_outcomes(entry.truth, answers),
+        basis=answers,
+        pooled=counts.pooled.f1.overall,
+    )
 
 
 def mcc(entry: Entry) -> Measurement | None:
@@ -74,6 +80,7 @@ def mcc(entry: Entry) -> Measurement | None:
         lambda: counts.mcc_outcomes(entry.truth, answers),
         basis=answers,
         coarseness=counts.mcc_coarseness,
+        pooled=counts.pooled.mcc.item(),
     )
 
 
@@ -92,10 +99,11 @@ def brier(entry: Entry) -> Measurement | None:
 
 
 def _mean_loss(entry: Entry, loss: Callable[[Array, Truth], Floats]) -> Measurement | None:
-    if entry.probabilities is None:
+    distributions = entry.probabilities
+    if distributions is None:
         return None
     truth = entry.truth
-    losses = loss(entry.probabilities, truth)
+    losses = loss(distributions, truth)
     return entry.measurement(truth.item_means(losses), lambda: losses * truth.item_scale, basis=losses)
 
 

@@ -26,19 +26,29 @@ ITEM = _tiers(
 PREDICTED = _tiers(
     "predict predicted prediction predictions pred preds ypred yhat guess top topk predictedlabel "
     "predictedclass predictedcategory predictedname predlabel predclass predictedid predid predidx "
-    "predictedindex predictedlabels",
-    f"{_LABEL} answer target y",
+    "predictedindex predictedlabels predictionlabel predictionclass filteredresps",
+    f"{_LABEL} answer response target y",
 )
-TRUE = _tiers(
-    "newlabel correctedlabel",
-    "label labels truelabel trueclass truecategory true truth groundtruth gt ytrue actual expected",
-    f"{_LABEL} target targets y",
+_TRUTH = (
+    "truelabel trueclass truecategory true truth groundtruth gt ytrue actual expected actuallabel "
+    "actualclass goldlabel truelabels labeltrue"
+)
+_OBSERVED = "obs observed reference gold ytest"
+TRUE = _tiers("newlabel correctedlabel", f"label labels {_TRUTH}", f"{_LABEL} target targets y", _OBSERVED)
+OWN_TRUTH = _tiers(_TRUTH, _OBSERVED, "label labels target targets y", _LABEL)
+"""The truth beside a method's answers, where `label` is as often the answer."""
+ROW_NUMBER = _tiers("idx index rowindex rowid rowids row docid")
+METHOD = _tiers("method model classifier learner algorithm")
+MEASURE = _tiers(
+    "accuracy acc balancedaccuracy auc auroc rocauc f1 f1score macrof1 mcc kappa logloss top1acc"
 )
 CONFIDENCE = _tiers("confidence conf prob probability score confidences probs probabilities scores proba p")
-SCORES = _tiers("scores score logits probs probabilities outputs")
+SCORES = _tiers("scores score logit logits probs probabilities outputs filteredresps")
 N_TRAIN = _tiers("ntrain", "trainsize shots nshot kshot")
 TRIAL = _tiers("trial", "fold", "split", "run repeat")
 RUN = _tiers("seed seeds randomseed", "run runid repeat")
+REPEAT = (frozenset().union(*TRIAL, *RUN),)
+"""Every column that tells trials or runs apart."""
 ROLE = _tiers("role", "set subset partition usage phase", "split")
 USAGE = _tiers("usage")
 ACTION = _tiers("action")
@@ -71,6 +81,11 @@ ROLES = {
 }
 """The role that each word in a column of roles means."""
 
+_OF_ANSWERS = (
+    "(?:pred|predict|predicted|prediction|y|hat|class|label|answer|max|top|model|pos|positive|oof|test)*"
+)
+_CONFIDENCE_NAME = re.compile(f"{_OF_ANSWERS}(?:{'|'.join(CONFIDENCE[0])}){_OF_ANSWERS}")
+
 _OF_ITEMS = ITEM + PREDICTED + TRUE + N_TRAIN + TRIAL + ROLE
 _OF_CATEGORIES = CATEGORY + CATEGORY_NAME + ANCESTORS + POSITION + PARENT + CHILD
 _FAMILIAR = frozenset(name for tier in _OF_ITEMS + _OF_CATEGORIES for name in tier)
@@ -85,6 +100,12 @@ def is_column_name(cell: str) -> bool:
     """Whether a cell is a familiar name of a column, and so may belong to a header."""
     stem, _ = split_rank(cell)
     return simplify(cell) in _FAMILIAR or stem in PREDICTED[0]
+
+
+def is_confidence_name(name: str) -> bool:
+    """Whether a name is like `prob`, `score_2` or `y_pred_proba`, and not like `toxicity_score`."""
+    stem, _ = split_rank(name)
+    return _CONFIDENCE_NAME.fullmatch(stem) is not None
 
 
 def split_rank(name: str) -> tuple[str, int | None]:

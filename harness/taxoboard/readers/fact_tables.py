@@ -1,10 +1,11 @@
 """Reads one table of facts for all methods."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from taxoboard.core.facts import tidy_facts
+from taxoboard.core.facts import fact_value, tidy_facts
 from taxoboard.core.names import normal_form
 from taxoboard.errors import TaxoboardError, did_you_mean, few, naming, quote, warn
 from taxoboard.readers.formats.file import knows_nothing
@@ -13,11 +14,19 @@ from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import without_titles
 
+FactsByMethod = dict[str, dict[str, str]]
+
 NAMES = (frozenset({"method", "methods"}), frozenset({"name", "model", "entry"}))
 """What the column of methods may be called."""
 
+_NO_NUMBER = ("n/a", "na", "#n/a", "null", "none", "unknown", "?", "-", "–", "—")
+"""What stands for a missing fact, in a column of numbers."""
+_WITH_DECIMAL_COMMA = re.compile(
+    r"[+-]?(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)? ?[kKMBGT]?"
+)
 
-def read_facts(source: Any) -> dict[str, dict[str, str]]:
+
+def read_facts(source: Any) -> FactsByMethod:
     """The facts of each method, from a mapping of mappings or from a table.
 
     A table has a row for each method, named in the column `method` or else the first, and a column for
@@ -25,8 +34,9 @@ def read_facts(source: Any) -> dict[str, dict[str, str]]:
     """
     with naming(name_of(source, "the facts")):
         if isinstance(source, Mapping) and all(isinstance(facts, Mapping) for facts in source.values()):
-            return _facts_in_mapping(source)
-        return _facts_in_table(_load_table(source))
+            return _without_missing_numbers(_facts_in_mapping(source))
+        facts = _facts_in_table(_load_table(source))
+        return _without_missing_numbers(_with_decimal_points(facts))
 
 
 def warn_of_strays(facts: Iterable[str], methods: Collection[str]) -> None:
@@ -36,7 +46,7 @@ def warn_of_strays(facts: Iterable[str], methods: Collection[str]) -> None:
         warn(f"there are facts for {few(strays)}, but no such entry.{did_you_mean(strays[0], methods)}")
 
 
-def _facts_in_mapping(source: Mapping[Any, Mapping[Any, Any]]) -> dict[str, dict[str, str]]:
+def _facts_in_mapping(source: Mapping[Any, Mapping[Any, Any]]) -> FactsByMethod:
     return {normal_form(str(name)): _tidy(facts, where=quote(str(name))) for name, facts in source.items()}
 
 
@@ -50,7 +60,7 @@ def _load_table(source: Any) -> Table:
     return replace(table.from_row(1), header=header)
 
 
-def _facts_in_table(table: Table) -> dict[str, dict[str, str]]:
+def _facts_in_table(table: Table) -> FactsByMethod:
     method_column = columns.find(table, NAMES, "the methods") or 0
     fact_columns = [index for index in range(table.width) if index != method_column and table.name(index)]
     keys = {table.name(index) for index in fact_columns}
@@ -72,3 +82,38 @@ def _tidy(facts: Mapping[Any, Any], where: str) -> dict[str, str]:
         return tidy_facts(facts)
     except ValueError as error:
         raise TaxoboardError(f"{where}: {error}.") from None
+
+
+def _with_decimal_points(facts: FactsByMethod) -> FactsByMethod:
+    """The facts with `2,5` as 2.5 and `1.200` as 1200, if a number shows a decimal comma and none a point."""
+    texts = [text for own in facts.values() for text in own.values()]
+    has_commas = any(
+        _WITH_DECIMAL_COMMA.fullmatch(text) and "," in text and not _is_number(text) for text in texts
+    )
+    has_points = any(_is_number(text) and not _WITH_DECIMAL_COMMA.fullmatch(text) for text in texts)
+    if has_points or not has_commas:
+        return facts
+
+    def respelt(text: str) -> str:
+        return text.replace(".", "").replace(",", ".") if _WITH_DECIMAL_COMMA.fullmatch(text) else text
+
+    return {method: {key: respelt(text) for key, text in own.items()} for method, own in facts.items()}
+
+
+def _without_missing_numbers(facts: FactsByMethod) -> FactsByMethod:
+    """The facts, less any such as `n/a` where all others of that name are numbers."""
+    pairs = [
+        (key, text)
+        for own in facts.values()
+        for key, text in own.items()
+        if text.casefold() not in _NO_NUMBER
+    ]
+    of_numbers = {key for key, _ in pairs} - {key for key, text in pairs if not _is_number(text)}
+    return {
+        method: {key: text for key, text in own.items() if key not in of_numbers or _is_number(text)}
+        for method, own in facts.items()
+    }
+
+
+def _is_number(text: str) -> bool:
+    return not isinstance(fact_value(text), str)

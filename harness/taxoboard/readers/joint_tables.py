@@ -1,14 +1,213 @@
-"""One table that holds both the truth and the answers."""
+"""Reads one table that holds both the truth and the answers, as R and most notebooks save it."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from taxoboard.errors import TaxoboardError
+import numpy as np
+import polars as pl
+
+from taxoboard.errors import TaxoboardError, few, naming
 from taxoboard.options import ReadOptions
-from taxoboard.readers.benchmark.labelled_items import LabelOptions
+from taxoboard.readers import column_names
+from taxoboard.readers.benchmark.group_columns import columns_of_people, declared_column
+from taxoboard.readers.benchmark.label_layout import with_label_header
+from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
+from taxoboard.readers.benchmark.labels import labels_in, prepared, read_labels
+from taxoboard.readers.benchmark.other_data import check_could_hold_labels
+from taxoboard.readers.benchmark.pandas_index import with_ids_as_index
+from taxoboard.readers.benchmark.slice_columns import read_slices
+from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
+from taxoboard.readers.formats.objects import is_pandas
+from taxoboard.readers.formats.table import Table
+from taxoboard.readers.matching import columns
+from taxoboard.readers.named_methods import lone_name
+
+_ENDINGS_OF_NAMED_ARRAYS = (".npz", ".mat")
+_NO_PREDICTIONS = "it has labels, but no predictions. Give each method's after the labels."
 
 
-def split_joint_table(
-    table: Any, label_options: LabelOptions, options: ReadOptions
-) -> tuple[Any, LabelOptions, Any, ReadOptions]:
-    """The table's labels and how to read them, and its predictions and how to read those."""
-    raise TaxoboardError("there are labels, but no predictions. Give each method's after the labels.")
+@dataclass(frozen=True, eq=False)
+class JointTable:
+    """A table's labels, and its answers in the form that a file of predictions has."""
+
+    items: Items
+    answers: dict[str, Any]
+    """By method."""
+    options: ReadOptions
+    """How those are to be read."""
+    understood: Sequence[str] = ()
+
+
+def read_joint_table(source: Any, label_options: LabelOptions, options: ReadOptions) -> JointTable:
+    """The labels and the answers in a file or a frame. It may hold several methods, by column or by row."""
+    if is_path(source) and Path(source).suffix.lower() in _ENDINGS_OF_NAMED_ARRAYS:
+        return JointTable(read_labels(source, label_options), {lone_name(source): source}, options)
+
+    name = name_of(source, "the table")
+    with naming(name):
+        source, label_options = prepared(source, label_options)
+        content = load_one(with_ids_as_index(source) if is_pandas(source) else source, label_options.knows)
+        named = label_options.label_column or options.label_column
+        table = with_label_header(as_table(content), replace(label_options, label_column=named))
+        truth = _truth_column(table, label_options, options)
+        _check_only_test_items(table, label_options)
+
+        method = _block_column(table, column_names.METHOD, truth)
+        blocks = [
+            index for index in (method, _block_column(table, column_names.RUN, truth)) if index is not None
+        ]
+        ids = _id_column(table, options.id_column)
+        items = _read_items(table, truth, ids, blocks, label_options, name, source)
+
+        taken = {truth, ids, method, declared_column(label_options.groups, table), *columns_of_people(table)}
+        rest = table.keeping([index for index in range(table.width) if index not in taken])
+        if not rest.width:
+            raise TaxoboardError(_NO_PREDICTIONS)
+        if options.label_column is not None and options.label_column.isdecimal():
+            options = replace(options, label_column=table.name(columns.chosen(table, options.label_column)))
+        item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
+
+    if method is None:
+        answers = _by_column(rest, table.column(truth), options) or {lone_name(source): rest}
+        answers = {name: _with_ids(own, item_ids) for name, own in answers.items()}
+    else:
+        methods = table.column(method)
+        rest = _with_ids(rest, item_ids)
+        answers = {name: rest.in_order(np.flatnonzero(methods == name)) for name in methods.unique()}
+    understood = f"{name}: the truth is in {table.title(truth)}"
+    return JointTable(items, answers, replace(options, id_column="id"), [understood])
+
+
+def _truth_column(table: Table, label_options: LabelOptions, options: ReadOptions) -> int:
+    """The column of true labels: the one that is named, or else has the surest heading."""
+    if label_options.label_column is not None:
+        return columns.chosen(table, label_options.label_column)
+    remedy = f"Name the column of true labels with {label_options.option('label_column')}."
+    for tier in column_names.OWN_TRUTH:
+        candidates = [
+            index
+            for index in column_names.matching(table.header, (tier,))
+            # `obs` may number the observations.
+            if table.name(index) != options.label_column and not table.counts_from(index, 1)
+        ]
+        if len(candidates) > 1:
+            raise columns.ambiguous(table, candidates, "the truth", remedy)
+        if candidates and not _may_be_answers(table, candidates[0], options):
+            return candidates[0]
+    if table.width == 1:
+        raise TaxoboardError(_NO_PREDICTIONS)
+    check_could_hold_labels(table)
+    seen = few([cell or "" for cell in table.header or table.top(1)[0]], shown=8)
+    raise TaxoboardError(
+        f"it starts with {seen}, and none is surely the truth. {remedy} Or give the labels first."
+    )
+
+
+def _may_be_answers(table: Table, index: int, options: ReadOptions) -> bool:
+    """Whether a column `label` is the answer, as it is beside a `score` and another column of labels."""
+    has_answers = options.label_column is not None or column_names.matching(
+        table.header, column_names.PREDICTED[:1]
+    )
+    if has_answers or column_names.simplify(table.name(index)) != "label":
+        return False
+    has_score = bool(column_names.matching(table.header, column_names.CONFIDENCE))
+    return has_score and bool(_other_label_columns(table, table.column(index), [index]))
+
+
+def _check_only_test_items(table: Table, options: LabelOptions) -> None:
+    """Refuse a table that marks some of its rows as trained on, unless it is to be sliced by that mark."""
+    _, sliced = read_slices(options.slices, table)
+    for index in column_names.matching(table.header, column_names.ROLE):
+        roles = set(table.column(index).str.to_lowercase().replace(column_names.ROLES).unique())
+        if "train" in roles and len(roles) > 1 and index not in sliced:
+            raise TaxoboardError(
+                f"{table.title(index)} marks some rows as trained on. Keep the test rows alone."
+            )
+
+
+def _block_column(table: Table, names: column_names.Names, truth: int) -> int | None:
+    """A column with one of the names, if it cuts the table into blocks that each have the same labels."""
+    for index in column_names.matching(table.header, names):
+        pairs = pl.DataFrame({"block": table.column(index), "label": table.column(truth)})
+        contents = pairs.group_by("block").agg(pl.col("label").sort())["label"]
+        if len(contents) > 1 and contents.n_unique() == 1 and not pairs["block"].has_nulls():
+            return index
+    return None
+
+
+def _id_column(table: Table, choice: str | None) -> int | None:
+    """The column that surely holds ids, or else one that could and has no value twice. None is needed."""
+    if choice is not None:
+        return columns.chosen(table, choice)
+    surest = column_names.matching(table.header, column_names.ITEM[:1] + column_names.ROW_NUMBER)
+    likely = column_names.matching(table.header, (*column_names.ITEM[1:], frozenset({""})))
+    return next(iter(surest + [index for index in likely if table.column(index).is_unique().all()]), None)
+
+
+def _row_numbers(table: Table, blocks: Sequence[int]) -> pl.Series:
+    """Each row's number from 0, within its method's or its run's block."""
+    if not blocks:
+        return pl.int_range(table.height, eager=True).cast(pl.String)
+    marks = table.cells[:, list(blocks)]
+    return marks.select(pl.int_range(pl.len()).over(marks.columns)).to_series().cast(pl.String)
+
+
+def _read_items(
+    table: Table,
+    truth: int,
+    ids: int | None,
+    blocks: Sequence[int],
+    options: LabelOptions,
+    name: str,
+    source: Any,
+) -> Items:
+    """The labelled items, each once, though every method and run may repeat them."""
+    header = list(table.header or [""] * table.width)
+    header[truth] = table.name(truth) or "label"
+    labels = replace(table, header=tuple(header))
+    options = replace(
+        options, label_column=header[truth], id_column="id", has_ids=ids is not None or bool(blocks)
+    )
+    if options.has_ids:
+        item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
+        labels = _with_ids(labels, item_ids)
+        firsts = pl.DataFrame({"id": item_ids, "label": table.column(truth)}).to_struct().is_first_distinct()
+        labels = labels.in_order(np.flatnonzero(firsts))
+    return labels_in(labels, options, name, source=source)
+
+
+def _with_ids(table: Table, ids: pl.Series) -> Table:
+    """The table with a last column `id`, in place of any other of that name."""
+    header = [
+        f"{heading} (other)" if heading == "id" else heading for heading in table.header or [""] * table.width
+    ]
+    return replace(table, cells=table.cells.with_columns(ids.alias("id")), header=(*header, "id"))
+
+
+def _by_column(table: Table, truth: pl.Series, options: ReadOptions) -> dict[str, Table]:
+    """A method for each column of labels, if there are several and none is named as the predictions."""
+    if options.label_column is not None or options.kind is not None or options.logits:
+        return {}
+    stems = {column_names.split_rank(heading)[0] for heading in table.header or ()}
+    if not stems.isdisjoint(column_names.PREDICTED[0]):
+        return {}
+    labelled = [index for index in _other_label_columns(table, truth, []) if table.name(index)]
+    if len(labelled) < 2:
+        return {}
+    return {table.name(index): replace(table.keeping([index]), header=("predicted",)) for index in labelled}
+
+
+def _other_label_columns(table: Table, labels: pl.Series, besides: Sequence[int]) -> list[int]:
+    """The columns that hold nothing but some labels, and are not headed by one, as scores are."""
+    known = set(labels.drop_nulls().unique())
+    of_splits = column_names.matching(table.header, column_names.REPEAT)
+    return [
+        index
+        for index in range(table.width)
+        if index not in (*besides, *of_splits)
+        and table.name(index) not in known
+        and table.mostly(index, known.__contains__)
+        and set(table.column(index).drop_nulls().unique()) <= known
+    ]

@@ -33,6 +33,8 @@ def is_matrix(content: Table | Array, context: Context) -> bool:
         return True
     if kind is not None:
         return kind == "matrix"
+    if isinstance(content, Table) and context.chosen_headings:
+        return False
 
     look = _look_of_table(content, context) if isinstance(content, Table) else _look_of_array(content, target)
     if look is not _Look.SQUARE:
@@ -44,7 +46,7 @@ def is_matrix(content: Table | Array, context: Context) -> bool:
         return False
     raise TaxoboardError(
         f"it is {size} × {size}, so it could be scores for {size} items or a confusion matrix. "
-        "Give --kind scores or --kind matrix."
+        f"Give {context.option('kind', 'scores')} or {context.option('kind', 'matrix')}."
     )
 
 
@@ -95,7 +97,7 @@ def _has_header_of_answers(table: Table, context: Context) -> bool:
     """Whether the header names a column of ids or predictions. A matrix's corner may say `predicted` too."""
     labels = context.labels
     try:
-        headed = with_header(table, context.knows)
+        headed = with_header(table, context.knows, context.chosen_headings)
     except TaxoboardError:
         return False
     if labels_beside_scores(headed, range(headed.width), context):

@@ -80,7 +80,7 @@ def _has_axis_of_runs(array: Array, context: Context) -> bool:
 def _runs_in_table(content: Table | Document, context: Context) -> dict[str, Table]:
     """The rows of each run, if a column such as `seed` tells several apart."""
     try:
-        table = with_named_header(as_table(content), context.knows)
+        table = with_named_header(as_table(content), context.knows, context.chosen_headings)
     except TaxoboardError:
         return {}  # its reader says what is wrong
     run_column = _run_column(table, context)

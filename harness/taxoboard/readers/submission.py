@@ -5,32 +5,34 @@ folder. Each part is read as answers or as matrices, the parts of a run are asse
 joined.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from taxoboard.core.arrays import Array
 from taxoboard.core.predictions import Answers, Predictions, Runs
-from taxoboard.core.splits import NTrain
-from taxoboard.errors import Problems, TaxoboardError, naming
+from taxoboard.errors import Problems, TaxoboardError, count, naming
 from taxoboard.options import ReadOptions
 from taxoboard.readers.column_names import is_column_name
 from taxoboard.readers.formats.documents import Document
 from taxoboard.readers.formats.file import Part
 from taxoboard.readers.formats.loaders import as_table
+from taxoboard.readers.formats.objects import lasting
 from taxoboard.readers.formats.table import Table
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.kinds import is_matrix
 from taxoboard.readers.matching.file_names import Place, locate
 from taxoboard.readers.matching.headers import with_named_header, without_titles
+from taxoboard.readers.matching.label_matcher import Coding, PositionZero
 from taxoboard.readers.matching.target import Context, Target
 from taxoboard.readers.matrices.footers import split_footer
 from taxoboard.readers.matrices.trials import Matrix, assemble_matrices, read_matrices
 from taxoboard.readers.predictions.assembly import assemble
 from taxoboard.readers.predictions.from_array import read_array_answers
 from taxoboard.readers.predictions.from_table import read_table_answers
-from taxoboard.readers.predictions.misreadings import misreadings
+from taxoboard.readers.predictions.misreadings import check_reading
 from taxoboard.readers.predictions.slots import PartAnswers
-from taxoboard.readers.predictions.sources import Source, open_source
+from taxoboard.readers.predictions.sources import Source, interface_of, is_by_splits, open_source
 from taxoboard.readers.runs import join_runs, parts_by_run, takes_runs
 
 IN_MEMORY = "the predictions"
@@ -45,13 +47,52 @@ class ReadSubmission:
     """The SHA-256 of each file."""
     understood: list[str]
     """How the files were understood."""
+    assumptions: list[str]
+    """The part of that which the files did not say."""
     warnings: list[str]
+    interface: Interface
+    codings: set[Coding]
 
 
 def read_submission(
-    predictions: Any, target: Target, options: ReadOptions, name: str = IN_MEMORY
+    predictions: Any,
+    target: Target,
+    options: ReadOptions,
+    name: str = IN_MEMORY,
+    interface: Interface | None = None,
 ) -> ReadSubmission:
-    """Read a path, paths, an object that messages call `name`, a mapping of splits to such, or runs."""
+    """Read a path, paths, an object that messages call `name`, a mapping of splits to such, or runs.
+
+    Positions count as the labels did, unless the options, a 0 among them, or a `Split`'s own labels say not.
+    """
+    predictions = lasting(predictions)
+    interface = interface or interface_of(predictions)
+    if target.conventions.index_base == 1 and options.index_base is None and not is_by_splits(predictions):
+        try:
+            reading = _read(predictions, name, Context(target, options, interface, base=1))
+        except TaxoboardError as error:
+            if not any(isinstance(problem, PositionZero) for problem in error.problems):
+                raise
+        else:
+            _check_base_is_plain(reading, target, name)
+            return reading
+    return _read(predictions, name, Context(target, options, interface))
+
+
+def _check_base_is_plain(reading: ReadSubmission, target: Target, name: str) -> None:
+    """Refuse positions that fit from 0 and from 1, where no label may be used to tell which is meant."""
+    if not target.benchmark.hidden or Coding.POSITIONS not in reading.codings:
+        return
+    last = len(target.categories) - 1
+    entered = reading.predictions.values()
+    if not any(isinstance(answers, Answers) and (answers.ranked == last).any() for answers in entered):
+        bases = [reading.interface.option("index_base", base) for base in (0, 1)]
+        raise TaxoboardError(f"{name}: its positions could count from 0 or from 1. Add {' or '.join(bases)}.")
+
+
+def _read(predictions: Any, name: str, context: Context) -> ReadSubmission:
+    target = context.target
+    options = context.options
     if (isinstance(predictions, Runs) or options.runs) and not takes_runs(target):
         raise TaxoboardError(
             "runs need a board with one test set, and this one has several trials. Train once for each."
@@ -61,11 +102,10 @@ def read_submission(
         inputs = {name: predictions}
     elif listed_runs:
         inputs = {f"{name}, run {number}": run for number, run in enumerate(listed_runs, 1)}
-        options = replace(options, runs=False)  # the files within one run are not runs again
+        context.options = replace(options, runs=False)  # the files within one run are not runs again
     else:
         raise TaxoboardError(f"{name}: it has no runs.")
 
-    context = Context(target, options)
     problems = Problems()
     runs: list[Predictions] = []
     hashes: dict[str, str] = {}
@@ -77,11 +117,18 @@ def read_submission(
     problems.raise_any()
 
     joined = join_runs(runs, source.name if len(inputs) == 1 else name, context)
+    if context.tied_rows:
+        context.notes.append(
+            f"the highest score is tied in {count(context.tied_rows, 'row')}: the first category wins"
+        )
     return ReadSubmission(
         predictions=joined,
         hashes=hashes,
-        understood=list(dict.fromkeys(context.notes)),
+        understood=list(dict.fromkeys(context.notes + context.assumptions)),
+        assumptions=list(dict.fromkeys(context.assumptions)),
         warnings=list(dict.fromkeys(context.warnings)),
+        interface=context.interface,
+        codings=context.codings,
     )
 
 
@@ -143,11 +190,15 @@ def _read_run(parts: Sequence[Part], name: str, context: Context, *, is_whole: b
 def _assemble_answers(
     parts: Sequence[PartAnswers], name: str, context: Context, problems: Problems
 ) -> Predictions:
-    answers = assemble(parts, name, context, problems)
+    assembled = assemble(parts, name, context, problems)
     problems.raise_any()
-    _warn_of_misreadings(answers, parts, name, context)
+    for n_train, (answers, own_truth) in reversed(assembled.items()):  # the largest shows a misreading best
+        where = name if len(assembled) == 1 else f"{name}, N_train {n_train}"
+        with naming(where):
+            check_reading(answers, own_truth, context.target.benchmark.keys[n_train], parts, where, context)
     context.notes += [part.understood for part in parts]
-    return dict(answers)
+    context.codings.update(part.coding for part in parts)
+    return {n_train: answers for n_train, (answers, _) in assembled.items()}
 
 
 def _assemble_confusions(
@@ -161,19 +212,6 @@ def _assemble_confusions(
     return dict(confusions)
 
 
-def _warn_of_misreadings(
-    answers: Mapping[NTrain, Answers], parts: Sequence[PartAnswers], name: str, context: Context
-) -> None:
-    """Warn of one experiment at most: the largest that looks misread, since it shows that best."""
-    target = context.target
-    for n_train in reversed(list(answers)):
-        warnings = misreadings(answers[n_train], target.benchmark.keys[n_train], target, parts)
-        if warnings:
-            where = name if len(answers) == 1 else f"{name}, N_train {n_train}"
-            context.warnings += [f"{where}: {warning}" for warning in warnings]
-            return
-
-
 def _read_part(part: Part, place: Place, context: Context, problems: Problems) -> PartAnswers | list[Matrix]:
     content: Table | Array
     if isinstance(part.content, Table | Document):
@@ -183,7 +221,9 @@ def _read_part(part: Part, place: Place, context: Context, problems: Problems) -
     if not context.options.logits and is_matrix(content, context):
         return read_matrices(part, content, place, context)
     if context.options.transpose:
-        raise TaxoboardError("it is not a confusion matrix, so --transpose does not apply.")
+        raise TaxoboardError(
+            f"it is not a confusion matrix, so {context.option('transpose')} does not apply."
+        )
     if isinstance(content, Table):
         return read_table_answers(part, content, place, context, problems)
     return read_array_answers(part, content, place, context, problems)
@@ -191,6 +231,8 @@ def _read_part(part: Part, place: Place, context: Context, problems: Problems) -
 
 def _trimmed(table: Table, name: str, context: Context) -> Table:
     """A table without the titles above it and, if it is a matrix, without the text below it."""
+    if context.chosen_headings:
+        table = with_named_header(table, context.knows, context.chosen_headings)
     if _is_one_row_of_names(table):
         with_named_header(table, context.knows)  # refuses a header with no rows
     body, footer = split_footer(table, context)

@@ -39,6 +39,13 @@ class Counts:
         return cls(true, (recalls * true).round(PLACES), predicted.round(PLACES))
 
     @property
+    def pooled(self) -> "Counts":
+        """All trials together, as one."""
+        return Counts(
+            *(table.sum(axis=0, keepdims=True) for table in (self.true, self.right, self.predicted))
+        )
+
+    @property
     def precision(self) -> Means:
         return Means(_ratio(self.right, self._named), self.true > 0)
 

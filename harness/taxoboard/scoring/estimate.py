@@ -33,6 +33,8 @@ class Measurement:
     """Its figure in each category, if the score is their mean."""
     coarseness: float = 1.0
     """How many times further one item can move this score than the design's weights say."""
+    pooled: float | None = None
+    """The score of all trials' rows together, if it is a ratio, which a small trial gives with a bias."""
 
     @property
     def value(self) -> float:
@@ -92,7 +94,20 @@ def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Esti
     error = score_error(residuals, repeats, design, is_bounded=math.isfinite(bounds[1] - bounds[0]))
     grain = Grain.of(design, measurement.coarseness)
     method = interval_method(design, has_answers=residuals is not None, runs=measurement.runs)
-    return with_interval(without_interval(measurement), error, grain, bounds, method)
+    result = with_interval(without_interval(measurement), error, grain, bounds, method)
+    if design.folding == "folds" and measurement.pooled is not None:
+        return _stretched(result, measurement.pooled - measurement.value, bounds)
+    return result
+
+
+def _stretched(result: Estimate, shift: float, bounds: Interval) -> Estimate:
+    """The estimate, with an interval that also holds all that it would after the shift."""
+    if result.interval is None:
+        return result
+    low, high = result.interval
+    return replace(
+        result, interval=(max(low + min(shift, 0), bounds[0]), min(high + max(shift, 0), bounds[1]))
+    )
 
 
 def with_interval(

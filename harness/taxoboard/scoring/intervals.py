@@ -26,17 +26,21 @@ class Grain:
     item: Any = 0.0
     unit: Any = 0.0
     has_groups: bool = False
+    least_spread: Any = 0.0
+    """The least standard error of a score of a half, where a few items may happen to rank alike."""
 
     @classmethod
     def of(cls, design: Design, coarseness: float = 1.0) -> "Grain":
         """The grain of each branch's score, where one item can do `coarseness` times what its weight says."""
         item = design.largest_weight * coarseness
+        least_spread: Any = 0.0
         if design.weighting.is_of_ranking:
+            least_spread = item
             item = item * MISPLACEMENT
         unit = design.unit_weight * coarseness
         if design.group is not None:
             item = np.maximum(item, unit * HARD_GROUP)
-        return cls(np.minimum(item, 1.0), np.minimum(unit, 1.0), has_groups=design.group is not None)
+        return cls(np.minimum(item, 1.0), np.minimum(unit, 1.0), design.group is not None, least_spread)
 
 
 def score_interval(score: Any, error: StandardError, grain: Grain, bounds: Interval) -> tuple[Floats, Floats]:
@@ -49,7 +53,9 @@ def score_interval(score: Any, error: StandardError, grain: Grain, bounds: Inter
         return np.maximum(score - error.half_width, lowest), np.minimum(score + error.half_width, highest)
 
     share = np.clip((score - lowest) / span, 0.0, 1.0)
-    low, high = _beta_interval(share, error.half_width / (NORMAL_REACH * span), grain.item)
+    least_error = grain.least_spread * 2 * np.sqrt(share * (1 - share))
+    share_error = np.maximum(error.half_width / (NORMAL_REACH * span), least_error)
+    low, high = _beta_interval(share, share_error, grain.item)
     if grain.has_groups:
         # A few groups may all happen to be easy, or all hard.
         of_perfect, _ = _beta_interval(1.0, 0.0, grain.unit)

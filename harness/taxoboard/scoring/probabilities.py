@@ -54,23 +54,27 @@ def reliability(confidence: Array, right: Bools) -> tuple[ReliabilityBin, ...]:
     return tuple(map(ReliabilityBin, confidences.tolist(), accuracies.tolist(), shares.tolist()))
 
 
-def aurocs(probabilities: Array, truth: Truth) -> tuple[Floats, Floats] | None:
+def aurocs(scores: Array, truth: Truth) -> tuple[Floats, Floats] | None:
     """Each trial's AUROC, and DeLong's outcome of each row. None if a trial tests only one category."""
     if np.count_nonzero(truth.counts, axis=1).min() < 2:
         return None
+    if (
+        scores.shape[1] == 2
+    ):  # one column says all, as in scikit-learn; the other could only round differently
+        scores = np.column_stack([-scores[:, 1], scores[:, 1]])
     ends = np.cumsum(truth.counts.sum(axis=1))[:-1]
-    trials = map(_auroc, np.split(probabilities, ends), np.split(truth.category, ends))
+    trials = map(_auroc, np.split(scores, ends), np.split(truth.category, ends))
     areas, outcomes = zip(*trials, strict=True)
     return np.array(areas), np.concatenate(outcomes)
 
 
-def _auroc(probabilities: Array, category: Ints) -> tuple[float, Floats]:
+def _auroc(scores: Array, category: Ints) -> tuple[float, Floats]:
     """One trial's AUROC and outcomes. An item is a positive of its category, and a negative of others."""
-    sizes = np.bincount(category, minlength=probabilities.shape[1])
+    sizes = np.bincount(category, minlength=scores.shape[1])
     members = members_of(category, len(sizes))
     as_positive = np.zeros(len(category))
     as_negative = np.zeros(len(category))
-    for target, column in enumerate(_columns(probabilities)):
+    for target, column in enumerate(_columns(scores)):
         if sizes[target] == 0:
             continue
         positives = members[target][np.argsort(column[members[target]])]
@@ -107,12 +111,12 @@ def _places(steps: Array, values: Array) -> tuple[Ints, Ints]:
     return below, up_to
 
 
-def _columns(probabilities: Array) -> Iterator[Array]:
+def _columns(scores: Array) -> Iterator[Array]:
     """Each column as a contiguous array, copied a block at a time."""
-    step = max(1, BLOCK_CELLS // len(probabilities))
-    dtype = np.result_type(probabilities, np.float32)
-    for start in range(0, probabilities.shape[1], step):
-        block = probabilities[:, start : start + step]
+    step = max(1, BLOCK_CELLS // len(scores))
+    dtype = np.result_type(scores, np.float32)
+    for start in range(0, scores.shape[1], step):
+        block = scores[:, start : start + step]
         columns = np.empty(block.shape[::-1], dtype)
         for row in range(0, len(block), TILE_ROWS):
             columns[:, row : row + TILE_ROWS] = block[row : row + TILE_ROWS].T

@@ -44,6 +44,7 @@ def combined_estimate(boards: Sequence[Estimate], bounds: Interval, *, related: 
         item=max(board.grain.item for board in boards) / len(boards),
         unit=sum(board.grain.unit for board in boards) / len(boards) ** 2,
         has_groups=any(board.grain.has_groups for board in boards),
+        least_spread=max(board.grain.least_spread for board in boards) / len(boards),
     )
     return with_interval(Estimate(value), error, grain, bounds, "boards")
 

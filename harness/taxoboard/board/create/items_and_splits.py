@@ -16,7 +16,7 @@ from taxoboard.board.create.random_splits import check_enough, draw, members_by_
 from taxoboard.board.settings import Protocol
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, naming
 from taxoboard.options import InitOptions
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.group_columns import are_declared
@@ -24,6 +24,7 @@ from taxoboard.readers.benchmark.image_folders import read_image_folder
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.benchmark.split_tables import read_splits
+from taxoboard.readers.formats.loaders import name_of
 
 N_TRAIN_OF_2007 = (5, 10, 20, 50)
 N_TEST_OF_2007 = 25
@@ -56,7 +57,11 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
     if options.images:
         return read_image_folder(Path(options.images), label_options)
     if options.has_items:
-        return read_labels(table, label_options)
+        items = read_labels(table, label_options)
+        if items.doubts:
+            with naming(name_of(table, "the labels")):
+                raise TaxoboardError(*items.doubts.values())
+        return items
     if not label_options.classes:
         raise TaxoboardError(
             "say what the board is made of: --images FOLDER, --labels FILE or --classes FILE."

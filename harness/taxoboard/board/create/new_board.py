@@ -24,6 +24,7 @@ from taxoboard.generated_files import stays_inside
 from taxoboard.options import PUBLIC_SHARE, InitOptions
 from taxoboard.readers.benchmark.group_columns import are_declined
 from taxoboard.readers.benchmark.labelled_items import Items
+from taxoboard.readers.matching.target import positive_category
 
 UNFINISHED = f"{PARTIAL}init"
 """A file that lists what `init` is writing, and is removed once all is written."""
@@ -66,7 +67,7 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
 
     splits_sha256 = hashlib.sha256(files[protocol_files.SPLITS_FILE]).hexdigest() if experiments else None
     protocol = protocol.model_copy(update={"index_base": items.index_base, "splits_sha256": splits_sha256})
-    settings = _settings(path, options, preset.settings, protocol, list(trees), items.dataset.groups)
+    settings = _settings(path, options, preset.settings, protocol, list(trees), items.dataset)
     files[SETTINGS_FILE] = settings.to_yaml().encode()  # last, since it makes the folder a board
 
     check_vacant(path, _names_with_key(files, key))
@@ -117,15 +118,19 @@ def _settings(
     preset_settings: Mapping[str, Any],
     protocol: Protocol,
     taxonomies: list[str],
-    groups: Groups | None,
+    dataset: Dataset,
 ) -> Settings:
     """The new board's settings: its preset's, overridden by the options."""
+    positive = None
+    if options.positive is not None:
+        positive = dataset.categories.ids[positive_category(dataset.categories, options.positive)]
     chosen = {
         "format": FORMAT,
         "title": options.title or preset_settings.get("title", path.resolve().name),
         "challenge": "open" if options.hidden else None,
         "rank_by": options.rank_by,
-        "groups": _groups_setting(groups, options),
+        "positive": positive,
+        "groups": _groups_setting(dataset.groups, options),
         "contact": options.contact,
         "repository": options.repository,
         "protocol": protocol,

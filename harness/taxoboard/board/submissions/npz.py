@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from taxoboard.benchmark import Benchmark
-from taxoboard.board.submissions.precision import pack_confidence, pack_probabilities, unpack_confidence
+from taxoboard.board.submissions.precision import pack_confidence, pack_scores, unpack_confidence
 from taxoboard.core.arrays import NONE, TOP, Array
 from taxoboard.core.predictions import Answers, Confusions, Predictions
 from taxoboard.core.splits import Experiment, NTrain
@@ -16,7 +16,7 @@ from taxoboard.readers import limits
 from taxoboard.readers.formats.text import parsing
 from taxoboard.readers.predictions.distributions import are_distributions
 
-_ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", "probabilities"}
+_ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", "probabilities", "log_odds"}
 _ARRAYS_OF_MATRICES = {"cells", "rates"}
 _BAD_PROBABILITIES = "its probabilities are not valid"
 
@@ -54,7 +54,9 @@ def _arrays_of(entered: Answers | Confusions) -> dict[str, Array]:
     if entered.confidence is not None:
         arrays["confidence"] = pack_confidence(entered.confidence)
     if entered.probabilities is not None:
-        arrays["probabilities"] = pack_probabilities(entered.probabilities)
+        arrays["probabilities"] = pack_scores(entered.probabilities)
+    if entered.log_odds is not None:
+        arrays["log_odds"] = pack_scores(entered.log_odds)
     return arrays
 
 
@@ -124,12 +126,15 @@ def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Ben
         _require(confidence.shape == (2, *ranked.T.shape), _BAD_PROBABILITIES)
         confidence = unpack_confidence(confidence)
 
-    probabilities = arrays.get("probabilities")
-    if probabilities is not None:
-        _require(probabilities.dtype.kind == "f", _BAD_PROBABILITIES)
-        _require(probabilities.shape == (len(ranked), category_count), _BAD_PROBABILITIES)
-        _require(are_distributions(probabilities, 0.11).all(), _BAD_PROBABILITIES)
-    return Answers(ranked, votes, confidence, probabilities)
+    answers = Answers(ranked, votes, confidence, arrays.get("probabilities"), arrays.get("log_odds"))
+    scores = answers.ranking_scores
+    if scores is not None:
+        _require(answers.probabilities is None or answers.log_odds is None, _BAD_PROBABILITIES)
+        _require(
+            scores.dtype.kind == "f" and scores.shape == (len(ranked), category_count), _BAD_PROBABILITIES
+        )
+        _require(are_distributions(np.asarray(answers.all_probabilities()), 0.11).all(), _BAD_PROBABILITIES)
+    return answers
 
 
 def _has_whole_runs(ranked: Array, experiment: Experiment) -> bool:

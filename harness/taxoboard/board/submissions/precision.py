@@ -24,20 +24,18 @@ def unpack_confidence(packed: Array) -> Array:
     return np.asarray(steps.T / np.float32(STEPS))
 
 
-def pack_probabilities(probabilities: Array) -> Array:
-    """The probabilities in single precision, unless so many would tie that AUROC moves, as in naive Bayes."""
-    if probabilities.dtype.itemsize <= 4:
-        return np.ascontiguousarray(probabilities)
-    new_ties = 0
-    for column in probabilities.T:
-        ordered = np.sort(column)
-        new_ties += _tied_pairs(ordered.astype(np.float32)) - _tied_pairs(ordered)
-    is_harmless = new_ties <= 1e-5 * len(probabilities) ** 2
-    return np.ascontiguousarray(probabilities, dtype=np.float32 if is_harmless else np.float64)
+def pack_scores(scores: Array) -> Array:
+    """Probabilities or log-odds in single precision, unless so many would tie that AUROC moves."""
+    if scores.dtype.itemsize <= 4:
+        return np.ascontiguousarray(scores)
+    with np.errstate(over="ignore"):
+        rounded = np.ascontiguousarray(scores, dtype=np.float32)
+    new_ties = sum(map(_tied_pairs, rounded.T)) - sum(map(_tied_pairs, scores.T))
+    is_harmless = new_ties <= 1e-5 * len(scores) ** 2
+    return rounded if is_harmless else np.ascontiguousarray(scores)
 
 
-def _tied_pairs(ordered: Array) -> int:
-    """How many pairs of some sorted probabilities are equal."""
-    run_edges = np.flatnonzero(np.diff(ordered, prepend=-1, append=2))
-    run_lengths = np.diff(run_edges)
-    return int((run_lengths * (run_lengths - 1) // 2).sum())
+def _tied_pairs(scores: Array) -> int:
+    """How many pairs of some scores are equal."""
+    _, repeats = np.unique(scores, return_counts=True)
+    return int((repeats * (repeats - 1) // 2).sum())

@@ -245,5 +245,7 @@ def _learned_settings(jobs: Sequence[SplitJob], outcomes: Sequence[SplitOutcome]
 def _read_options(recipe: Recipe, outcome: SplitOutcome) -> ReadOptions:
     """Return the options that tell the board how to read predictions like those of `outcome`."""
     if outcome.predictions.ndim == 1:
-        return ReadOptions(kind="predictions", labels_are="positions", allow_none=True)
-    return ReadOptions(kind="one-vs-rest" if recipe.one_vs_rest else "scores")
+        return ReadOptions(
+            kind="predictions", labels_are="positions", index_base=0, allow_none=True, as_given=True
+        )
+    return ReadOptions(kind="one-vs-rest" if recipe.one_vs_rest else "scores", as_given=True)

@@ -15,7 +15,7 @@ from taxoboard.errors import TaxoboardError, naming
 from taxoboard.files import write_atomically
 from taxoboard.methods.classifiers.base import ReferenceMethod
 from taxoboard.methods.protocol import Factory, Method, Setup
-from taxoboard.readers.formats.objects import detached
+from taxoboard.readers.formats.objects import as_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,7 @@ def _name_of(split: Split) -> str:
 
 def _as_predictions(answer: object, n_images: int, n_categories: int) -> Array:
     """Return what `predict` gave as an array of positions or of scores, or refuse it."""
-    predictions = np.asarray(detached(answer))
+    predictions = as_array(answer)
     is_whole = predictions.dtype.kind in "iu"
     is_float = predictions.dtype.kind == "f"
     is_bool = predictions.dtype.kind == "b"

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -13,12 +13,15 @@ import polars as pl
 from taxoboard.core.arrays import NONE, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
-from taxoboard.errors import TaxoboardError, did_you_mean, quote, warn
+from taxoboard.errors import TaxoboardError, did_you_mean, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers.benchmark.classes import reading_for
+from taxoboard.readers.benchmark.missing_labels import excludes_blanks, marks_among
+from taxoboard.readers.benchmark.other_data import check_are_categories
 from taxoboard.readers.benchmark.slice_columns import slices_in
 from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.label_matcher import LabelMatcher, Where, folded
 
 _IS_SCORED = pl.col("code") != NONE
@@ -29,7 +32,8 @@ class LabelOptions:
     """How labels are to be read."""
 
     command: Literal["init", "evaluate", "relabel"] | None = None
-    """Whose flags a message may name. None is a board's own file."""
+    """Whose options a message may name. None is a board's own file."""
+    interface: Interface = Interface.COMMAND
     classes: Sequence[Categories] = ()
     """The readings of a class list."""
     exclude: Sequence[str] = ()
@@ -38,8 +42,14 @@ class LabelOptions:
     """Categories to exclude if the data has them."""
     id_column: str | None = None
     label_column: str | None = None
+    has_ids: bool = True
+    """False if the rows are to be numbered, whatever their columns hold."""
     index_base: int | None = None
     """What the labels count from, where they are positions."""
+    likely_base: int | None = None
+    """What they count from if they could count from either."""
+    has_header: bool | None = None
+    """Whether a first 0 that could be a label is a header instead, if that is known."""
     slices: Any = ()
     """Names of columns, or a mapping from names to a value for each row."""
     texts: Any = None
@@ -48,8 +58,14 @@ class LabelOptions:
     """The name of a column, or a group for each row. None looks for groups, and False declines them."""
     test_only: bool = False
     """Where the items come divided into train and test, whether to keep the test items alone."""
-    sorts_as_text: bool = False
-    """Whether the labels are strings in memory, which scikit-learn sorts as text even if they are digits."""
+    order: Sequence[str] = ()
+    """The order of the labels, where they are strings in memory, which scikit-learn sorts as they stand."""
+
+    def option(self, keyword: str, value: object = ...) -> str:
+        """Spells an option of `init` for a message, as the command at hand calls it."""
+        if self.command == "evaluate":
+            keyword = {"classes": "categories", "label_column": "truth_column"}.get(keyword, keyword)
+        return self.interface.option(keyword, value)
 
     @property
     def can_exclude(self) -> bool:
@@ -76,6 +92,8 @@ class Items:
     """What the labels counted from, if they were positions."""
     understood: Sequence[str] = ()
     """Lines that tell the user how the input was read."""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """The categories that may be marks for no label, each with its problem, unless a method has it too."""
     are_repeated: bool = False
     """Whether the labels have an index from pandas in which each value is one item, in one row or more."""
 
@@ -85,6 +103,9 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
     labels = rows["label"]
     distinct = labels.drop_nulls().unique(maintain_order=True).to_list()
     unwanted = [*options.exclude, *options.ignore]
+    if not options.classes and options.can_exclude:
+        remedy = f"If they are the categories' names all the same, list those in {options.option('classes')}."
+        check_are_categories(distinct, rows.height, remedy)
     categories, unlisted = _find_categories(distinct, unwanted, options)
 
     listed = [label for label in distinct if label not in unlisted]
@@ -93,8 +114,8 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
         labels = labels.replace(unlisted, None)
     codes = matcher.code(labels, where)
     categories, codes = _without_categories(unwanted, categories, codes)
-    if options.can_exclude:
-        _warn_of_mark_for_none(categories.ids)
+    marks = marks_among(categories.ids) if options.can_exclude and not options.classes else []
+    doubts = {mark: f"{where(mark)}: {_mark_for_none(mark, options)}" for mark in marks}
 
     rows = rows.with_columns(code=codes).unique(["id", "code"], keep="first", maintain_order=True)
     dropped = rows.filter(~_IS_SCORED)["id"].to_list()
@@ -111,7 +132,7 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
         slices=slices_in(scored),
         texts=scored.get_column("text", default=None),
     )
-    return Items(dataset, marks=scored, dropped=dropped, index_base=index_base)
+    return Items(dataset, marks=scored, dropped=dropped, index_base=index_base, doubts=doubts)
 
 
 def _find_categories(
@@ -123,6 +144,8 @@ def _find_categories(
     categories = reading_for(wanted, options.classes) if options.classes else _categories_of(wanted, options)
     unlisted = [label for label in labels if is_unwanted(label) and not LabelMatcher(categories).knows(label)]
     for category in options.exclude:
+        if excludes_blanks([category]):
+            continue
         if category not in categories.positions and not LabelMatcher(Categories.of(unlisted)).knows(category):
             advice = did_you_mean(category, categories.ids)
             raise TaxoboardError(f"cannot exclude {quote(category)}: it is not a category.{advice}")
@@ -135,9 +158,10 @@ def _categories_of(labels: Iterable[str], options: LabelOptions) -> Categories:
     for label in sorted(unicodedata.normalize("NFC", label) for label in labels):
         by_look.setdefault(re.sub(r"\s", " ", label), label)  # a no-break space looks like any other
     names = list(by_look.values())
-    _check_none_alike(names)
-    if options.sorts_as_text:
-        return Categories.of(names)
+    _check_none_alike(names, options)
+    if options.order:
+        places = {label: place for place, label in enumerate(options.order)}
+        return Categories.of(sorted(names, key=lambda name: places.get(name, len(places))))
     if all(whole_number(name) is not None and not is_padded(name) for name in names):
         names = sorted({str(whole_number(name)) for name in names})
     if all(is_number(name) and name[-1].isdigit() for name in names):
@@ -145,7 +169,7 @@ def _categories_of(labels: Iterable[str], options: LabelOptions) -> Categories:
     return Categories.of(names)
 
 
-def _check_none_alike(labels: Iterable[str]) -> None:
+def _check_none_alike(labels: Iterable[str], options: LabelOptions) -> None:
     """Refuse two labels that are likely one, spelt in two ways."""
     first_spellings: dict[str, str] = {}
     for label in labels:
@@ -153,7 +177,7 @@ def _check_none_alike(labels: Iterable[str]) -> None:
         if first != label and not is_number(label):
             raise TaxoboardError(
                 f"the labels {quote(first)} and {quote(label)} look like one. Spell them alike or, if they "
-                "differ, list all categories in --classes."
+                f"differ, list all categories in {options.option('classes')}."
             )
 
 
@@ -168,10 +192,17 @@ def _label_matcher(
     numbers = [number for number in map(whole_number, labels) if number is not None]
     are_declared_positions = options.index_base is not None and bool(options.classes)
     are_ids = all(map(by_id.knows, labels)) and not are_declared_positions
-    if are_ids or len(numbers) < len(labels):
+    if are_ids:
         return by_id, None
-    if -1 in numbers and options.can_exclude:
-        raise TaxoboardError("-1 is not a category. If it marks items with no label, add --exclude -1.")
+    strays = [
+        label
+        for label in labels
+        if not by_id.knows(label) and (excludes_blanks([label]) or label.startswith("-"))
+    ]
+    if strays and options.can_exclude:
+        raise TaxoboardError(_mark_for_none(strays[0], options))
+    if len(numbers) < len(labels):
+        return by_id, None
     index_base = options.index_base
     if index_base is None:
         index_base = _infer_index_base(numbers, categories, options)
@@ -179,17 +210,21 @@ def _label_matcher(
 
 
 def _infer_index_base(positions: Sequence[int], categories: Categories, options: LabelOptions) -> int:
-    """1 if the positions reach the last category and skip 0, else 0, with a warning where both would fit."""
+    """1 if the positions reach the last category and skip 0, else 0. If both fit, they are refused."""
     if len(categories) in positions and 0 not in positions:
         return 1
+    if min(positions) <= 0 or max(positions) > len(categories):
+        return 0
+    if options.likely_base is not None:
+        return options.likely_base
+    remedy = "Write the categories' ids."
+    if options.can_exclude:
+        remedy = f"Add {options.option('index_base', 0)} or {options.option('index_base', 1)}."
     lowest = min(positions)
-    if lowest > 0 and max(positions) < len(categories):
-        remedy = "add --index-base 1" if options.command == "init" else "write the categories' ids"
-        warn(
-            f"the labels are taken to count from 0, so that {lowest} is "
-            f"{quote(categories.ids[lowest])}. If they count from 1, {remedy}."
-        )
-    return 0
+    raise TaxoboardError(
+        f"its labels could count from 0 or from 1, so that {lowest} is {quote(categories.ids[lowest])} or "
+        f"{quote(categories.ids[lowest - 1])}. {remedy}"
+    )
 
 
 def _without_categories(
@@ -204,9 +239,10 @@ def _without_categories(
     return Categories(ids, names), new_codes[codes]
 
 
-def _warn_of_mark_for_none(labels: Sequence[str]) -> None:
-    """Warn of one label, such as -1, -100 or NA, that is out of place among several that count."""
-    odd = [label for label in labels if not label.isdecimal()]
-    if len(odd) == 1 and len(labels) > 2 and re.fullmatch(r"(?i)-\d+|na|nan|none|null", odd[0]):
-        mark = odd[0]
-        warn(f"{mark} is taken for a category. If it marks items with no label, add --exclude {mark}.")
+def _mark_for_none(mark: str, options: LabelOptions) -> str:
+    number = whole_number(mark)
+    return (
+        f"{quote(mark)} looks like a mark for no label. To leave those items out, add "
+        f"{options.option('exclude', mark if number is None else number)}. If it is a category, list all of "
+        f"them in {options.option('classes')}."
+    )

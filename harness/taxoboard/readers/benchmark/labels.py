@@ -1,6 +1,6 @@
 """Reads the true label of each item."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from taxoboard.core.dataset import Groups
-from taxoboard.errors import TaxoboardError, count, few, naming, quote, warn
+from taxoboard.errors import TaxoboardError, count, naming, quote, warn
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.annotations import annotation_table, category_table, has_annotations
 from taxoboard.readers.benchmark.classes import categories_in
@@ -19,7 +19,10 @@ from taxoboard.readers.benchmark.group_columns import (
     declared_groups,
     groups_among,
 )
+from taxoboard.readers.benchmark.label_layout import id_and_label_columns, with_label_header
+from taxoboard.readers.benchmark.label_order import order_as_given
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
+from taxoboard.readers.benchmark.missing_labels import excludes_blanks
 from taxoboard.readers.benchmark.one_hot import from_one_hot
 from taxoboard.readers.benchmark.pandas_index import (
     RepeatedIndex,
@@ -28,41 +31,45 @@ from taxoboard.readers.benchmark.pandas_index import (
     with_ids_as_index,
 )
 from taxoboard.readers.benchmark.slice_columns import in_order_of, read_slices, read_texts, slice_columns
-from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document, is_by_role
+from taxoboard.readers.formats.file import ArrayChoice
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
-from taxoboard.readers.formats.numbers import is_fraction, is_number
-from taxoboard.readers.formats.objects import is_pandas
+from taxoboard.readers.formats.numbers import is_number, whole_number
+from taxoboard.readers.formats.objects import is_pandas, lasting
 from taxoboard.readers.formats.table import Table
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching import columns
-from taxoboard.readers.matching.headers import with_named_header
-
-SHOWN_UNUSED_COLUMNS = 8
 
 
 def read_labels(source: Any, options: LabelOptions) -> Items:
     """The items in a file or object of ids and labels. With labels alone, the ids count the rows from 0."""
     name = name_of(source, "the labels")
     with naming(name):
-        options = replace(
-            options,
-            slices=in_order_of(source, options.slices),
-            texts=in_order_of(source, options.texts),
-            groups=in_order_of(source, options.groups),
-        )
-        if is_pandas(source):
-            source = with_groups_as_columns(source, options.groups)
+        source, options = prepared(source, options)
         table, is_divided, options = label_table(source, options)
-        may_be_strings = not isinstance(source, Mapping) and not is_path(source)
-        options = replace(options, sorts_as_text=may_be_strings)
-        return labels_in(table, options, name, is_divided=is_divided, index=repeated_index(source))
+        return labels_in(table, options, name, is_divided=is_divided, source=source)
+
+
+def prepared(source: Any, options: LabelOptions) -> tuple[Any, LabelOptions]:
+    """A source that can be read twice and has its groups in columns, and options that follow its rows."""
+    options = replace(
+        options,
+        interface=Interface.COMMAND if is_path(source) else Interface.PYTHON,
+        slices=in_order_of(source, options.slices),
+        texts=in_order_of(source, options.texts),
+        groups=in_order_of(source, options.groups),
+    )
+    if is_pandas(source):
+        source = with_groups_as_columns(source, options.groups)
+    return lasting(source), options
 
 
 def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelOptions]:
     """A source's table, whether it comes divided by role, and the options with any classes that it lists."""
     if is_pandas(source):
         source = with_ids_as_index(source)
-    content = load_one(source, options.knows)
+    choice = ArrayChoice(options.label_column, options.option("label_column"), column_names.TRUE)
+    content = load_one(source, options.knows, choice=choice)
     document = content.data if isinstance(content, Document) else None
     is_divided = is_by_role(document)
 
@@ -70,7 +77,7 @@ def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelO
         table = annotation_table(document)
         classes = category_table(document)
     else:
-        table = _with_header(as_table(content), options)
+        table = with_label_header(as_table(content), options)
         classes = None
     if is_divided and "label name" in (table.header or ()):
         classes = table.keeping([columns.chosen(table, "label"), columns.chosen(table, "label name")])
@@ -97,18 +104,6 @@ def _with_one_hot_as_labels(table: Table, options: LabelOptions) -> tuple[Table,
     return table, replace(options, classes=options.classes or [categories])
 
 
-def _with_header(table: Table, options: LabelOptions) -> Table:
-    """The table with its header, which may be the numbers that pandas gives to nameless columns."""
-    table = with_named_header(table, options.knows)
-    if table.header is not None or table.height <= 2:
-        return table
-    top_row = table.top(1)[0]
-    body = table.from_row(1)
-    is_of_series = top_row == (None, "0")
-    is_of_frame = top_row == ("0", "1") and not body.mostly(0, is_number)
-    return replace(body, header=("id", "label")) if is_of_series or is_of_frame else table
-
-
 def _with_listed_classes(table: Table, classes: Table, options: LabelOptions) -> tuple[Table, LabelOptions]:
     """The table and options, given the file's own `classes`, with a number and a name for each label.
 
@@ -132,32 +127,37 @@ def labels_in(
     name: str,
     *,
     is_divided: bool = False,
-    index: RepeatedIndex | None = None,
+    source: Any = None,
 ) -> Items:
-    """The items in a table of labels, which warnings call `name`. `index` is from pandas, if it repeats."""
+    """The items in a table of labels, which warnings call `name`. It may have an object as its `source`."""
+    index = repeated_index(source)
     slices, columns_of_slices = read_slices(options.slices, table)
     texts, columns_of_texts = read_texts(options.texts, table)
     extra_columns = columns_of_slices + columns_of_texts
     group_column = declared_column(options.groups, table)
-    id_column, label_column = _id_and_label_columns(table, options, extra_columns, group_column)
+    id_column, label_column = id_and_label_columns(table, options, extra_columns, group_column)
     are_repeated = False
     if index is not None and not _has_own_ids(index, id_column, options):
         are_repeated = index.names_items(table.column(label_column))
         if are_repeated or are_declared(options.groups):
             id_column = None
-    if table.cells.dtypes[label_column] != pl.String:
-        options = replace(options, sorts_as_text=False)
+    if source is not None and table.cells.dtypes[label_column] == pl.String:
+        options = replace(options, order=order_as_given(source, table.name(label_column)))
 
     rows, mark_column = _marks(table, is_divided, besides=(id_column, label_column))
-    counted = table.in_order(np.flatnonzero(rows["counts"]))
-    counted.names(label_column, "label")  # refuses an empty or broken one
+    is_blank = rows["counts"] & table.column(label_column).is_null()
+    table.in_order(np.flatnonzero(rows["counts"] & ~is_blank)).names(
+        label_column, "label"
+    )  # refuses a broken one
     rows = rows.with_columns(
         *slice_columns(slices),
         *texts,
         id=pl.col("row").cast(pl.String) if id_column is None else table.names(id_column, "id"),
         label=pl.when("counts").then(table.column(label_column)),
     )
-    items = items_of(rows, options, where=lambda label: table.first(rows["label"] == label))
+    items = items_of(rows, options, where=lambda label: _where(label, rows["label"], table))
+    if is_blank.any() and not excludes_blanks(options.exclude):
+        raise _no_label(table.first(is_blank), options)
     _check_one_label_each(items, table)
 
     repeats = table.height - rows["id"].n_unique()
@@ -169,10 +169,18 @@ def labels_in(
 
     also_used = [mark_column, group_column, *extra_columns]
     understood = [_describe_columns(table, id_column, label_column, also_used)]
-    if counted.height < table.height:
-        understood.append(f"left out {count(table.height - counted.height, 'row')} whose Usage is Ignored")
+    if not rows["counts"].all():
+        understood.append(f"left out {count(int(rows['counts'].not_().sum()), 'row')} whose Usage is Ignored")
     dataset = replace(items.dataset, numbered=id_column is None, groups=groups)
     return replace(items, dataset=dataset, understood=understood, are_repeated=are_repeated)
+
+
+def _no_label(where: str, options: LabelOptions) -> TaxoboardError:
+    remedy = "Fill it in or remove the row."
+    if options.can_exclude:
+        blank = [None] if options.interface is Interface.PYTHON else "NA"
+        remedy = f"Fill it in or, to leave such items out, add {options.option('exclude', blank)}."
+    return TaxoboardError(f"{where} has no label. {remedy}")
 
 
 def _has_own_ids(index: RepeatedIndex, id_column: int | None, options: LabelOptions) -> bool:
@@ -206,6 +214,14 @@ def _groups(
     return groups
 
 
+def _where(label: str, labels: pl.Series, table: Table) -> str:
+    """Where a label first stands. A number may be spelt otherwise there, as -1.0 for -1."""
+    spellings = labels.drop_nulls().unique(maintain_order=True)
+    number = whole_number(label)
+    alike = [spelling for spelling in spellings if number is not None and whole_number(spelling) == number]
+    return table.first(labels.is_in([label] if label in spellings else alike))
+
+
 def _check_one_label_each(items: Items, table: Table) -> None:
     conflicts = items.marks.filter(pl.col("id").is_duplicated())
     if conflicts.height:
@@ -223,10 +239,9 @@ def _describe_columns(
     phrases = [f"labels in {table.title(label_column)}"]
     phrases.append("rows numbered from 0" if id_column is None else f"ids in {table.title(id_column)}")
     used = {id_column, label_column, *also_used}
-    unused = [table.title(index) for index in range(table.width) if index not in used]
+    unused = [index for index in range(table.width) if index not in used]
     if unused:
-        more = " …" if len(unused) > SHOWN_UNUSED_COLUMNS else ""
-        phrases.append(f"not used: {', '.join(unused[:SHOWN_UNUSED_COLUMNS])}{more}")
+        phrases.append(columns.not_used(table, unused))
     return "; ".join(phrases)
 
 
@@ -242,93 +257,3 @@ def _marks(
         if index not in besides and set(usage.unique()) <= {"public", "private", "ignored"}:
             return rows.with_columns(counts=usage != "ignored", public=usage == "public"), index
     return rows, None
-
-
-def _id_and_label_columns(
-    table: Table, options: LabelOptions, besides: Collection[int], group_column: int | None
-) -> tuple[int | None, int]:
-    """The column of ids, if there is one, and that of labels: by a flag, a heading, or what they hold."""
-    has_flags = options.command == "init"
-
-    def find(choice: str | None, names: Names, what: str, flag: str) -> int | None:
-        if choice is not None:
-            return columns.chosen(table, choice)
-        remedy = f"Name one with {flag}." if has_flags else "Rename or remove one."
-        return columns.find(table, names, what, remedy)
-
-    id_column = find(options.id_column, column_names.ITEM, "the ids", "--id-column")
-    label_column = find(options.label_column, column_names.TRUE, "the labels", "--label-column")
-    if id_column == label_column:
-        id_column = None
-    used = (id_column, label_column, group_column, *besides)
-    spare = [index for index in range(table.width) if index not in used]
-    people = [index for index in columns_of_people(table) if index in spare]
-    others = [index for index in spare if index not in people]
-    # Only where nothing else could be the label is the task to tell who a speaker is.
-    if people and (label_column is not None or any(_repeats(table, index) for index in others)):
-        spare = others
-
-    if table.header is None and len(spare) == table.width == 2:
-        id_column = 0 if table.column(0).n_unique() >= table.column(1).n_unique() else 1
-        label_column = 1 - id_column
-    elif label_column is None and len(spare) == 2 and table.header and not table.header[0]:
-        id_column, label_column = spare  # a data frame's index, and its one column
-    elif label_column is None and len(spare) == 1:
-        label_column = spare[0]
-    elif table.header is None and len(spare) == table.width and _has_numbers_after_labels(table):
-        id_column = 0
-        label_column = 1
-
-    # Under other names, only a column whose values hardly repeat could hold the ids.
-    spare = [index for index in spare if index != label_column]
-    are_ids_in_doubt = False
-    if id_column is None and any(_could_be_ids(table, index) for index in spare):
-        if len(spare) == 1:
-            id_column = spare[0]
-        else:
-            are_ids_in_doubt = options.label_column is None
-    if id_column is None:
-        id_column = _column_of_one_item_each(table, [group_column, *people], besides=label_column)
-
-    if label_column is None or are_ids_in_doubt:
-        flags = ", or name them with --id-column and --label-column" if has_flags else ""
-        seen = few([cell or "" for cell in table.header or table.top(1)[0]], shown=6)
-        raise TaxoboardError(f"it starts with {seen}. Head the right two columns id and label{flags}.")
-    if table.header is None and not options.classes and _may_start_with_header(table, label_column):
-        raise TaxoboardError(f"{table.where(0)} could be a header or an item. Head the columns id and label.")
-    return id_column, label_column
-
-
-def _repeats(table: Table, index: int) -> bool:
-    return table.column(index).n_unique() <= 0.8 * table.height
-
-
-def _could_be_ids(table: Table, index: int) -> bool:
-    return not _repeats(table, index) and not table.mostly(index, is_fraction)
-
-
-def _column_of_one_item_each(
-    table: Table, candidates: Sequence[int | None], besides: int | None
-) -> int | None:
-    """The first of some columns of groups that has another value in every row, and so names the items."""
-    for index in candidates:
-        if index is None or index == besides:
-            continue
-        if table.column(index).drop_nulls().n_unique() == table.height:
-            return index
-    return None
-
-
-def _has_numbers_after_labels(table: Table) -> bool:
-    """Whether rows are an id, a name, and numbers such as a box's. After spaces, those may be the name's."""
-    are_numbers = [table.mostly(index, is_number) for index in range(table.width)]
-    return not table.spaced and not any(are_numbers[:2]) and all(are_numbers[2:])
-
-
-def _may_start_with_header(table: Table, label_column: int) -> bool:
-    """Whether the first label is a word that never recurs, as others do. Taken as data, it is a category."""
-    labels = table.column(label_column)
-    first = labels[0]
-    if is_number(first or "") and table.mostly(label_column, is_number):
-        return False
-    return (labels == first).sum() == 1 and 2 * labels.n_unique() <= table.height

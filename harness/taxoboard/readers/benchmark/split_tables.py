@@ -30,7 +30,8 @@ class SplitColumns(NamedTuple):
     """Which column of a table holds what."""
 
     n_train: int | None
-    trial: int | None
+    trials: Sequence[int]
+    """Those that tell the trials apart, such as a repeat and a fold."""
     role: int
     item: int
 
@@ -46,9 +47,10 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
                 "role": _roles(table, layout.role),
                 "item": _items(table, layout.item, matcher),
                 "n_train": _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN),
-                "trial": _positive_numbers(table, layout.trial, "trial", default=1),
+                "trial": _trials(table, layout),
             }
         )
+        _check_no_lists_merged(rows, table, layout)
         is_kept = pl.col("item") < len(item_ids)
         rows = rows.filter(is_kept).unique(keep="first", maintain_order=True)
         rows = rows.sort(_LIST_COLUMNS, maintain_order=True)
@@ -60,11 +62,11 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
 def _find_columns(table: Table) -> SplitColumns:
     if table.header is None:
         if table.width == 2:
-            return SplitColumns(n_train=None, trial=None, role=0, item=1)
+            return SplitColumns(n_train=None, trials=[], role=0, item=1)
         if table.width == 3:
-            return SplitColumns(n_train=None, trial=0, role=1, item=2)
+            return SplitColumns(n_train=None, trials=[0], role=1, item=2)
         if table.width == 4:
-            return SplitColumns(n_train=0, trial=1, role=2, item=3)
+            return SplitColumns(n_train=0, trials=[1], role=2, item=3)
     role = columns.find(table, column_names.ROLE, "the role")
     item = columns.find(table, column_names.ITEM, "the ids")
     if role is None or item is None:
@@ -72,10 +74,40 @@ def _find_columns(table: Table) -> SplitColumns:
     n_train = columns.find(table, column_names.N_TRAIN, "N_train")
     if n_train is not None and not table.sample(n_train):
         n_train = None
-    trial = columns.find(table, column_names.TRIAL, "the trial")
-    if trial == role:  # either may be headed `split`
-        trial = None
-    return SplitColumns(n_train, trial, role, item)
+    trials = column_names.matching(table.header, column_names.REPEAT)
+    # The roles too may be headed `split`.
+    return SplitColumns(
+        n_train, [index for index in trials if index != role and table.sample(index)], role, item
+    )
+
+
+def _trials(table: Table, layout: SplitColumns) -> Ints:
+    """Each row's trial, from 1. Seeds, and pairs such as a repeat and a fold, are numbered in their order."""
+    if not layout.trials:
+        return np.ones(table.height, dtype=np.int32)
+    marks = pl.DataFrame({str(index): table.whole_numbers(index, "trial") for index in layout.trials})
+    for index in column_names.matching(table.header, column_names.TRIAL) if table.header else layout.trials:
+        if index in layout.trials and marks[str(index)].n_unique() == marks.n_unique():
+            return _positive_numbers(table, index, "trial", default=1)
+    n_trains = _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN)
+    numbered = marks.with_columns(n_train=n_trains).select(
+        pl.struct(marks.columns).rank("dense").over("n_train")
+    )
+    return numbered.to_series().to_numpy().astype(np.int32)
+
+
+def _check_no_lists_merged(rows: pl.DataFrame, table: Table, layout: SplitColumns) -> None:
+    """Refuse rows that list an item twice, but differ in a column that would be passed over."""
+    distinct_rows = rows.n_unique()
+    used = {layout.n_train, layout.role, layout.item, *layout.trials}
+    for index in range(table.width) if distinct_rows < rows.height else ():
+        column = table.column(index)
+        is_list_mark = index not in used and 2 * column.n_unique() <= table.height
+        if is_list_mark and rows.with_columns(column).n_unique() > distinct_rows:
+            raise TaxoboardError(
+                f"{table.title(index)} tells apart lists that are otherwise the same. If it numbers the "
+                "trials, head it trial. If not, keep the rows of one of its values."
+            )
 
 
 def _roles(table: Table, index: int) -> pl.Series:

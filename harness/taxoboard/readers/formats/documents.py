@@ -7,7 +7,7 @@ from typing import Any
 
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names, limits
-from taxoboard.readers.formats.table import Cell, Table
+from taxoboard.readers.formats.table import NO_NAME, Cell, Table
 
 Record = Sequence[tuple[str, Any]]
 """The fields of one row, each with its name."""
@@ -35,7 +35,7 @@ def with_pairs(value: Any) -> Any:
         return [with_pairs(inner) for inner in value]
     if hasattr(value, "tolist"):
         return with_pairs(value.tolist())
-    return _cell(value)
+    return None if type(value).__name__ in ("NAType", "NaTType") else _cell(value)
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -70,7 +70,8 @@ def document_table(document: Any) -> Table:
         return _from_records(document)
     if document and all(map(are_records, document)):  # for each item, its best labels with their scores
         return _from_records([[("", ranked)] for ranked in document])
-    return Table.from_rows([_cells(row) for row in document])
+    has_missing_values = None in document
+    return Table.from_rows([_cells(row) for row in document], header=NO_NAME if has_missing_values else None)
 
 
 def _from_mapping(document: Pairs) -> Table:

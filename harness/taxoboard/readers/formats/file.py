@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from taxoboard.core.arrays import Array
 from taxoboard.readers import limits
+from taxoboard.readers.column_names import Names
 from taxoboard.readers.formats.documents import Document
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.formats.text import parsing, read_bytes
@@ -21,6 +22,18 @@ def knows_nothing(_cell: str) -> bool:
 
 
 @dataclass(frozen=True)
+class ArrayChoice:
+    """Which of a file's named arrays is wanted."""
+
+    name: str | None = None
+    """The one that an option names."""
+    option: str = ""
+    """That option, for a message."""
+    likely_names: Names = ()
+    """What it would be called otherwise."""
+
+
+@dataclass(frozen=True)
 class File:
     """A file to be read, with what is known that helps to read it."""
 
@@ -32,8 +45,7 @@ class File:
     """Where its bytes are."""
     knows: Knows = knows_nothing
     """For telling the separator or the sheet, where the file does not say."""
-    choice: str | None = None
-    """Which of its arrays is wanted."""
+    choice: ArrayChoice = ArrayChoice()
     separators: str = "\t;,| "
     """What may separate its cells if it is text, the likeliest first and a space last."""
     needed: int = limits.NEEDED_BYTES

@@ -1,6 +1,7 @@
 """Tables with typed columns, from Parquet or a data frame. A list in a cell becomes columns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import polars as pl
 
@@ -15,16 +16,30 @@ def from_frame(frame: pl.DataFrame) -> Table:
 
 
 def from_columns(names: Sequence[str], columns: Sequence[pl.Series]) -> Table:
-    """A table of the columns that hold single values, or lists of them. Others are left out."""
+    """A table of the columns that hold values of any type, or lists of them."""
     flat: list[tuple[str, pl.Series]] = []
-    for name, column in zip(names, columns, strict=True):
+    for name, column in zip(names, map(_as_stored, columns), strict=True):
         if isinstance(column.dtype, pl.List | pl.Array):
             flat += [(f"{name}_{index}", values) for index, values in enumerate(_list_columns(column))]
         else:
             flat.append((name, column))
-    flat = [(name, column) for name, column in flat if not column.dtype.is_nested()]
-    cells = pl.DataFrame({f"c{index}": column for index, (_, column) in enumerate(flat)})
+    cells = pl.DataFrame({f"c{index}": _as_cells(column) for index, (_, column) in enumerate(flat)})
     return Table.tidy(cells, header=[name for name, _ in flat])
+
+
+def _as_stored(column: pl.Series) -> pl.Series:
+    """A column of one of Arrow's extension types, such as a tensor, as the plain values that it holds."""
+    return column.ext.storage() if hasattr(column.dtype, "ext_storage") else column
+
+
+def _as_cells(column: pl.Series) -> pl.Series:
+    """A column that can be read as text. One of pictures, durations or records only names its type."""
+    if column.dtype.is_numeric():
+        return column
+    if not (column.dtype.is_nested() or column.dtype.is_object()):
+        with suppress(pl.exceptions.PolarsError):
+            return column if column.dtype == pl.Boolean else column.cast(pl.String)
+    return pl.repeat(f"<{column.dtype.base_type()}>", len(column), eager=True)
 
 
 def _list_columns(column: pl.Series) -> list[pl.Series]:

@@ -10,7 +10,7 @@ from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers.formats import delimited, json, matlab, newick, numpy_files, parquet, workbook
 from taxoboard.readers.formats.documents import Document, document_table, with_pairs
-from taxoboard.readers.formats.file import File, Knows, Part
+from taxoboard.readers.formats.file import ArrayChoice, File, Knows, Part
 from taxoboard.readers.formats.objects import load_object
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.formats.yaml import read_yaml
@@ -51,13 +51,22 @@ def load(file: File) -> list[Part]:
     return [replace(part, name=f"{file.name}:{part.name}", tag=f"{tag}/{part.name}") for part in parts]
 
 
-def load_one(source: Any, knows: Knows, separators: str = File.separators) -> Table | Array | Document:
+def load_one(
+    source: Any, knows: Knows, separators: str = File.separators, choice: ArrayChoice = ArrayChoice()
+) -> Table | Array | Document:
     """The content of an organiser's file, or of an object that stands for one."""
     if not is_path(source):
         return load_object(source)
     path = Path(source)
     parts = load(
-        File(name=str(source), inner=PurePath(path.name), path=path, knows=knows, separators=separators)
+        File(
+            name=str(source),
+            inner=PurePath(path.name),
+            path=path,
+            knows=knows,
+            separators=separators,
+            choice=choice,
+        )
     )
     if len(parts) > 1:
         raise TaxoboardError(f"it holds {len(parts)} tables. Keep one.")

@@ -11,7 +11,7 @@ import numpy as np
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError, few, quote
 from taxoboard.readers import column_names, limits
-from taxoboard.readers.formats.file import File, Part
+from taxoboard.readers.formats.file import ArrayChoice, File, Part
 from taxoboard.readers.formats.objects import numbers_or_table
 from taxoboard.readers.formats.text import parsing
 
@@ -78,7 +78,7 @@ def _check_is_text(array: Array) -> None:
     array.tobytes().decode("utf-32-be" if array.dtype.byteorder == ">" else "utf-32-le")
 
 
-def named_parts(arrays: Mapping[str, Array], choice: str | None) -> list[Part]:
+def named_parts(arrays: Mapping[str, Array], choice: ArrayChoice) -> list[Part]:
     """The answers among a file's named arrays, with the ids and classes that other arrays give them."""
     ids_name = _name_of_ids(arrays)
     classes_name = _name_ending_in(arrays, _ENDINGS_OF_CLASSES)
@@ -111,21 +111,21 @@ def _name_of_ids(arrays: Mapping[str, Array]) -> str | None:
     return name
 
 
-def _name_of_answers(names: Sequence[str], choice: str | None) -> str | None:
+def _name_of_answers(names: Sequence[str], choice: ArrayChoice) -> str | None:
     """The array that is chosen or named as the answers. None if all are answers, as of numbered splits."""
-    if choice is not None:
-        if choice not in names:
-            raise TaxoboardError(f"it has no array {quote(choice)}, only {few(names)}.")
-        return choice
+    if choice.name is not None:
+        if choice.name not in names:
+            raise TaxoboardError(f"it has no array {quote(choice.name)}, only {few(names)}.")
+        return choice.name
     if not names:
         raise TaxoboardError("it is empty.")
-    scores = column_names.matching(names, column_names.SCORES)
-    likely = scores or column_names.matching(names, column_names.PREDICTED[:1])
+    likely = column_names.matching(names, choice.likely_names)
     if len(likely) == 1:
         return names[likely[0]]
     are_numbered = all(any(map(str.isdigit, name)) and not name.startswith("arr_") for name in names)
     if len(names) > 1 and not are_numbered:
-        raise TaxoboardError(f"it holds several arrays: {few(names)}. Name one with --label-column.")
+        remedy = f"Name one with {choice.option}." if choice.option else "Keep one."
+        raise TaxoboardError(f"it holds several arrays: {few(names)}. {remedy}")
     return None
 
 

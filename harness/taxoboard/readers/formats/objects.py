@@ -1,6 +1,7 @@
 """Python's objects, each recognised without importing its library."""
 
-from collections.abc import Iterator, KeysView, Mapping, ValuesView
+import re
+from collections.abc import Collection, Iterator, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import replace
 from typing import Any
 
@@ -14,41 +15,79 @@ from taxoboard.readers.formats.frames import from_columns, from_frame
 from taxoboard.readers.formats.table import NUMERIC_KINDS, Table
 from taxoboard.readers.formats.text import parsing
 
-TEXT_KINDS = "USO"
+TEXT_KINDS = "USTO"
 """NumPy's kinds of strings, bytes and objects."""
 
 
 def load_object(value: Any) -> Table | Array | Document:
     """The content of a data frame, series, mapping, tensor, array or list."""
     with parsing("a table or an array"):
+        if isinstance(value, Table):
+            return value
         if isinstance(value, pl.DataFrame):
             return from_frame(value)
         if is_pandas(value):
             return _from_pandas(value)
-        value = detached(value)
+        value = lasting(value)
         if isinstance(value, Mapping) or _holds_records(value):
             return Document(with_pairs(value))
         if np.ma.is_masked(value):
             value = value.tolist()
-        if _holds_batches(value):
-            raise TaxoboardError("it is a list of batches. Join them first, as with numpy.concatenate.")
-        if isinstance(value, Iterator | KeysView | ValuesView):
-            value = list(value)
-        return numbers_or_table(np.asarray(value))
+        if isinstance(value, list | tuple):
+            value = _plain_list(value)
+        return numbers_or_table(as_array(value))
 
 
-def detached(value: Any) -> Any:
-    """A tensor in a form that NumPy takes, which has no bfloat16. Anything else stays as it is."""
-    if not hasattr(value, "detach"):
+def lasting(value: Any) -> Any:
+    """A value that can be read twice: a list in place of a generator."""
+    return list(value) if isinstance(value, Iterator | KeysView | ValuesView) else value
+
+
+def joined_batches(value: Any, row_counts: Collection[int]) -> Any:
+    """A list of arrays end to end, if only that gives one of the `row_counts`. Others stay as they are."""
+    if not isinstance(value, list) or not all(getattr(member, "ndim", 0) for member in value):
         return value
-    tensor = value.detach().cpu()
-    return tensor.float() if "bfloat16" in str(value.dtype) else tensor
+    lengths = [len(member) for member in value]
+    if len(value) in row_counts or sum(lengths) not in row_counts or not set(lengths).isdisjoint(row_counts):
+        return value
+    with parsing("batches"):
+        return np.concatenate([as_array(member) for member in value])
+
+
+def _plain_list(values: Sequence[Any]) -> Sequence[Any]:
+    """A list that NumPy reads rightly: with arrays for tensors, and None for NaN, which would become text."""
+    if values and hasattr(values[0], "detach"):
+        values = [as_array(value) for value in values]
+    if values and np.ndim(values[0]) and len({len(row) for row in values}) > 1:
+        raise TaxoboardError(
+            "its rows differ in length, as batches or several labels for an item would. Give one label, or "
+            "one row of scores, for each item."
+        )
+    has_text = any(isinstance(value, str) for value in values)
+    return [None if is_missing(value) else value for value in values] if has_text else values
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a value is None, NaN, or one of pandas' marks for a missing value."""
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def as_array(value: Any) -> Array:
+    """Anything as an array, with the small floats that NumPy lacks, such as bfloat16, made single."""
+    is_small_float = re.search("bfloat16|float8", str(getattr(value, "dtype", ""))) is not None
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()
+        return np.asarray(value.float() if is_small_float else value)
+    return np.asarray(value, dtype=np.float32 if is_small_float else None)
 
 
 def numbers_or_table(array: Array) -> Table | Array:
     """An array of numbers as it is, and one of text as a table."""
-    if array.dtype == object:
-        array = np.array(array.tolist())
+    if array.dtype.kind in "OT":
+        values = [None if is_missing(value) else value for value in array.ravel().tolist()]
+        array = np.array(values).reshape(*array.shape, *np.array(values[:1]).shape[1:])
     if array.size == 0:
         raise TaxoboardError("it is empty.")
     if array.ndim == 0:
@@ -83,20 +122,12 @@ def _is_range(index: Any) -> bool:
 
 def _holds_records(value: Any) -> bool:
     """Whether a value is a list of mappings, or a list of such lists."""
-    if not isinstance(value, list) or not value:
+    if not isinstance(value, list | tuple) or not value:
         return False
     first = value[0]
     if isinstance(first, list) and first:
         first = first[0]
     return isinstance(first, Mapping)
-
-
-def _holds_batches(value: Any) -> bool:
-    """Whether a value is a list of arrays that differ in length."""
-    if not isinstance(value, list):
-        return False
-    lengths = {len(member) for member in value if getattr(member, "ndim", 0)}
-    return len(lengths) > 1
 
 
 def _from_pandas(value: Any) -> Table | Array:
@@ -122,16 +153,24 @@ def _from_pandas(value: Any) -> Table | Array:
 
 def _to_polars(column: Any) -> pl.Series:
     values = column.to_numpy()
-    return pl.Series(values if values.dtype.kind in NUMERIC_KINDS else _cells(column), strict=False)
+    if values.dtype.kind in NUMERIC_KINDS:
+        return pl.Series(values)
+    cells = _cells(column)
+    is_one_type = len({type(cell) for cell in cells} - {type(None)}) <= 1
+    if is_one_type or all(isinstance(cell, int | float | None) for cell in cells):
+        return pl.Series(cells, strict=False)
+    return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)
 
 
 def _cells(column: Any) -> list[Any]:
     """A pandas column's values, with None for a missing one. An interval or a date goes by its text."""
     cells: list[Any] = []
-    for value, is_missing in zip(column.tolist(), column.isna(), strict=True):
-        if is_missing:
+    for value, is_absent in zip(column.tolist(), column.isna(), strict=True):
+        if is_absent:
             cells.append(None)
-        elif np.isscalar(value) or isinstance(value, list | tuple | np.ndarray):
+        elif isinstance(value, np.ndarray | np.generic):
+            cells.append(value.tolist())
+        elif np.isscalar(value) or isinstance(value, list | tuple):
             cells.append(value)
         else:
             cells.append(str(value))

@@ -50,7 +50,7 @@ def read_parquet(data: bytes, needed: int) -> pl.DataFrame:
 def _text_bytes(column: pl.Series) -> int:
     """The size of a column's texts, each counted as often as it occurs."""
     if isinstance(column.dtype, pl.List | pl.Array):
-        return _text_bytes(column.explode(empty_as_null=False))
+        return _text_bytes(column.drop_nulls().explode())
     if isinstance(column.dtype, pl.Categorical | pl.Enum):
         counts = column.rename("text").value_counts()
         return sum(len(text or "") * uses for text, uses in counts.iter_rows())

@@ -53,15 +53,20 @@ class Table:
         *,
         is_trimmed: bool = False,
     ) -> Self:
-        """A table of the cells, trimmed unless they are already, and without its empty rows."""
+        """A table of the cells, trimmed unless they are already, and without its empty rows.
+
+        In a lone column, an empty cell is a missing value and stays, unless it is a blank line of a file.
+        """
+        is_lone = cells.width == 1
+        is_quoted_blank = is_lone and cells.to_series().cast(pl.String).eq_missing("")
         if not is_trimmed:
             cells = pl.DataFrame([_trimmed(column) for column in cells])
         if all(column.null_count() == len(column) for column in cells):
             raise TaxoboardError("it is empty.")
         if lines is None:
             lines = np.arange(1, cells.height + 1)
-        if header != NO_NAME and all(column.has_nulls() for column in cells):
-            is_filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+        if (header is None or not is_lone) and all(column.has_nulls() for column in cells):
+            is_filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series() | is_quoted_blank
             cells = cells.filter(is_filled)
             lines = lines[is_filled.to_numpy()]
         names = None if header is None else tuple(name.strip() for name in header)
@@ -96,7 +101,7 @@ class Table:
             polars_takes_it = array.dtype.kind in NUMERIC_KINDS and array.dtype.isnative
             columns = transposed if polars_takes_it else transposed.tolist()
             cells = pl.DataFrame({f"c{index}": column for index, column in enumerate(columns)}, strict=False)
-            return cls.tidy(cells, header=NO_NAME if array.ndim == 1 else None)
+            return cls.tidy(cells, header=NO_NAME if cells.width == 1 else None)
 
     @property
     def height(self) -> int:

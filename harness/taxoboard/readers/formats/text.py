@@ -26,7 +26,9 @@ def decode(data: bytes) -> str:
         return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
-        raise TaxoboardError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+        raise TaxoboardError(
+            "it is not a text file. If it is a workbook or an array, give it its own ending."
+        )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text

@@ -7,17 +7,17 @@ from statistics import median_high
 import numpy as np
 
 from taxoboard.errors import TaxoboardError
-from taxoboard.readers.column_names import is_column_name
+from taxoboard.readers.column_names import is_column_name, simplify
 from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import SAMPLE_ROWS, Row, Table
 
-_HEADER_WITHIN = 10
+_HEADER_WITHIN = 30
 """A header is looked for in so many of the first rows."""
 
 
 def without_titles(table: Table, knows: Knows) -> Table:
-    """The table without the lines above it that are much narrower than it, and without empty columns."""
+    """The table without the titles and notes above it, and without empty columns."""
     if table.header is not None:
         return table
     rows = table.top()
@@ -26,10 +26,15 @@ def without_titles(table: Table, knows: Knows) -> Table:
     return table.from_row(start).without_empty_columns()
 
 
-def with_named_header(table: Table, knows: Knows, least: int = 1) -> Table:
-    """The table, headed by the row that has `least` familiar column names or more, if there is one."""
+def with_named_header(table: Table, knows: Knows, chosen: Sequence[str] = (), least: int = 1) -> Table:
+    """The table, headed by any row with the `chosen` names, or else with `least` familiar ones."""
     if table.header is not None:
         return table
+    wanted = {simplify(name) for name in chosen if not name.isdecimal()}
+    for index, row in enumerate(table.top(_HEADER_WITHIN) if wanted else ()):
+        if wanted <= set(map(simplify, _filled(row))):
+            return _headed_by(table, index)
+
     table = without_titles(table, knows)
     rows = [_filled(row)[:SAMPLE_ROWS] for row in table.top()]
 
@@ -49,12 +54,12 @@ def with_named_header(table: Table, knows: Knows, least: int = 1) -> Table:
     return table
 
 
-def with_header(table: Table, knows: Knows) -> Table:
+def with_header(table: Table, knows: Knows, chosen: Sequence[str] = ()) -> Table:
     """The table, headed by a row of familiar names, or by a first row that merely looks unlike the rest.
 
     A wrong guess would lose a row, so this is only for answers, of which every row is accounted for.
     """
-    table = with_named_header(table, knows)
+    table = with_named_header(table, knows, chosen)
     if table.header is None and table.height > 1 and _first_row_differs(table, knows):
         return _headed_by(table, 0)
     return table
@@ -62,15 +67,23 @@ def with_header(table: Table, knows: Knows) -> Table:
 
 def _is_title(row: Row, usual_width: int, knows: Knows) -> bool:
     cells = _filled(row)
+    if not cells:
+        return False
     if cells[0].startswith(("# ", "% ")):
         # It is a comment, unless it is a header as numpy.savetxt writes one.
         names_columns = len(cells) > 1 and all(is_column_name(cell) for cell in cells[1:])
         return not names_columns and not any(knows(cell) for cell in cells)
-    if 2 * len(cells) > usual_width:
-        return False
-    is_header_over_index = row[0] is None and usual_width == 2
     is_data = knows(cells[0]) or all(is_number(cell) for cell in cells)
+    if 2 * len(cells) > usual_width:
+        return not is_data and _is_sentence(cells, usual_width, knows)
+    is_header_over_index = row[0] is None and usual_width == 2
     return not (is_header_over_index or is_data)
+
+
+def _is_sentence(cells: Sequence[str], usual_width: int, knows: Knows) -> bool:
+    """Whether a row is a note that its own commas have cut into more cells than the table has."""
+    has_names = any(is_column_name(cell) or knows(cell) for cell in cells)
+    return len(cells) > usual_width and not has_names and any(" " in cell for cell in cells)
 
 
 def _column_names(cells: Sequence[str], knows: Knows) -> set[str]:
@@ -87,7 +100,9 @@ def _first_row_differs(table: Table, knows: Knows) -> bool:
     if any(is_number(cell) for cell in first):
         return False
     is_over_known_cells = not any(knows(cell) for cell in first) and any(knows(cell) for cell in second)
-    is_over_numbers = len(first) > 1 and 2 * sum(is_number(cell) for cell in second) > len(second)
+    is_over_numbers = 2 * sum(is_number(cell) for cell in second) > len(second)
+    if len(first) == 1:
+        is_over_numbers = is_over_numbers and not knows(first[0])
     return is_over_known_cells or is_over_numbers
 
 
@@ -108,7 +123,11 @@ def _headed_by(table: Table, row: int) -> Table:
                 f"{body.first(column.is_not_null())} has more cells than the header. "
                 "Put quotes around a cell that holds the separator."
             )
-    return replace(body, header=tuple(header))
+    # A note above the header may have been wider than the table.
+    kept = [
+        index for index in range(body.width) if index < header_width or not body.column(index).has_nulls()
+    ]
+    return replace(body, header=tuple(header)).keeping(kept)
 
 
 def _has_row_names_of_r(body: Table, header_width: int) -> bool:

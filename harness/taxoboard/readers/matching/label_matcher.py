@@ -1,9 +1,11 @@
 """Matches the labels in a file with a board's categories: by id, display name or position."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -15,6 +17,7 @@ from taxoboard.core.names import shared_start
 from taxoboard.errors import CategoryMismatch, TaxoboardError, count, did_you_mean, few, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.positions import factorize
 
 Where = Callable[[str], str]
@@ -22,6 +25,8 @@ Where = Callable[[str], str]
 
 _Reading = list[int | None]
 """The category of each of some labels: NONE for "none of them", and None where a label fits nothing."""
+
+NAMED_ORDERS = ("board", "natural", "text", "timm")
 
 _NO_ANSWER = ("none", "na", "n/a", "nan", "null")
 
@@ -32,29 +37,80 @@ _STRAYS_SHOWN = 5
 _MOST_FRAMES = 400
 
 
+class Coding(Enum):
+    """How some answers name their categories, which tells what could have been misread."""
+
+    NAMES = auto()
+    """By ids or names, or in a way that the file or an option settles."""
+    NUMBERS = auto()
+    """By ids that are numbers, as positions are too."""
+    POSITIONS = auto()
+    COLUMNS = auto()
+    """By the order of columns of scores."""
+    LONE_COLUMN = auto()
+    """By one probability, with nothing to say for which of two categories."""
+
+
+class PositionZero(str):
+    """A problem that says that an answer is 0, though positions were taken to count from 1."""
+
+
 class LabelMatcher:
     """Finds the categories that labels mean, or refuses the labels with advice."""
 
     def __init__(
-        self, categories: Categories, options: ReadOptions | None = None, *, advises: bool = False
+        self,
+        categories: Categories,
+        options: ReadOptions | None = None,
+        *,
+        interface: Interface | None = None,
+        default_base: int = 0,
+        numbers_are_ids: bool = False,
     ) -> None:
         self.categories = categories
         self.options = options or ReadOptions()
-        self.advises = advises
-        """Whether the command has the flags of `submit`, for a message to name."""
+        self.interface = interface
+        """In whose terms a message may name the options of `submit`. None where there are no such."""
+        self.base = default_base if self.options.index_base is None else self.options.index_base
+        """What positions count from."""
+        self.numbers_are_ids = numbers_are_ids
+        """Whether a number is never a position, unless an option says so."""
 
     @cached_property
     def order(self) -> Ints:
         """The category at each position of the entrant's own order."""
-        match self.options.class_order:
-            case "board":
-                return np.arange(len(self.categories))
+        order = self.options.class_order
+        if isinstance(order, str) and order in NAMED_ORDERS:
+            return self.named_order(order)
+        names = next(csv.reader([order], skipinitialspace=True)) if isinstance(order, str) else order
+        listed = [self.only(name) for name in names]
+        if None in listed or not len(listed) == len(set(listed)) == len(self.categories):
+            raise TaxoboardError(
+                f"class_order is {few(names)}; choose from {', '.join(NAMED_ORDERS)}, or list each of the "
+                f"{len(self.categories):,} categories once."
+            )
+        return np.array(listed)
+
+    def named_order(self, name: str) -> Ints:
+        """The category at each position of one of the `NAMED_ORDERS`."""
+        match name:
             case "natural":
                 return np.array(self.categories.natural_order)
             case "text":
                 return np.array(self.categories.text_order)
             case "timm":
                 return np.array(self.categories.timm_order)
+            case _:
+                return np.arange(len(self.categories))
+
+    def coding_of(self, labels: Sequence[str]) -> Coding:
+        """How some distinct labels name their categories, given that `resolve` takes them."""
+        if all(self._is_unnamed_class(label) for label in labels):
+            return Coding.COLUMNS  # like those, they always count from 0
+        if self._are_positions(labels, self.base):
+            return Coding.POSITIONS
+        are_numbers = all(whole_number(label) is not None and not is_padded(label) for label in labels)
+        return Coding.NUMBERS if are_numbers else Coding.NAMES
 
     def knows(self, label: str) -> bool:
         """Whether a label is a category's id or name."""
@@ -83,7 +139,7 @@ class LabelMatcher:
     def code_numbers(self, numbers: Array) -> Ints:
         """The category of each number in an array of any shape."""
         distinct, inverse = np.unique(numbers, return_inverse=True)
-        number_by_label = {_as_label(number): number for number in distinct}
+        number_by_label = {as_label(number): number for number in distinct}
 
         def where(label: str) -> str:
             matches = np.isnan(numbers) if label == "nan" else numbers == number_by_label[label]
@@ -95,15 +151,16 @@ class LabelMatcher:
     def resolve(self, labels: Sequence[str], where: Where, base: int | None = None) -> list[int]:
         """The category of each label. All are read one way: as ids and names, or as positions from `base`."""
         if base is None:
-            base = self.options.index_base
+            base = self.base
         if labels and all(self._is_unnamed_class(label) for label in labels):
-            by_position = LabelMatcher(self.categories, replace(self.options, labels_are="positions"))
+            options = replace(self.options, labels_are="positions", index_base=0)
             positions = [label.removeprefix(_UNNAMED_CLASS) for label in labels]
-            return by_position.resolve(positions, where, base=0)
+            return LabelMatcher(self.categories, options).resolve(positions, where)
 
         are_positions = self._are_positions(labels, base)
         reading = self._as_positions(labels, base) if are_positions else self._as_ids(labels)
-        if self.options.unknown_as_none:
+        counts_from_zero = are_positions and self.options.index_base is None and base == 1 and "0" in labels
+        if self.options.unknown_as_none and not counts_from_zero:
             reading = self._with_unknown_as_none(labels, reading)
         strays = [label for label, category in zip(labels, reading, strict=True) if category is None]
         if strays:
@@ -172,10 +229,13 @@ class LabelMatcher:
         options = self.options
         if options.labels_are == "ids" or all(whole_number(label) is None for label in labels):
             return False
-        says_positions = options.labels_are == "positions" or base == 1 or options.class_order != "board"
+        says_base = base == 1 and (options.index_base == 1 or self.base == 0)  # and does not just inherit it
+        says_positions = options.labels_are == "positions" or says_base or options.class_order != "board"
         all_are_numbers = all(whole_number(label) is not None or self._is_none(label) for label in labels)
         if says_positions and all_are_numbers:
             return True
+        if self.numbers_are_ids and not says_positions:
+            return False
 
         as_ids = self._as_ids(labels)
         as_positions = self._as_positions(labels, base)
@@ -207,7 +267,10 @@ class LabelMatcher:
         ]
 
     def _check_readings_agree(self, labels: Sequence[str], as_ids: _Reading, as_positions: _Reading) -> None:
-        advice = "Say which with --labels-are ids or --labels-are positions." if self.advises else ""
+        advice = ""
+        if self.interface:
+            choices = [self.interface.option("labels_are", choice) for choice in ("ids", "positions")]
+            advice = f"Say which with {' or '.join(choices)}."
         for label, by_id, by_position in zip(labels, as_ids, as_positions, strict=True):
             if by_position is not None and by_position != by_id:
                 other = quote(self.categories.ids[by_position])
@@ -225,9 +288,10 @@ class LabelMatcher:
 
         some_fit = len(strays) < len(labels)
         has_free_text = any(self._is_free_text(stray) for stray in strays)
-        if self.advises and some_fit and has_free_text and not self.options.unknown_as_none:
+        if self.interface and some_fit and has_free_text and not self.options.unknown_as_none:
             # Free text is on no list, whatever the last problem was.
-            advice = "To count answers that are on no list as wrong, add --unknown-as-none."
+            option = self.interface.option("unknown_as_none", True)
+            advice = f"To count answers that are on no list as wrong, add {option}."
             problems[-1] = CategoryMismatch(f"{problems[-1]} {advice}")
         return TaxoboardError(*problems)
 
@@ -240,18 +304,18 @@ class LabelMatcher:
         namesakes = [self.categories.ids[category] for category in self._named(stray)]
         if len(namesakes) > 1:
             return f"{subject} is the name of {few(namesakes)}. Use the id."
-        if self.advises and _means_none(stray):
-            return CategoryMismatch(
-                f"{subject} is not a category. If it means none of them, add --allow-none."
-            )
+        if self.interface and _means_none(stray):
+            option = self.interface.option("allow_none", True)
+            return CategoryMismatch(f"{subject} is not a category. If it means none of them, add {option}.")
         is_one_past_the_end = number == category_count and not base
-        if self.advises and is_one_past_the_end and all(whole_number(label) != 0 for label in labels):
+        if self.interface and is_one_past_the_end and all(whole_number(label) != 0 for label in labels):
             return (
                 f"{subject} is past the last position, {category_count - 1}. "
-                "If you count from 1, add --index-base 1."
+                f"If you count from 1, add {self.interface.option('index_base', 1)}."
             )
         if number is not None and base is not None:
-            return f"{subject} is not a position: they run from {base} to {base + category_count - 1}."
+            problem = f"{subject} is not a position: they run from {base} to {base + category_count - 1}."
+            return PositionZero(problem) if number == 0 else problem
         suggestion = did_you_mean(stray, (*self.categories.names, *self.categories.ids))
         hint = suggestion or f" The board has {few(self.categories.ids)}."
         return CategoryMismatch(f"{subject} is not a category.{hint}")
@@ -317,7 +381,7 @@ def _frames(titles: Sequence[str]) -> list[tuple[str, str]]:
     return [(prefix, suffix) for prefix in prefixes for suffix in suffixes]
 
 
-def _as_label(number: float) -> str:
+def as_label(number: float) -> str:
     """A number as a label: `7` for 7.0."""
     return str(int(number)) if float(number).is_integer() else str(number)
 

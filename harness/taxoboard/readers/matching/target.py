@@ -1,6 +1,6 @@
 """What a submission is read against."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,14 +8,30 @@ import polars as pl
 
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.arrays import Ints
+from taxoboard.core.categories import Categories
 from taxoboard.core.splits import Experiment, NTrain, split_name
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, few, quote
 from taxoboard.options import ReadOptions
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.id_matcher import IdMatcher
-from taxoboard.readers.matching.label_matcher import LabelMatcher
+from taxoboard.readers.matching.label_matcher import Coding, LabelMatcher
 
 NO_SLOT = -1
 """The slot of an item that a split does not test."""
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """What a benchmark's maker has settled about answers. It holds unless an entrant says otherwise."""
+
+    index_base: int = 0
+    """What the labels count from, where they are positions."""
+    positive: str | None = None
+    """Of two categories, the one that a lone probability is for."""
+    order_is_declared: bool = False
+    """Whether the categories were listed in the order of the methods' own, as with `classes_`."""
+    numbers_are_ids: bool = False
+    """Whether a number is a label, as in scikit-learn, and never a position."""
 
 
 class Target:
@@ -25,8 +41,15 @@ class Target:
     end to end.
     """
 
-    def __init__(self, benchmark: Benchmark, *, keeps_probabilities: bool = True) -> None:
+    def __init__(
+        self,
+        benchmark: Benchmark,
+        conventions: Conventions = Conventions(),
+        *,
+        keeps_probabilities: bool = True,
+    ) -> None:
         self.benchmark = benchmark
+        self.conventions = conventions
         self.keeps_probabilities = keeps_probabilities
         """Whether all probabilities are wanted, or only those of the best answers."""
         self.categories = benchmark.categories
@@ -107,7 +130,7 @@ class Target:
         if n_train is None:
             raise TaxoboardError(
                 f"it does not say its N_train ({listed}). Add a column n_train, put the number in the file's "
-                f"name (n{self.experiments[0].n_train}), or give --n-train."
+                f"name (n{self.experiments[0].n_train}), or give n_train= (--n-train)."
             )
         if self.experiments[0].n_train is None:
             raise TaxoboardError(f"it is for N_train {n_train}, but this board has no N_train.")
@@ -148,16 +171,54 @@ def no_such_trial(experiment: Experiment, trial: int) -> TaxoboardError:
     return TaxoboardError(f"it is for trial {trial}, but trials run from 1 to {experiment.trials}.")
 
 
+def positive_category(categories: Categories, positive: object) -> int:
+    """The category that the option `positive` names, which must be one of two."""
+    if len(categories) != 2:
+        raise TaxoboardError(f"`positive` names one of two categories, but there are {len(categories):,}.")
+    category = LabelMatcher(categories).only(str(positive))
+    if category is None:
+        raise TaxoboardError(
+            f"`positive` is {quote(str(positive))}, but the categories are {few(categories.ids)}."
+        )
+    return category
+
+
 class Context:
     """One submission being read: against what, how, and what the entrant should hear."""
 
-    def __init__(self, target: Target, options: ReadOptions) -> None:
+    def __init__(self, target: Target, options: ReadOptions, interface: Interface, base: int = 0) -> None:
+        """Positions count from `base`, unless the options say."""
         self.target = target
         self.options = options
-        self.labels = LabelMatcher(target.categories, options, advises=True)
+        self.interface = interface
+        self.option = interface.option
+        """Spells an option for a message."""
+        self.labels = LabelMatcher(
+            target.categories,
+            options,
+            interface=interface,
+            default_base=base,
+            numbers_are_ids=target.conventions.numbers_are_ids,
+        )
+        named = target.conventions.positive if options.positive is None else options.positive
+        self.positive = (
+            int(self.labels.order[1]) if named is None else positive_category(target.categories, named)
+        )
+        """Of two categories, the one that a lone probability is for."""
+        self.codings: set[Coding] = set()
+        """How the parts that were read name their categories."""
+        self.tied_rows = 0
+        """How many rows had no single highest score."""
         self.notes: list[str] = []
         """How the files were understood."""
+        self.assumptions: list[str] = []
+        """The part of that which the files did not say, and which their owner should check."""
         self.warnings: list[str] = []
+
+    @property
+    def chosen_headings(self) -> list[str]:
+        """The names of columns that the options give."""
+        return [choice for choice in (self.options.id_column, self.options.label_column) if choice]
 
     def knows(self, cell: str) -> bool:
         """Whether a cell names a category or an item."""

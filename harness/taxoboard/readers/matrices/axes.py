@@ -46,7 +46,7 @@ def matrices_from_array(array: Array, classes: Sequence[str] | None, context: Co
 def matrix_from_table(table: Table, name: str, context: Context) -> Floats:
     """The matrix in a table that may also have names, totals and notes. Warnings call it `name`."""
     size = len(context.target.categories)
-    grid = _find_grid(table, name, context)
+    grid = _find_grid(table, context)
     if not (grid.row_names and grid.column_names) and grid.values.shape != (size, size):
         raise _wrong_size(grid.values.shape, size)
     is_turned = _say_predicted(grid.row_names, context) and not _say_predicted(grid.column_names, context)
@@ -65,14 +65,14 @@ def without_margins(table: Table, context: Context) -> Table:
     return table
 
 
-def _find_grid(table: Table, name: str, context: Context) -> Grid:
+def _find_grid(table: Table, context: Context) -> Grid:
     header, body = _split_header(without_margins(table, context), context)
     text_columns = [index for index in range(body.width) if _is_text(body.sample(index))]
     names_column = _row_names_column(header, body, text_columns, context)
     if header and names_column == 0 and not header[-1] and table.header is None:
         header = ["", *header[:-1]]  # R writes no corner
     if header and names_column is not None:
-        _warn_if_corner_says_predicted(header[names_column], name, context)
+        _check_corner(header[names_column], context)
 
     other_columns = {names_column, *text_columns}
     number_columns = [index for index in range(body.width) if index not in other_columns]
@@ -119,11 +119,13 @@ def _row_names_column(
     return text_columns[0] if text_columns else None
 
 
-def _warn_if_corner_says_predicted(corner: str, name: str, context: Context) -> None:
-    """Warn of a corner that may name either axis. Known test counts would show which it is."""
-    if corner.lower().startswith("pred") and not context.options.transpose and not context.target.test_counts:
-        context.warnings.append(
-            f"{name}: its corner says {quote(corner)}. If its rows are the predictions, add --transpose."
+def _check_corner(corner: str, context: Context) -> None:
+    """Refuse a corner that may name either axis as the predictions. Known test counts would show which."""
+    is_settled = context.options.transpose or context.options.as_given or context.target.test_counts
+    if corner.lower().startswith("pred") and not is_settled:
+        raise TaxoboardError(
+            f"its corner says {quote(corner)}. If its rows are the predictions, add "
+            f"{context.option('transpose', True)}; if its columns are, {context.option('as_given', True)}."
         )
 
 

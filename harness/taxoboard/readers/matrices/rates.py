@@ -50,7 +50,7 @@ def to_rates(matrix: Floats, counts: Floats | None, trials: int, name: str, cont
     ids = context.target.categories.ids
     matrix = _with_blanks_as_zeros(matrix, counts, trials)
     _check_cells(matrix, ids)
-    total = _find_row_total(matrix, counts, trials, name, context)
+    total = _find_row_total(matrix, counts, trials, context)
 
     sums = matrix.sum(axis=1)
     is_tested = np.ones(len(ids), dtype=bool) if counts is None else counts > 0
@@ -104,9 +104,7 @@ def _check_cells(matrix: Floats, ids: Sequence[str]) -> None:
         raise TaxoboardError("the matrix holds only zeros.")
 
 
-def _find_row_total(
-    matrix: Floats, counts: Floats | None, trials: int, name: str, context: Context
-) -> RowTotal | None:
+def _find_row_total(matrix: Floats, counts: Floats | None, trials: int, context: Context) -> RowTotal | None:
     """What the rows are meant to sum to, or None for counts of a size that nobody knows."""
     allow_none = context.options.allow_none
     totals = _possible_totals(matrix, counts, trials)
@@ -120,11 +118,12 @@ def _find_row_total(
     if total is None:
         if allow_none:
             raise TaxoboardError(
-                "--allow-none needs rows that fall short of known test counts, of 1 or of 100."
+                f"{context.option('allow_none')} needs rows that fall short of known test counts, "
+                "of 1 or of 100."
             )
-        _warn_of_odd_sums(matrix, counts, name, context)
+        _check_odd_sums(matrix, counts, context)
     elif not allow_none:
-        raise _shortfall(matrix, total, context.target.categories.ids)
+        raise _shortfall(matrix, total, context)
     return total
 
 
@@ -159,10 +158,11 @@ def _total_that_fits(matrix: Floats, totals: Sequence[RowTotal], context: Contex
                 return total
         for total in totals:
             if _rows_fit(matrix.T, total, rounded=rounded, least_rows=2):
-                remedy = "leave out --transpose" if context.options.transpose else "add --transpose"
+                verb = "leave out" if context.options.transpose else "add"
                 raise TaxoboardError(
                     f"its columns, not its rows, sum to {total.name}. True categories belong in rows: "
-                    f"{remedy}. A matrix that was divided by its column sums must be made again."
+                    f"{verb} {context.option('transpose', True)}. A matrix that was divided by its column "
+                    "sums must be made again."
                 )
     return None
 
@@ -193,26 +193,36 @@ def _lowest_ceiling(
     return min(ceilings, key=lambda total: total.values.sum(), default=None)
 
 
-def _shortfall(matrix: Floats, total: RowTotal, ids: Sequence[str]) -> TaxoboardError:
+def _shortfall(matrix: Floats, total: RowTotal, context: Context) -> TaxoboardError:
     """The error for rows that fall short of their total, which names the shortest."""
+    ids = context.target.categories.ids
     sums = matrix.sum(axis=1)
     row = int(np.argmax(np.where(sums > 0, total.values - sums, 0)))
     return TaxoboardError(
         f"its rows fall short of {total.name}: row {row + 1} ({quote(ids[row])}) "
         f"sums to {sums[row]:.4g}, not {total.values[row]:.4g}. If the rest was answered with none, add "
-        "--allow-none; otherwise count every test item, and keep more decimals."
+        f"{context.option('allow_none', True)}; otherwise count every test item, and keep more decimals."
     )
 
 
-def _warn_of_odd_sums(matrix: Floats, counts: Floats | None, name: str, context: Context) -> None:
-    """Warn of rows that fit no total, unless they are plausible counts of a test set of unknown size."""
-    if counts is not None or not is_whole(matrix):
-        context.warnings.append(
-            f"{name}: its rows sum to neither known test counts, 1 nor 100. Each is divided by its sum."
-        )
-    elif np.ptp(matrix.sum(axis=0)) == 0 and np.ptp(matrix.sum(axis=1)) > 0:
-        context.warnings.append(
-            f"{name}: its columns have equal sums and its rows do not. Does it need --transpose?"
+def _check_odd_sums(matrix: Floats, counts: Floats | None, context: Context) -> None:
+    """Refuse rows that fit no total, unless they could be counts: of an unknown test set, or of many runs."""
+    if context.options.as_given:
+        return
+    sums = matrix.sum(axis=1)
+    as_given = context.option("as_given", True)
+    if counts is not None:
+        is_filled = sums > 0
+        in_proportion = counts[is_filled] * sums.sum() / max(counts[is_filled].sum(), 1)
+        if not np.allclose(sums[is_filled], in_proportion, rtol=MOST_LOST_TO_ROUNDING):
+            raise TaxoboardError(
+                "its rows sum to neither the test counts, 1 nor 100, so it may be of another test set, or "
+                f"in another order. To divide each row by its sum all the same, add {as_given}."
+            )
+    elif np.ptp(matrix.sum(axis=0)) == 0 and np.ptp(sums) > 0 and not context.options.transpose:
+        raise TaxoboardError(
+            "its columns have equal sums and its rows do not. If the true categories are in its columns, "
+            f"add {context.option('transpose', True)}; if they are in its rows, {as_given}."
         )
 
 

@@ -70,10 +70,12 @@ def _rates_of_trial(
 def _rates_of_average(square: Floats, experiment: Experiment, part: Part, context: Context) -> Floats:
     counts = context.target.test_counts.get(experiment.n_train)
     is_named_as_average = "conf" in part.tag  # as the Caltech Challenge's conf5.dat is
-    if experiment.trials > 1 and not is_named_as_average and _looks_like_one_trial(square, counts):
-        context.warnings.append(
-            f"{part.name}: it is taken as the average of {experiment.trials} trials, but its whole counts "
-            "look like one trial's. If so, send a matrix for each, named trial1, trial2 and so on."
+    is_settled = is_named_as_average or context.options.as_given
+    if experiment.trials > 1 and not is_settled and _looks_like_one_trial(square, counts):
+        raise TaxoboardError(
+            f"its whole counts look like one trial's, and there are {experiment.trials}. Send a matrix for "
+            "each, named trial1, trial2 and so on. If it stands for all, add "
+            f"{context.option('as_given', True)}."
         )
     mean_counts = None if counts is None else counts.mean(axis=0)
     return to_rates(square, mean_counts, trials=experiment.trials, name=part.name, context=context)

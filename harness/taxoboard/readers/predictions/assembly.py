@@ -5,6 +5,7 @@ Rows are counted through all the parts of a run, end to end.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +20,16 @@ _NO_ROW = -1
 _CONFLICTS_SHOWN = 3
 
 
+class Assembled(NamedTuple):
+    """One experiment's answers, and the true labels that their files gave beside them, if all did."""
+
+    answers: Answers
+    own_truth: Ints | None
+
+
 def assemble(
     parts: Sequence[PartAnswers], source: str, context: Context, problems: Problems
-) -> dict[NTrain, Answers]:
+) -> dict[NTrain, Assembled]:
     """The answers of each experiment, in the order of its slots. They count only if no problem is added."""
     target = context.target
     slot_of_row = np.concatenate([part.slots for part in parts])
@@ -55,13 +63,18 @@ def assemble(
         conflicts = repeats[(ranked[repeats] != ranked[originals]).any(axis=1)]
         for row in conflicts[:_CONFLICTS_SHOWN]:
             slot = slot_of_row[row]
-            problems.add(_conflict(parts, row_of_slot[slot], row, slot, target))
+            problems.add(_conflict(parts, row_of_slot[slot], row, slot, context))
         if len(conflicts) > _CONFLICTS_SHOWN:
             more_rows = count(len(conflicts) - _CONFLICTS_SHOWN, "more row")
             problems.add(f"{source}: {more_rows} contradict an earlier one.")
         context.warnings.append(f"{source}: {count(len(repeats), 'repeated row')}, counted once.")
 
-    return {n_train: _gather(answers, rows) for n_train, rows in rows_by_n_train.items()}
+    own_truths = [part.own_truth for part in parts if part.own_truth is not None]
+    own_truth = np.concatenate(own_truths) if len(own_truths) == len(parts) else None
+    return {
+        n_train: Assembled(_gather(answers, rows), None if own_truth is None else own_truth[rows])
+        for n_train, rows in rows_by_n_train.items()
+    }
 
 
 def missing_trials(experiment: Experiment, absent: Sequence[int]) -> str:
@@ -103,8 +116,9 @@ def _gaps(experiment: Experiment, missing: Ints, target: Target) -> list[str]:
     return gaps
 
 
-def _conflict(parts: Sequence[PartAnswers], first: int, second: int, slot: int, target: Target) -> str:
+def _conflict(parts: Sequence[PartAnswers], first: int, second: int, slot: int, context: Context) -> str:
     """The problem of two rows that give one slot different answers."""
+    target = context.target
     first_part, first_place = _find_row(parts, first)
     second_part, second_place = _find_row(parts, second)
     if second_part is not first_part:
@@ -113,7 +127,7 @@ def _conflict(parts: Sequence[PartAnswers], first: int, second: int, slot: int, 
     experiment, _ = target.splits[split]
     remedy = "Keep one."
     if experiment.trials == 1:
-        remedy += " If they are of different runs, add --runs."
+        remedy += f" If they are of different runs, add {context.option('runs', True)}."
     return (
         f"{first_part.name}: {first_place} and {second_place} give {quote(target.id_of_slot(slot))} "
         f"different answers in {target.name_of(split)}. {remedy}"

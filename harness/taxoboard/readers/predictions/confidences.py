@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import EDGE, NONE, TOP, Floats, Ints
+from taxoboard.core.arrays import NONE, TOP, Floats, Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names
@@ -14,7 +14,8 @@ from taxoboard.readers.formats.file import knows_nothing
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.distributions import are_distributions, rounding_slack
+from taxoboard.readers.predictions.distributions import are_distributions, are_probabilities, rounding_slack
+from taxoboard.readers.predictions.lone_column import category_in_heading, log_odds_of_two
 from taxoboard.readers.predictions.ranked_labels import split_lists, tokens_of
 from taxoboard.readers.predictions.score_columns import ScoreColumns
 
@@ -23,15 +24,16 @@ CONFIDENCE_STEMS = column_names.CONFIDENCE[0]
 
 def is_confidence(table: Table, index: int) -> bool:
     """Whether a column is named as a confidence, and holds numbers or lists of them."""
-    stem, _ = column_names.split_rank(table.name(index))
-    return stem in CONFIDENCE_STEMS and table.mostly(index, _holds_only_numbers)
+    return column_names.is_confidence_name(table.name(index)) and table.mostly(index, _holds_only_numbers)
 
 
 def _holds_only_numbers(cell: str) -> bool:
     return all(is_number(token) for token in tokens_of(cell))
 
 
-def confidence_columns(table: Table, labels: Sequence[int], candidates: Sequence[int]) -> list[int]:
+def confidence_columns(
+    table: Table, labels: Sequence[int], candidates: Sequence[int], context: Context
+) -> list[int]:
     """The column with the score of each column of labels, by the header or else by their place."""
     if table.header is None:
         following = [index for index in candidates if index > max(labels)]
@@ -39,7 +41,21 @@ def confidence_columns(table: Table, labels: Sequence[int], candidates: Sequence
             return following
         return []
 
-    column_by_rank = {_rank(table, index): index for index in candidates if is_confidence(table, index)}
+    if len(labels) == 1 and len(context.target.categories) == 2:
+        of_one_category = [
+            index
+            for index in candidates
+            if index not in labels
+            and category_in_heading(table.name(index), context) is not None
+            and table.mostly(index, is_fraction)
+        ]
+        if len(of_one_category) == 1:
+            return of_one_category
+
+    # Of several, the first with the plainest name is taken.
+    named = [index for index in candidates if is_confidence(table, index)]
+    named.sort(key=lambda index: column_names.split_rank(table.name(index))[0] not in CONFIDENCE_STEMS)
+    column_by_rank = {_rank(table, index): index for index in reversed(named)}
     ranks = [_rank(table, index) for index in labels]
     ranks_differ = len(set(ranks)) == len(ranks)
     all_are_scored = all(rank in column_by_rank for rank in ranks)
@@ -87,17 +103,38 @@ def with_confidences(
         return Answers(best)
     if (scores.sum(axis=1) > 1 + rounding_slack(scores)).any():
         return Answers(best)
+    scores = scores.clip(0, 1)
 
     if len(context.target.categories) == 2 and ranked.shape[1] == 1 and (ranked != NONE).all():
-        if (scores < 0.5).any():  # so it may be the second category's probability, whatever the answer
-            scores = np.where(ranked == context.labels.order[1], scores, 1 - scores)
-        if (scores < 0.5).any():
-            return Answers(best)
-        # The other category has the rest.
-        ranked = np.column_stack([ranked, 1 - ranked])
-        scores = np.column_stack([scores, 1 - scores])
+        return _with_probability_of_two(ranked[:, 0], scores[:, 0], table.name(column), context)
     confidence = scores[:, : best.shape[1]]
     return Answers(best, confidence=confidence, probabilities=_distributions(ranked, scores, context))
+
+
+def _with_probability_of_two(answers: Ints, scores: Floats, heading: str, context: Context) -> Answers:
+    """Answers with a probability beside each: that of one category throughout, or else that of the answer."""
+    category = category_in_heading(heading, context)
+    if category is None and (scores >= 0.5).all():
+        log_odds = log_odds_of_two(scores, 1) * np.where(answers == 1, 1, -1)[:, None]
+        confidence = scores
+    else:
+        if category is None:
+            category = _category_by_threshold(answers, scores)
+        if category is None:
+            return Answers(answers[:, None])
+        log_odds = log_odds_of_two(scores, category)
+        confidence = np.where(answers == category, scores, 1 - scores)
+    return Answers(answers[:, None], confidence=confidence[:, None], log_odds=log_odds)
+
+
+def _category_by_threshold(answers: Ints, scores: Floats) -> int | None:
+    """The one of two categories that is answered wherever the score passes some threshold, if either is."""
+    for category in (0, 1):
+        high = scores[answers == category]
+        low = scores[answers != category]
+        if len(low) and low.max() <= (high.min() if len(high) else 0.5):
+            return category
+    return None
 
 
 def _lie_within_0_and_1(scores: Floats, table: Table, column: int, name: str, context: Context) -> bool:
@@ -105,10 +142,10 @@ def _lie_within_0_and_1(scores: Floats, table: Table, column: int, name: str, co
 
     Where the column's name says that they are, a few that cannot be are refused, and many draw a warning.
     """
-    is_outside = ~((scores >= 0) & (scores <= 1 + EDGE)).all(axis=1)
+    is_outside = ~are_probabilities(scores).all(axis=1)
     if not is_outside.any():
         return True
-    if table.name(column).lower().startswith(("conf", "p")):
+    if "score" not in table.name(column).lower() and table.name(column):
         row = int(is_outside.argmax())
         fault = f"{table.where(row)}: {table.title(column)} is not a probability, from 0 to 1."
         if is_outside.mean() <= 0.5 and not np.isnan(scores).any():
@@ -135,6 +172,7 @@ def with_scores_beside(ranked: Ints, table: Table, columns: ScoreColumns, contex
     scores = table.numbers(columns.indices)[:, np.argsort(columns.categories)]
     if (ranked == NONE).any() or not are_distributions(scores, rounding_slack(scores)).all():
         return Answers(ranked)
+    scores = scores.clip(0, 1)
     return Answers(
         ranked,
         confidence=np.take_along_axis(scores, ranked, axis=1),

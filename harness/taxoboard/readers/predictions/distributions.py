@@ -1,11 +1,12 @@
-"""Tells probabilities from other scores, and makes them from logits or from one column."""
+"""Tells probabilities from other scores, and turns logits into log-odds."""
 
 import numpy as np
 
-from taxoboard.core.arrays import EDGE, Array, Bools
-from taxoboard.errors import TaxoboardError
+from taxoboard.core.arrays import Array, Bools
 from taxoboard.readers.formats.table import SAMPLE_ROWS
-from taxoboard.readers.matching.target import Context
+
+OVERSHOOT = 1e-3
+"""How far outside 0 to 1 a probability may lie, through rounding or a constant that guards a logarithm."""
 
 _MOST_DECIMALS = 7
 
@@ -25,43 +26,31 @@ def _decimals(values: Array) -> int:
     return _MOST_DECIMALS
 
 
+def are_probabilities(values: Array) -> Bools:
+    """Whether each value lies within 0 to 1, or all but."""
+    return np.asarray((values >= -OVERSHOOT) & (values <= 1 + OVERSHOOT))
+
+
 def are_distributions(block: Array, slack: float) -> Bools:
     """Whether each row lies within 0 to 1, and sums to 1 within the slack."""
-    is_within = (block.min(axis=1) >= 0) & (block.max(axis=1) <= 1 + EDGE)
+    is_within = are_probabilities(block.min(axis=1)) & are_probabilities(block.max(axis=1))
     with np.errstate(invalid="ignore", over="ignore"):
         sums_to_one = np.abs(block.sum(axis=1) - 1) <= slack
     return np.asarray(is_within & sums_to_one)
 
 
-def softmax(logits: Array) -> Array:
-    """The probabilities of each row of logits. Unlike SciPy's, it takes infinities."""
-    limit = np.finfo(logits.dtype).max / 4  # so that any two can be subtracted
+def log_odds_of(logits: Array) -> Array:
+    """The log-odds of each probability that a softmax would give, exact even where that rounds to 1."""
+    limit = np.finfo(logits.dtype).max / 8  # so that any two can be subtracted, twice
     finite = logits.clip(-limit, limit)
-    powers = np.exp(finite - finite.max(axis=1, keepdims=True))
-    probabilities: Array = powers / powers.sum(axis=1, keepdims=True)
-    return probabilities
+    leads = finite - finite.max(axis=1, keepdims=True)
+    powers = np.exp(leads)
+    with np.errstate(divide="ignore"):
+        log_odds: Array = leads - np.log(powers.sum(axis=1, keepdims=True) - powers)
 
-
-def sigmoid(logits: Array) -> Array:
-    """The probability of each logit alone, in a form that cannot overflow."""
-    probabilities: Array = (1 + np.tanh(logits / 2)) / 2
-    return probabilities
-
-
-def with_complement(column: Array, context: Context) -> Array:
-    """The scores of two categories, from one column with the second's probability or logit."""
-    category_count = len(context.target.categories)
-    if category_count != 2:
-        raise TaxoboardError(
-            f"it has one number for each item, like a probability, but there are {category_count:,} "
-            "categories. Save the predicted label too; timm's inference.py does so with --include-index."
-        )
-    if context.options.logits:
-        return np.column_stack([np.zeros(len(column)), column])
-    outside = column[(column < 0) | (column > 1)]
-    if len(outside):
-        raise TaxoboardError(
-            f"its one column holds {outside[0]:g}, which is neither a label nor a probability. "
-            "If they are logits, add --logits."
-        )
-    return np.column_stack([1 - column.astype(np.float64), column])
+    # That subtraction loses all that stands against the best, so it is summed by itself.
+    best = (np.arange(len(leads)), leads.argmax(axis=1))
+    leads[best] = -np.inf
+    second = leads.max(axis=1, keepdims=True)
+    log_odds[best] = -second[:, 0] - np.log(np.exp(leads - second).sum(axis=1))
+    return log_odds

@@ -1,5 +1,7 @@
 """Reads answers from a numeric array: positions, ranked positions or scores."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -11,9 +13,9 @@ from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.file import Part
 from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.file_names import Place
-from taxoboard.readers.matching.label_matcher import LabelMatcher
+from taxoboard.readers.matching.label_matcher import Coding, LabelMatcher, as_label
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.distributions import with_complement
+from taxoboard.readers.predictions.lone_column import read_lone_column
 from taxoboard.readers.predictions.ranked_labels import (
     is_no_ranking,
     looks_like_ranks,
@@ -47,9 +49,14 @@ def read_array_answers(
         slots = slots_by_id(ids, splits, target, problems, lines=lines, unit="row")
 
     answers = None
-    layout = ""
+    coding = Coding.NAMES
+    holds_scores = False
     with problems.collecting():
-        answers, layout = _answers(part, array, context)
+        holds_scores = _holds_scores(array, context)
+        answers, coding = (_from_scores if holds_scores else _from_labels)(part, array, context)
+    kind = "ranked labels" if array.shape[1] > 1 else "labels"
+    if holds_scores:
+        kind = context.options.kind or "scores"
     return PartAnswers(
         name=part.name,
         slots=slots,
@@ -57,7 +64,9 @@ def read_array_answers(
         lines=lines,
         unit="row",
         has_ids=ids is not None,
-        layout=layout,
+        layout=f"{kind} in an array",
+        coding=coding,
+        is_ranking=not holds_scores,
         may_be_truth=answers is not None and repeats_first(answers.ranked),
     )
 
@@ -79,25 +88,25 @@ def _one_row_per_item(array: Array, place: Place, context: Context) -> Array:
     return array[:, None] if array.ndim == 1 else array
 
 
-def _answers(part: Part, array: Array, context: Context) -> tuple[Answers, str]:
-    """The answers, and what kind they were, in words."""
-    listed_categories = None
+def _from_labels(part: Part, array: Array, context: Context) -> tuple[Answers, Coding]:
+    ranked = _ranked_labels(array, part, context)
+    warn_of_unknown_answers(ranked[:, 0], part.name, context)
     if part.classes is not None:
-        listed_categories = np.array(context.labels.resolve_axis(part.classes, "its classes"))
+        return Answers(ranked), Coding.NAMES
+    labels = [as_label(number) for number in np.unique(array[:, :TOP])]
+    return Answers(ranked), context.labels.coding_of(labels)
 
-    if not _holds_scores(array, context):
-        ranked = _ranked_labels(array, part, listed_categories, context)
-        warn_of_unknown_answers(ranked[:, 0], part.name, context)
-        return Answers(ranked), "ranked labels in an array" if array.shape[1] > 1 else "labels in an array"
 
+def _from_scores(part: Part, array: Array, context: Context) -> tuple[Answers, Coding]:
+    categories = context.labels.order if part.classes is None else _listed_categories(part.classes, context)
     if array.shape[1] == 1:
-        array = with_complement(array, context)
-    categories = context.labels.order if listed_categories is None else listed_categories
+        category = None if part.classes is None else int(categories[-1])
+        return read_lone_column(array[:, 0], part.name, context, category=category)
     category_count = len(context.target.categories)
     if array.shape[1] != category_count or len(categories) != category_count:
         raise wrong_number_of_scores(array.shape[1], category_count)
     answers = answers_from_scores(array, categories, part.name, context)
-    return answers, f"{context.options.kind or 'scores'} in an array"
+    return answers, Coding.COLUMNS if part.classes is None else Coding.NAMES
 
 
 def _holds_scores(array: Array, context: Context) -> bool:
@@ -111,11 +120,11 @@ def _holds_scores(array: Array, context: Context) -> bool:
         if len(fractions) and not any(context.labels.knows(str(fraction)) for fraction in fractions):
             return True
     if array.shape[1] == len(context.target.categories):
-        return not looks_like_ranks(sample)
+        return not looks_like_ranks(sample, context, has_decimals=array.dtype.kind == "f")
     return array.shape[1] > 1 and not np.array_equal(sample, sample.round(), equal_nan=True)
 
 
-def _ranked_labels(array: Array, part: Part, listed_categories: Ints | None, context: Context) -> Ints:
+def _ranked_labels(array: Array, part: Part, context: Context) -> Ints:
     """The categories of the best labels. Where the part lists its classes, labels are positions in that."""
     labels = np.asarray(array[:, :TOP])
     if is_no_ranking(labels):
@@ -124,7 +133,11 @@ def _ranked_labels(array: Array, part: Part, listed_categories: Ints | None, con
             f"for {len(context.target.categories):,} categories. Save the predictions alone."
         )
         raise TaxoboardError(CategoryMismatch(problem))
-    if listed_categories is None:
+    if part.classes is None:
         return context.labels.code_numbers(labels)
-    classes = LabelMatcher(Categories.of(part.classes or ()), ReadOptions(labels_are="positions"))
-    return listed_categories[classes.code_numbers(labels)]
+    classes = LabelMatcher(Categories.of(part.classes), ReadOptions(labels_are="positions"))
+    return _listed_categories(part.classes, context)[classes.code_numbers(labels)]
+
+
+def _listed_categories(classes: Sequence[str], context: Context) -> Ints:
+    return np.array(context.labels.resolve_axis(classes, "its classes"))

@@ -16,9 +16,17 @@ from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.headers import with_header
+from taxoboard.readers.matching.label_matcher import Coding
 from taxoboard.readers.matching.target import Context, no_such_trial
 from taxoboard.readers.predictions.confidences import read_confidences, with_confidences, with_scores_beside
-from taxoboard.readers.predictions.label_columns import NAME_THE_LABELS
+from taxoboard.readers.predictions.label_columns import name_the_labels
+from taxoboard.readers.predictions.lone_column import category_in_heading, read_lone_column
+from taxoboard.readers.predictions.other_columns import (
+    check_no_placeholder,
+    read_own_truth,
+    rival_columns,
+    tell_of_unused_columns,
+)
 from taxoboard.readers.predictions.ranked_labels import (
     holds_lists,
     is_no_ranking,
@@ -26,7 +34,7 @@ from taxoboard.readers.predictions.ranked_labels import (
     warn_of_unknown_answers,
 )
 from taxoboard.readers.predictions.roles import ColumnRoles, assign_roles, is_frame_index
-from taxoboard.readers.predictions.score_columns import scores_from_one_column
+from taxoboard.readers.predictions.score_columns import holds_lists_of_scores, is_lone_score, scores_in_lists
 from taxoboard.readers.predictions.score_rows import answers_from_scores
 from taxoboard.readers.predictions.slots import PartAnswers, slots_by_id, slots_by_order, splits_of_rows
 
@@ -35,7 +43,7 @@ def read_table_answers(
     part: Part, table: Table, place: Place, context: Context, problems: Problems
 ) -> PartAnswers:
     """A table's answers and their slots. A fault that leaves the slots known only adds to `problems`."""
-    table = _with_numbered_header(with_header(table, context.knows), context)
+    table = _with_numbered_header(with_header(table, context.knows, context.chosen_headings), context)
     roles = assign_roles(table, context)
     ids = _ids(part, table, roles)
     scored_rows = context.target.scored_rows(table.height, ids)
@@ -44,14 +52,27 @@ def read_table_answers(
         ids = None if ids is None else ids.gather(scored_rows)
 
     answers = None
+    coding = Coding.NAMES
+    own_truth = None
     with problems.collecting():
-        answers = _answers(table, roles, part.name, context)
+        answers, coding = _answers(table, roles, part.name, context)
+        check_no_placeholder(answers, table, roles, context)
+        own_truth = read_own_truth(answers, table, roles, context)
+        tell_of_unused_columns(answers, table, roles, context)
 
     splits = _splits(table, roles, place, context, has_ids=ids is not None)
     if ids is None:
         slots = slots_by_order(splits, table.width, context)
     else:
-        slots = slots_by_id(ids, splits, context.target, problems, lines=table.lines, unit=table.unit)
+        slots = slots_by_id(
+            ids,
+            splits,
+            context.target,
+            problems,
+            lines=table.lines,
+            unit=table.unit,
+            has_truth=own_truth is not None,
+        )
         # Row numbers and ids come to the same where the rows are in the board's order.
         if _ids_may_be_row_numbers(table, roles, context) and (np.diff(slots) < 0).any():
             problems.add(
@@ -66,7 +87,15 @@ def read_table_answers(
         unit=table.unit,
         has_ids=ids is not None,
         layout=roles.describe(table),
-        may_be_truth=roles.may_be_truth,
+        coding=coding,
+        is_ranking=answers is not None
+        and roles.scores is None
+        and not roles.confidences
+        and coding is not Coding.COLUMNS,
+        may_be_truth=roles.is_guess
+        and answers is not None
+        and bool(rival_columns(answers, table, roles, context)),
+        own_truth=own_truth,
     )
 
 
@@ -100,18 +129,28 @@ def _ids_may_be_row_numbers(table: Table, roles: ColumnRoles, context: Context) 
     return is_guess and roles.ids == 0 and is_frame_index(table, 0) and table.counts_from(0, 0)
 
 
-def _answers(table: Table, roles: ColumnRoles, name: str, context: Context) -> Answers:
-    if roles.score_categories is not None:
+def _answers(table: Table, roles: ColumnRoles, name: str, context: Context) -> tuple[Answers, Coding]:
+    if roles.scores is not None:
         scores = table.numbers(roles.answers)
-        return answers_from_scores(scores, roles.score_categories, name, context, lines=table.lines)
-    if len(roles.answers) == 1:
-        two_scores = scores_from_one_column(table, roles.answers[0], context)
-        if two_scores is not None:
-            return answers_from_scores(two_scores, np.arange(2), name, context, lines=table.lines)
+        answers = answers_from_scores(scores, roles.scores.categories, name, context, lines=table.lines)
+        return answers, roles.scores.coding
+
+    index, *others = roles.answers
+    if not others and holds_lists_of_scores(table, index):
+        scores = scores_in_lists(table, index, context)
+        return answers_from_scores(
+            scores, context.labels.order, name, context, lines=table.lines
+        ), Coding.COLUMNS
+    if not others and is_lone_score(table, index, context):
+        category = category_in_heading(table.name(index), context)
+        column = table.numbers([index])[:, 0]
+        return read_lone_column(column, name, context, category=category, lines=table.lines)
     return _answers_from_labels(table, roles, name, context)
 
 
-def _answers_from_labels(table: Table, roles: ColumnRoles, name: str, context: Context) -> Answers:
+def _answers_from_labels(
+    table: Table, roles: ColumnRoles, name: str, context: Context
+) -> tuple[Answers, Coding]:
     """The labels, with whatever probabilities stand beside them."""
     ranks = [table.column(index) for index in roles.answers]
     if len(ranks) == 1 and holds_lists(table.sample(roles.answers[0]), context.labels):
@@ -121,17 +160,18 @@ def _answers_from_labels(table: Table, roles: ColumnRoles, name: str, context: C
         ranks = ranks[:TOP]
 
     ranked = _code_ranks(ranks, table, context)
-    if roles.may_be_truth and len(roles.answers) > 1 and is_no_ranking(ranked):
-        remedy = f"{NAME_THE_LABELS} If they are scores, give --kind scores."
+    if roles.is_guess and len(roles.answers) > 1 and is_no_ranking(ranked):
+        remedy = f"{name_the_labels(context)} If they are scores, give {context.option('kind', 'scores')}."
         raise columns.ambiguous(table, roles.answers, "the predictions", remedy)
     warn_of_unknown_answers(ranked[:, 0], name, context)
+    coding = context.labels.coding_of(pl.concat(ranks).drop_nulls().unique().to_list())
 
     if roles.scores_beside is not None and ranked.shape[1] == 1:
         with suppress(TaxoboardError):  # text among the scores does not spoil the labels
-            return with_scores_beside(ranked, table, roles.scores_beside, context)
+            return with_scores_beside(ranked, table, roles.scores_beside, context), coding
     if confidences is None:
-        return Answers(ranked)
-    return with_confidences(ranked, confidences, table, roles.confidences[0], name, context)
+        return Answers(ranked), coding
+    return with_confidences(ranked, confidences, table, roles.confidences[0], name, context), coding
 
 
 def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> Ints:
@@ -146,7 +186,7 @@ def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> I
     if best.has_nulls() and not (context.options.allow_none or context.options.unknown_as_none):
         problems.add(
             f"{table.first(best.is_null())}: no prediction in {count(best.null_count(), 'row')}. "
-            "If an empty cell means none of the categories, add --allow-none."
+            f"If an empty cell means none of the categories, add {context.option('allow_none', True)}."
         )
     with problems.collecting():
         categories = context.labels.code(pl.concat(ranks), where)

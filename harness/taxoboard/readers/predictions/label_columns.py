@@ -10,6 +10,7 @@ import numpy as np
 
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names
+from taxoboard.readers.benchmark.other_data import check_not_results
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
@@ -18,7 +19,9 @@ from taxoboard.readers.predictions.confidences import CONFIDENCE_STEMS, is_confi
 from taxoboard.readers.predictions.ranked_labels import tokens_of
 from taxoboard.readers.predictions.score_columns import are_scores
 
-NAME_THE_LABELS = "Name the predictions' column with --label-column."
+
+def name_the_labels(context: Context) -> str:
+    return f"Name the predictions' column with {context.option('label_column')}."
 
 
 def named_label_columns(
@@ -54,9 +57,9 @@ def named_label_columns(
     rivals = single + [series[0] for series in reversed(all_series)]
     if may_name_truth and rivals:
         others = [index for index in candidates if index not in single and index not in ranked]
-        rivals += [index for index in others if _holds_labels(table, index, context)]
+        rivals += [index for index in others if holds_labels(table, index, context)]
     if len(rivals) > 1 and not _agree(table, rivals, context):
-        raise columns.ambiguous(table, rivals, "the predictions", NAME_THE_LABELS)
+        raise columns.ambiguous(table, rivals, "the predictions", name_the_labels(context))
     return all_series[0] if all_series else single[:1]
 
 
@@ -77,10 +80,11 @@ def unnamed_label_columns(table: Table, candidates: Sequence[int], context: Cont
     # A confidence of 1 is no label among names.
     fitting = [index for index in fitting if not table.mostly(index, is_number)] or fitting
     if not fitting:
-        raise TaxoboardError(f"no column holds predictions. Head one `predicted`. {NAME_THE_LABELS}")
+        check_not_results(table)
+        raise TaxoboardError(f"no column holds predictions. Head one `predicted`. {name_the_labels(context)}")
     stems = {column_names.simplify(table.name(index)).rstrip("0123456789") for index in fitting}
     if len(stems) > 1:
-        raise columns.ambiguous(table, fitting, "the predictions", NAME_THE_LABELS)
+        raise columns.ambiguous(table, fitting, "the predictions", name_the_labels(context))
     return fitting
 
 
@@ -115,7 +119,7 @@ def _series_holds_scores(table: Table, indices: Sequence[int], context: Context)
     """Whether columns such as pred_0, pred_1 hold scores, not ranked labels."""
     if any(table.mostly(index, is_fraction) for index in indices):
         return True
-    return len(indices) == len(context.target.categories) and are_scores(table, indices)
+    return len(indices) == len(context.target.categories) and are_scores(table, indices, context)
 
 
 def _has_fractions(table: Table, index: int) -> bool:
@@ -126,7 +130,7 @@ def _is_named_as_truth(table: Table, index: int) -> bool:
     return bool(column_names.matching([table.name(index)], column_names.TRUE))
 
 
-def _holds_labels(table: Table, index: int, context: Context) -> bool:
+def holds_labels(table: Table, index: int, context: Context) -> bool:
     """Whether a column could hold the answers, to judge by its cells."""
     sample = table.sample(index)
     if not sample or _is_named_as_truth(table, index):
@@ -143,3 +147,14 @@ def _agree(table: Table, indices: Sequence[int], context: Context) -> bool:
     except TaxoboardError:
         return False
     return all(np.array_equal(coded[0], categories) for categories in coded)
+
+
+def own_truth_column(table: Table, candidates: Sequence[int], context: Context) -> int | None:
+    """The column that is named as the truth and holds labels, unless it holds one mark in every row."""
+    for tier in column_names.OWN_TRUTH:
+        for index in column_names.matching(table.header, (tier,)):
+            if index not in candidates or table.column(index).n_unique() == 1:
+                continue
+            if table.mostly(index, context.labels.could_be):
+                return index
+    return None

@@ -41,10 +41,10 @@ def is_no_ranking(ranked: Array) -> bool:
     return bool(is_repeat.any(axis=1).mean() > MOST_ROWS_WITH_REPEATS)
 
 
-def looks_like_ranks(values: Array) -> bool:
+def looks_like_ranks(values: Array, context: Context, *, has_decimals: bool) -> bool:
     """Whether K columns are ranked labels, not scores: each row has the same K whole numbers.
 
-    Rows of 0 and 1 could be either, and are refused.
+    Rows of 0 and 1 are a tree's probabilities if they are written with decimals, and otherwise refused.
     """
     if not np.array_equal(values, np.round(values)):
         return False
@@ -53,9 +53,10 @@ def looks_like_ranks(values: Array) -> bool:
     if has_repeats or (ordered != ordered[0]).any():
         return False
     if ordered[0].tolist() == [0, 1]:
-        raise TaxoboardError(
-            "its two columns could be ranked labels or scores. Give --kind predictions or --kind scores."
-        )
+        if has_decimals:
+            return False
+        kinds = [context.option("kind", kind) for kind in ("predictions", "scores")]
+        raise TaxoboardError(f"its two columns could be ranked labels or scores. Give {' or '.join(kinds)}.")
     return True
 
 

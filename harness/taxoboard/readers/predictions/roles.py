@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from taxoboard.core.arrays import Ints
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.numbers import is_fraction, is_number, whole_number
@@ -14,11 +13,17 @@ from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.confidences import confidence_columns, is_confidence
 from taxoboard.readers.predictions.label_columns import (
+    holds_labels,
     labels_beside_scores,
     named_label_columns,
+    own_truth_column,
     unnamed_label_columns,
 )
-from taxoboard.readers.predictions.score_columns import ScoreColumns, find_score_columns
+from taxoboard.readers.predictions.score_columns import (
+    ScoreColumns,
+    find_score_columns,
+    holds_lists_of_scores,
+)
 
 _IDS_WITHIN = 8
 """Ids with no familiar name are looked for in so many of the first columns, and in the last."""
@@ -33,18 +38,21 @@ class ColumnRoles:
     trial: int | None
     answers: Sequence[int] = ()
     """Columns of labels, best first, or of scores."""
-    score_categories: Ints | None = None
-    """For scores, the category of each column."""
+    scores: ScoreColumns | None = None
+    """The answers' columns again, if they hold a score for each category."""
     confidences: Sequence[int] = ()
     """For labels, the columns of the method's score for each."""
     scores_beside: ScoreColumns | None = None
     """For labels, columns with a score for every category too."""
-    may_be_truth: bool = False
+    is_guess: bool = False
     """Whether the labels were picked among several columns, with no name that surely means predictions."""
+    own_truth: int | None = None
+    spare: Sequence[int] = ()
+    """The columns with no role."""
 
     def describe(self, table: Table) -> str:
         """The roles in words, for the entrant to check."""
-        if self.score_categories is not None:
+        if self.scores is not None:
             phrases = [f"scores in {count(len(self.answers), 'column')}"]
         else:
             kind = "ranked labels" if len(self.answers) > 1 else "labels"
@@ -60,10 +68,10 @@ class ColumnRoles:
 
 def assign_roles(table: Table, context: Context) -> ColumnRoles:
     """The roles of a table's columns. A table that leaves them in doubt is refused."""
-    label_column = None
+    chosen = []
     if context.options.label_column is not None:
-        label_column = columns.chosen(table, context.options.label_column)
-    ids = _id_column(table, context, besides=label_column)
+        chosen = columns.chosen_series(table, context.options.label_column)
+    ids = _id_column(table, context, besides=chosen)
     n_train, trial = _split_columns(table, ids, context)
     candidates = [
         index
@@ -72,20 +80,31 @@ def assign_roles(table: Table, context: Context) -> ColumnRoles:
     ]
     roles = _without_idle_split_columns(ColumnRoles(ids, n_train, trial), table, context)
 
-    if label_column is None:
-        roles = _with_answers(roles, table, candidates, context)
+    if len(chosen) == 1:
+        roles = replace(roles, answers=chosen)
     else:
-        roles = replace(roles, answers=[label_column])
-    if roles.score_categories is None:
+        roles = _with_answers(roles, table, chosen or _without_truth(table, candidates), context)
+    if roles.scores is None:
         roles = replace(
             roles,
-            confidences=confidence_columns(table, roles.answers, candidates),
+            confidences=confidence_columns(table, roles.answers, candidates, context),
             scores_beside=_scores_beside(table, roles.answers, candidates, context),
         )
     if ids is None:
         # Ids that match no item must be complained of, or the rows would be scored by their order.
         roles = replace(roles, ids=_column_of_unknown_ids(table, roles, context))
-    return roles
+
+    used = {roles.ids, roles.n_train, roles.trial, *roles.answers, *roles.confidences}
+    used.update(roles.scores_beside.indices if roles.scores_beside else ())
+    spare = [index for index in range(table.width) if index not in used and not is_frame_index(table, index)]
+    own_truth = own_truth_column(table, spare, context)
+    return replace(roles, own_truth=own_truth, spare=[index for index in spare if index != own_truth])
+
+
+def _without_truth(table: Table, candidates: Sequence[int]) -> list[int]:
+    """The candidates, less any whose name can only mean the truth."""
+    truth = column_names.matching(table.header, column_names.OWN_TRUTH[:1])
+    return [index for index in candidates if index not in truth]
 
 
 def is_frame_index(table: Table, index: int) -> bool:
@@ -100,8 +119,11 @@ def _with_answers(
     options = context.options
     sure_names, unsure_names = column_names.PREDICTED
     says_scores = options.kind in ("scores", "one-vs-rest") or options.logits
-    if says_scores and len(candidates) == 1:
-        return replace(roles, answers=candidates)
+    of_scores = [
+        index for index in candidates if is_confidence(table, index) or _is_named_as_scores(table, index)
+    ]
+    if says_scores and 1 in (len(candidates), len(of_scores)):
+        return replace(roles, answers=of_scores or candidates)
 
     if not says_scores:
         labels = labels_beside_scores(table, candidates, context)
@@ -109,12 +131,25 @@ def _with_answers(
         if labels:
             return replace(roles, answers=labels)
     if options.kind != "predictions":
+        of_lists = [index for index in of_scores if holds_lists_of_scores(table, index)]
+        if len(of_lists) == 1 and not named_label_columns(table, candidates, {"label", "labels"}, context):
+            return replace(roles, answers=of_lists)
         scores = find_score_columns(table, candidates, context, required=says_scores)
         if scores is not None:
-            return replace(roles, answers=scores.indices, score_categories=scores.categories)
+            return replace(roles, answers=scores.indices, scores=scores)
     labels = named_label_columns(table, candidates, unsure_names, context, may_name_truth=True)
+    if (
+        not labels
+        and len(of_scores) == 1
+        and not any(holds_labels(table, index, context) for index in candidates)
+    ):
+        return replace(roles, answers=of_scores)
     labels = labels or unnamed_label_columns(table, candidates, context)
-    return replace(roles, answers=labels, may_be_truth=len(candidates) > 1)
+    return replace(roles, answers=labels, is_guess=len(candidates) > 1)
+
+
+def _is_named_as_scores(table: Table, index: int) -> bool:
+    return bool(column_names.matching([table.name(index)], column_names.SCORES))
 
 
 def _scores_beside(
@@ -131,7 +166,7 @@ def _scores_beside(
         return None
 
 
-def _id_column(table: Table, context: Context, besides: int | None) -> int | None:
+def _id_column(table: Table, context: Context, besides: Sequence[int]) -> int | None:
     """The column of ids: the one that the flag names, or that holds the board's ids, or is named so."""
     if context.options.id_column is not None:
         return columns.chosen(table, context.options.id_column)
@@ -145,12 +180,12 @@ def _id_column(table: Table, context: Context, besides: int | None) -> int | Non
     fitting = [index for index in named if table.mostly(index, matcher.knows)]
     if not fitting:
         outer = [index for index in range(table.width) if index < _IDS_WITHIN or index == table.width - 1]
-        fitting = [index for index in outer if index != besides and _holds_ids(table, index, context)]
+        fitting = [index for index in outer if index not in besides and _holds_ids(table, index, context)]
     if not fitting:
         return named[0] if named else None
     first_items = [matcher.code(table.column(index).head(SAMPLE_ROWS)) for index in fitting]
     if not all(np.array_equal(first_items[0], items) for items in first_items):
-        raise columns.ambiguous(table, fitting, "the ids", "Name one with --id-column.")
+        raise columns.ambiguous(table, fitting, "the ids", f"Name one with {context.option('id_column')}.")
     return fitting[0]
 
 
@@ -171,7 +206,7 @@ def _column_of_unknown_ids(table: Table, roles: ColumnRoles, context: Context) -
     """The first column with no role that looks like ids, though not like the board's."""
     used = {roles.n_train, roles.trial, *roles.answers, *roles.confidences}
     for index in range(table.width):
-        if index in used or table.mostly(index, is_fraction):
+        if index in used or table.mostly(index, is_fraction) or table.mostly(index, context.labels.knows):
             continue
         if _hardly_repeats(table, index, context) and not _counts_rows(table, index):
             return index

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxoboard.core.arrays import TOP, VOTE_THRESHOLD, Array, Ints
+from taxoboard.core.arrays import TOP, VOTE_THRESHOLD, Array, Ints, sigmoid
 from taxoboard.core.predictions import Answers
-from taxoboard.errors import CategoryMismatch, TaxoboardError, count
+from taxoboard.errors import CategoryMismatch, TaxoboardError
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.distributions import are_distributions, rounding_slack, sigmoid, softmax
+from taxoboard.readers.predictions.distributions import (
+    are_distributions,
+    are_probabilities,
+    log_odds_of,
+    rounding_slack,
+)
 
 BLOCK_CELLS = 2**20
 
@@ -22,6 +27,8 @@ def answers_from_scores(
     rows = _ScoreRows(scores, categories, lines)
     if context.options.kind == "one-vs-rest":
         return _answers_by_vote(rows, context)
+    if context.options.logits:
+        return _answers_from_logits(rows, context)
     return _answers_by_rank(rows, name, context)
 
 
@@ -68,35 +75,46 @@ def _release_pages(array: Array) -> None:
         base.madvise(mmap.MADV_DONTNEED)
 
 
+def _answers_from_logits(rows: _ScoreRows, context: Context) -> Answers:
+    """The best categories of each row, with the probabilities that a softmax gives."""
+    all_log_odds = None
+    if context.target.keeps_probabilities:
+        all_log_odds = np.empty(rows.scores.shape, np.result_type(rows.scores.dtype, np.float32))
+    ranked_blocks = []
+    confidence_blocks = []
+    for start, block in rows.blocks():
+        log_odds = log_odds_of(block)
+        if all_log_odds is not None:
+            all_log_odds[start : start + len(block)] = log_odds
+        ranked, _ = _take_best(block, context)
+        ranked_blocks.append(ranked)
+        confidence_blocks.append(sigmoid(np.take_along_axis(log_odds, ranked, axis=1)))
+    confidence = np.concatenate(confidence_blocks)
+    return Answers(np.concatenate(ranked_blocks), confidence=confidence, log_odds=all_log_odds)
+
+
 def _answers_by_rank(rows: _ScoreRows, name: str, context: Context) -> Answers:
     """The best categories of each row, with their probabilities if every row is a distribution."""
-    are_logits = context.options.logits
     slack = rounding_slack(rows.scores)
     all_probabilities = None
     if context.target.keeps_probabilities:
-        dtype = np.result_type(rows.scores.dtype, np.float32 if are_logits else np.float16)
-        all_probabilities = np.empty(rows.scores.shape, dtype)
+        all_probabilities = np.empty(rows.scores.shape, np.result_type(rows.scores.dtype, np.float16))
 
     ranked_blocks = []
     best_score_blocks = []
-    confidence_blocks = []
     is_distribution = np.empty(len(rows.scores), dtype=bool)
     for start, block in rows.blocks():
         span = slice(start, start + len(block))
-        probabilities = softmax(block) if are_logits else block
-        is_distribution[span] = are_distributions(probabilities, slack)
+        is_distribution[span] = are_distributions(block, slack)
         if not is_distribution[span].all():
             all_probabilities = None
         if all_probabilities is not None:
-            all_probabilities[span] = probabilities
-        ranked, best_scores = _take_best(block)
+            np.clip(block, 0, 1, out=all_probabilities[span])
+        ranked, best_scores = _take_best(block, context)
         ranked_blocks.append(ranked)
         best_score_blocks.append(best_scores)
-        confidence = np.take_along_axis(probabilities, ranked, axis=1) if are_logits else best_scores
-        confidence_blocks.append(confidence)
 
     best_scores = np.concatenate(best_score_blocks)
-    _warn_of_ties(best_scores, name, context)
     other_rows = np.flatnonzero(~is_distribution)
     are_whole = np.array_equal(best_scores, best_scores.round())  # votes, which may sum to 1 by chance
     if 0 < len(other_rows) < len(rows.scores) / 2 and not are_whole:
@@ -106,12 +124,12 @@ def _answers_by_rank(rows: _ScoreRows, name: str, context: Context) -> Answers:
         )
     return Answers(
         np.concatenate(ranked_blocks),
-        confidence=np.concatenate(confidence_blocks) if is_distribution.all() else None,
+        confidence=best_scores.clip(0, 1) if is_distribution.all() else None,
         probabilities=all_probabilities,
     )
 
 
-def _take_best(block: Array) -> tuple[Ints, Array]:
+def _take_best(block: Array, context: Context) -> tuple[Ints, Array]:
     """The five best columns of each row, the first winning a tie, and their scores. It spoils the block."""
     taken = -np.inf
     if block.min() == taken:
@@ -124,15 +142,8 @@ def _take_best(block: Array) -> tuple[Ints, Array]:
         columns_by_rank.append(best)
         scores_by_rank.append(block[rows, best])
         block[rows, best] = taken
+    context.tied_rows += int(np.count_nonzero(scores_by_rank[0] == scores_by_rank[1]))
     return np.column_stack(columns_by_rank), np.column_stack(scores_by_rank)
-
-
-def _warn_of_ties(best_scores: Array, name: str, context: Context) -> None:
-    ties = int(np.count_nonzero(best_scores[:, 0] == best_scores[:, 1]))
-    if ties:
-        context.warnings.append(
-            f"{name}: the highest score is tied in {count(ties, 'row')}. The first category wins a tie."
-        )
 
 
 def _answers_by_vote(rows: _ScoreRows, context: Context) -> Answers:
@@ -141,7 +152,7 @@ def _answers_by_vote(rows: _ScoreRows, context: Context) -> Answers:
     vote_blocks = []
     for start, block in rows.blocks():
         probabilities = sigmoid(block) if context.options.logits else block
-        is_outside = ((probabilities < 0) | (probabilities > 1)).any(axis=1)
+        is_outside = ~are_probabilities(probabilities).all(axis=1)
         if is_outside.any():
             raise TaxoboardError(
                 f"{rows.where(start + int(is_outside.argmax()))} has a score outside 0 to 1. "

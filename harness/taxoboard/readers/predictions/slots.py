@@ -10,6 +10,7 @@ from taxoboard.core.predictions import Answers
 from taxoboard.errors import Problems, TaxoboardError, count, few, quote
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.id_matcher import AMBIGUOUS
+from taxoboard.readers.matching.label_matcher import Coding
 from taxoboard.readers.matching.positions import UNKNOWN
 from taxoboard.readers.matching.target import NO_SLOT, Context, Target
 
@@ -30,8 +31,13 @@ class PartAnswers:
     has_ids: bool
     layout: str
     """Where the answers were found, in words."""
+    coding: Coding
+    is_ranking: bool
+    """Whether the order of its ranked labels is the entrant's own, with no scores to vouch for it."""
     may_be_truth: bool
     """Whether what was taken for the answers may be the true labels."""
+    own_truth: Ints | None = None
+    """The true label that each row itself gives, if it has such a column."""
 
     @property
     def understood(self) -> str:
@@ -59,7 +65,14 @@ def splits_of_rows(height: int, place: Place, target: Target, *, has_ids: bool) 
 
 
 def slots_by_id(
-    ids: pl.Series, splits: Ints, target: Target, problems: Problems, *, lines: Ints, unit: str
+    ids: pl.Series,
+    splits: Ints,
+    target: Target,
+    problems: Problems,
+    *,
+    lines: Ints,
+    unit: str,
+    has_truth: bool = False,
 ) -> Ints:
     """The slot of each row with an id. The rows that have none get NO_SLOT, and add to `problems`."""
     items = target.ids.code(ids)
@@ -73,6 +86,8 @@ def slots_by_id(
     unknown = np.flatnonzero(items == UNKNOWN)
     if len(unknown):
         remedy = f"Its ids are like {quote(target.item_ids[0])}; leave out a column that is no id."
+        if has_truth:
+            remedy = "It has a truth of its own, which is for other items than the labels: evaluate it alone."
         complain(unknown, "not on this board", remedy)
     ambiguous = np.flatnonzero(items == AMBIGUOUS)
     if len(ambiguous):
@@ -80,7 +95,7 @@ def slots_by_id(
     untested = np.flatnonzero(is_item & (slots == NO_SLOT))
     if len(untested):
         cause = f"not in their split's test list, starting with {target.name_of(splits[untested[0]])}"
-        complain(untested, cause, "`taxoboard kit` writes the lists.")
+        complain(untested, cause, "The kit has the lists.")
     return slots
 
 

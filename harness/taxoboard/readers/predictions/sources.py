@@ -8,13 +8,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from taxoboard.core.predictions import Runs
 from taxoboard.core.training import Split
 from taxoboard.errors import Problems, few, naming
-from taxoboard.readers import limits
+from taxoboard.readers import column_names, limits
 from taxoboard.readers.formats.archives import is_notice, unpacked
-from taxoboard.readers.formats.file import File, Part
+from taxoboard.readers.formats.file import ArrayChoice, File, Part
 from taxoboard.readers.formats.loaders import is_path, load
-from taxoboard.readers.formats.objects import load_object
+from taxoboard.readers.formats.objects import joined_batches, load_object
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.target import Context
 
 _RUNS_ALLOWED_FOR = 10
@@ -42,7 +44,7 @@ def open_source(predictions: Any, name: str, context: Context, problems: Problem
     """
     paths = _paths_in(predictions)
     if not paths:
-        yield Source(name, _parts_in_memory(predictions, name))
+        yield Source(name, _parts_in_memory(predictions, name, context))
         return
 
     needed_bytes = limits.needed_bytes(context.target.benchmark)
@@ -54,6 +56,17 @@ def open_source(predictions: Any, name: str, context: Context, problems: Problem
         _load_files(files, source, context, problems)
         yield source
         source.parts.clear()  # an array maps its file, and Windows removes no file that is mapped
+
+
+def interface_of(predictions: Any) -> Interface:
+    """In whose terms to advise on some predictions."""
+    first = predictions.answers[0] if isinstance(predictions, Runs) and predictions.answers else predictions
+    return Interface.COMMAND if _paths_in(first) else Interface.PYTHON
+
+
+def is_by_splits(predictions: Any) -> bool:
+    """Whether some predictions are a mapping from a board's own `Split`s."""
+    return _is_by_split(predictions) and all(isinstance(key, Split) for key in predictions)
 
 
 def _paths_in(predictions: Any) -> list[Path]:
@@ -75,21 +88,23 @@ def _tell_of_skipped(names: Sequence[str], context: Context) -> None:
 
 def _load_files(files: Sequence[File], source: Source, context: Context, problems: Problems) -> None:
     """Add the parts and the hash of each file to the source."""
+    likely_names = column_names.SCORES + column_names.PREDICTED[:1]
+    choice = ArrayChoice(context.options.label_column, context.option("label_column"), likely_names)
     loaded = 0
     for file in files:
         with problems.collecting(), naming(file.name):
-            source.parts += load(replace(file, knows=context.knows, choice=context.options.label_column))
+            source.parts += load(replace(file, knows=context.knows, choice=choice))
             with file.path.open("rb") as stream:
                 source.hashes[file.inner.as_posix()] = hashlib.file_digest(stream, "sha256").hexdigest()
             loaded += 1
     source.is_whole = loaded == len(files)
 
 
-def _parts_in_memory(predictions: Any, name: str) -> list[Part]:
+def _parts_in_memory(predictions: Any, name: str, context: Context) -> list[Part]:
     """An object as one part, or a mapping of splits to objects as a part for each."""
     if not _is_by_split(predictions):
-        return [_object_part(predictions, name, tag="")]
-    return [_object_part(answers, name, tag=_tag_of(split)) for split, answers in predictions.items()]
+        return [_object_part(predictions, name, "", context)]
+    return [_object_part(answers, name, _tag_of(split), context) for split, answers in predictions.items()]
 
 
 def _is_by_split(predictions: Any) -> bool:
@@ -105,8 +120,11 @@ def _tag_of(split: Split | tuple[int | None, int | None]) -> str:
     return ", ".join(f"{mark}={number}" for mark, number in marks.items() if number is not None)
 
 
-def _object_part(answers: Any, name: str, tag: str) -> Part:
+def _object_part(answers: Any, name: str, tag: str, context: Context) -> Part:
     if tag:
         name = f"{name} for {tag}"
     with naming(name):
-        return Part(load_object(answers), name, tag)
+        answers = (
+            getattr(answers, "predictions", answers) if isinstance(answers, tuple) else answers
+        )  # as from Trainer.predict
+        return Part(load_object(joined_batches(answers, context.target.row_counts)), name, tag)

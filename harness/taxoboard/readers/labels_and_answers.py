@@ -1,0 +1,212 @@
+"""Reads the labels of one test set together with some methods' answers, since each can explain the other."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from taxoboard.benchmark import Benchmark
+from taxoboard.core.dataset import Dataset
+from taxoboard.core.predictions import Answers, Runs, Submission
+from taxoboard.core.splits import Experiment
+from taxoboard.errors import CategoryMismatch, Problems, TaxoboardError, few, naming, warn
+from taxoboard.options import ReadOptions
+from taxoboard.readers.benchmark.label_layout import HeaderInDoubt
+from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
+from taxoboard.readers.benchmark.labels import read_labels
+from taxoboard.readers.benchmark.pandas_index import answers_for_repeats
+from taxoboard.readers.formats.loaders import is_path, name_of
+from taxoboard.readers.formats.numbers import is_padded, whole_number
+from taxoboard.readers.formats.objects import has_default_index, is_pandas, lasting, with_explicit_index
+from taxoboard.readers.interface import Interface
+from taxoboard.readers.joint_tables import read_joint_table
+from taxoboard.readers.matching.label_matcher import Coding
+from taxoboard.readers.matching.target import Conventions, Target, positive_category
+from taxoboard.readers.named_methods import answers_by_method, with_tidy_names
+from taxoboard.readers.predictions.evidence import Judge
+from taxoboard.readers.predictions.misreadings import Rival, refuse_if_better
+from taxoboard.readers.submission import ReadSubmission, read_submission
+
+
+@dataclass(frozen=True, eq=False)
+class TestSet:
+    """Labelled items, and the methods that answer them, in order of name."""
+
+    dataset: Dataset
+    submissions: Sequence[Submission]
+    understood: Sequence[str]
+    """What was passed over or assumed."""
+
+
+def read_test_set(
+    labels: Any, predictions: Any, label_options: LabelOptions, options: ReadOptions
+) -> TestSet:
+    """Read the labels and the answers. With no `predictions`, the labels are one table that holds both."""
+    interface = Interface.COMMAND if is_path(labels) else Interface.PYTHON
+    label_options = replace(label_options, interface=interface)
+    if predictions is None and hasattr(labels, "label_ids"):  # what Trainer.predict returns
+        labels, predictions = labels.label_ids, labels.predictions
+    if predictions is None:
+        joint = read_joint_table(lasting(labels), label_options, options)
+        target = _target(joint.items, label_options, options)
+        methods = with_tidy_names(joint.answers)
+        readings = _read_methods(
+            methods, labels, joint.items, target, joint.options, label_options, interface
+        )
+        return _test_set(joint.items, readings, joint.understood)
+
+    try:
+        return _read_apart(labels, predictions, label_options, options)
+    except TaxoboardError as error:
+        if not any(isinstance(problem, HeaderInDoubt) for problem in error.problems):
+            raise
+        fitting = []
+        for has_header in (True, False):
+            with suppress(TaxoboardError):
+                fitting.append(
+                    _read_apart(labels, predictions, replace(label_options, has_header=has_header), options)
+                )
+        if len(fitting) != 1:
+            raise
+        return fitting[0]
+
+
+def _read_apart(labels: Any, predictions: Any, label_options: LabelOptions, options: ReadOptions) -> TestSet:
+    items = read_labels(labels, label_options)
+    target = _target(items, label_options, options)
+    methods = answers_by_method(predictions, target)
+    return _test_set(items, _read_methods(methods, labels, items, target, options, label_options))
+
+
+def _target(items: Items, label_options: LabelOptions, options: ReadOptions) -> Target:
+    dataset = items.dataset
+    categories = dataset.categories
+    if len(categories) < 2:
+        raise TaxoboardError(
+            f"the labels are all {few(categories.ids) or 'excluded'}.", _not_listed(label_options)
+        )
+    if options.positive is not None:
+        positive_category(categories, options.positive)  # refuses it once, and not for each method
+    conventions = Conventions(
+        index_base=items.index_base or 0,
+        order_is_declared=bool(label_options.classes),
+        # Otherwise one label that no item has could turn them all into positions.
+        numbers_are_ids=all(
+            whole_number(label) is not None and not is_padded(label) for label in categories.ids
+        ),
+    )
+    return Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))]), conventions)
+
+
+def _not_listed(options: LabelOptions) -> str:
+    return (
+        "The categories are the distinct labels. If there are more, list them all with "
+        f"{options.option('classes')}. If whole numbers count them from 0, add "
+        f"{options.option('labels_are', 'positions')}."
+    )
+
+
+def _read_methods(
+    methods: Mapping[str, Any],
+    labels: Any,
+    items: Items,
+    target: Target,
+    options: ReadOptions,
+    label_options: LabelOptions,
+    interface: Interface | None = None,
+) -> dict[str, ReadSubmission]:
+    """Each method's answers. All faults are raised at once, after any that the answers show in the labels."""
+    problems = Problems()
+    readings = {}
+    for name, answers in methods.items():
+        with problems.collecting():
+            readings[name] = read_submission(
+                _aligned(answers, labels, items), target, options, name, interface
+            )
+            _check_rows_are_matched(readings[name], answers, target, options, name)
+
+    marks = [mark for mark in items.doubts if not _is_answered(target.categories.positions[mark], readings)]
+    if marks:
+        with naming(name_of(labels, "the labels")):
+            raise TaxoboardError(*(items.doubts[mark] for mark in marks))
+    if not label_options.classes and any(isinstance(problem, CategoryMismatch) for problem in problems.found):
+        problems.add(_not_listed(label_options))
+    problems.raise_any()
+    return readings
+
+
+def _is_answered(category: int, readings: Mapping[str, ReadSubmission]) -> bool:
+    """Whether some method has the category too: it names it, or has a score or a row for it."""
+    for reading in readings.values():
+        (entered,) = reading.predictions.values()
+        if not isinstance(entered, Answers) or Coding.COLUMNS in reading.codings:
+            return True
+        if reading.codings <= {Coding.NAMES, Coding.NUMBERS} and (entered.ranked == category).any():
+            return True
+    return False
+
+
+def _test_set(
+    items: Items, readings: Mapping[str, ReadSubmission], understood: Sequence[str] = ()
+) -> TestSet:
+    lines = list(understood)
+    for name, reading in readings.items():
+        lines += [f"{name}: {assumption}" for assumption in reading.assumptions]
+        for warning in reading.warnings:
+            warn(warning)
+    submissions = [Submission(name, readings[name].predictions) for name in sorted(readings)]
+    return TestSet(items.dataset, submissions, lines)
+
+
+def _aligned(answers: Any, labels: Any, items: Items) -> Any:
+    """The answers. An unnamed index from pandas places the rows if it names the labels', or else goes."""
+    if isinstance(answers, Runs):
+        return Runs(_aligned(run, labels, items) for run in answers.answers)
+    if not is_pandas(answers):
+        return answers
+    if items.are_repeated:
+        answers = answers_for_repeats(answers, labels.index)
+    if items.dataset.numbered and is_pandas(labels) and answers.index.equals(labels.index):
+        return answers.reset_index(drop=True)
+    if answers.index.names != [None]:
+        return answers
+    if not items.dataset.numbered:
+        return with_explicit_index(answers)
+    if is_pandas(labels) and has_default_index(labels) and _is_shuffled(answers):
+        answers = answers.sort_index()
+    return answers.reset_index(drop=True)
+
+
+def _is_shuffled(answers: Any) -> bool:
+    """Whether a pandas object's index is 0, 1, 2 … in another order."""
+    return not has_default_index(answers) and set(answers.index) == set(range(len(answers)))
+
+
+def _check_rows_are_matched(
+    reading: ReadSubmission, answers: Any, target: Target, options: ReadOptions, name: str
+) -> None:
+    """Refuse answers from pandas that fit far better by their order than by their index, or the other way."""
+    if (
+        options.as_given
+        or not is_pandas(answers)
+        or answers.index.names != [None]
+        or has_default_index(answers)
+    ):
+        return
+    (given,) = reading.predictions.values()
+    judge = Judge(target.benchmark.keys[None])
+    if not isinstance(given, Answers) or len(given.ranked) != len(target.item_ids):  # a matrix, or runs
+        return
+
+    other_ways = {"in the order of the labels": ("reset_index(drop=True)", answers.reset_index(drop=True))}
+    if _is_shuffled(answers):
+        by_index = answers.sort_index().reset_index(drop=True)
+        other_ways["numbered by its index"] = ("sort_index().reset_index(drop=True)", by_index)
+    rivals = []
+    for way, (call, rows) in other_ways.items():
+        with suppress(TaxoboardError):
+            (other,) = read_submission(rows, target, replace(options, as_given=True)).predictions.values()
+            if isinstance(other, Answers):
+                rivals.append(Rival(f"its rows are {way}", f"give its .{call}", other.first))
+    with naming(name):
+        refuse_if_better(rivals, given.first, judge, Interface.PYTHON)
