@@ -97,22 +97,11 @@ def test_an_index_is_matched_only_with_another_index():
     assert accuracy(frame.truth, frame.guess.sort_index()) == approx(ACCURACY)
     tail = pd.Series(TRUTH * 2)[6:]
     assert accuracy(tail, tail.iloc[SHUFFLED]) == accuracy(tail, tail[::-1]) == 1
-    with pytest.warns(TaxoboardWarning, match="another order"):
-        evaluate(pd.Series(TRUTH), pd.Series(TRUTH).iloc[SHUFFLED])
 
 
 def test_digits_in_strings_sort_as_in_scikit_learn():
     truth = np.array(["1", "10", "2", "2"])
     assert accuracy(truth, np.eye(3)[np.unique(truth, return_inverse=True)[1]]) == 1
-
-
-@pytest.mark.parametrize("mark", [-100, "NA"])
-def test_a_mark_for_no_label(mark):
-    truth = [0, 1, 0, 1, mark]
-    guess = [0, 1, 0, 1, 0]
-    with pytest.warns(TaxoboardWarning, match=f"--exclude {mark}"):
-        evaluate(truth, guess, labels_are="ids")
-    assert accuracy(truth, guess, exclude=mark) == 1
 
 
 @pytest.mark.parametrize("spelled", [[0, 1, 2], [1, 2, 3], [10, 2, 33], [0.0, 1.0, 2.0], [-1, 0, 1]])
@@ -197,9 +186,9 @@ def test_a_frames_numbers_are_never_rounded_through_text():
         (TRUTH, {}, "one method or more"),
         (TRUTH, {" ": GUESS}, "will not do"),
         (TRUTH, {"m": "absent.csv"}, "absent.csv: no such file"),
-        (TRUTH, [SCORES[:4], SCORES[4:]], "a list of batches"),
+        (TRUTH, [SCORES[:4], SCORES[5:]], "as batches"),
         (np.ma.masked_equal([0, 9, 1], 9), [0, 0, 1], "the labels: row 2 has no label"),
-        (TRUTH, None, "single value"),
+        (TRUTH, None, "labels, but no predictions"),
         ([*TRUTH[:5], None], GUESS, "the labels: row 6 has no label"),
         ([0.0, np.nan, 1.0], [0, 0, 1], "the labels: row 2 has no label"),
         ([], GUESS, "the labels: it is empty"),
@@ -211,9 +200,9 @@ def test_bad_input_is_named(labels, answers, message):
         evaluate(labels, answers)
 
 
-def test_a_likely_misreading_is_a_warning_at_the_callers_line():
-    with pytest.warns(TaxoboardWarning, match="m: .*--index-base 1") as caught:
-        evaluate([*"abcde"] * 8, {"m": [1, 2, 3, 4, 5] * 8}, categories=[*"abcdef"])
+def test_a_warning_shows_the_callers_line():
+    with pytest.warns(TaxoboardWarning, match="m: 1 of 6 answers named no category") as caught:
+        evaluate(TRUTH, {"m": [*GUESS[:5], "goose"]}, unknown_as_none=True)
     assert caught[0].filename == __file__
 
 

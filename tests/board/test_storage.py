@@ -140,6 +140,8 @@ def test_boards_of_every_format_open_whole(name, monkeypatch):
     monkeypatch.setenv("TAXOBOARD_KEY", (folder / "format-1" / "test-key.txt").read_text())
     ok("check", "--board", folder / name)
     expected = json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
+    for result in expected:
+        result.pop("ranking_standard_error", None)  # it is worked out afresh, by today's formula
     found = results(folder / name)
     assert [{key: each[key] for key in expected[0]} for each in found] == [approx(each) for each in expected]
 

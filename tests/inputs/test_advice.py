@@ -25,6 +25,7 @@ TRUTH = [*"aaabbc"] * 10
 RIGHT = np.array([0, 0, 0, 1, 1, 2] * 10)
 COUNTS = np.array([[27, 3, 0], [0, 18, 2], [0, 1, 9]])
 MANY = sorted(f"c{n}" for n in range(30))
+VERY_MANY = [f"c{n:03}" for n in range(120)]
 BOARD = "init b --labels labels.csv --fixed"
 DRAWN = "init b --labels labels.csv --n-train 2,3 --n-test 1 --trials 1"
 
@@ -136,6 +137,27 @@ ADVICE = [
         "--id-column", table("id,file,predicted", [f"i{59 - n}" for n in range(60)], TRUTH), "--id-column id"
     ),
     submitting("--n-train", [0, 1, 2], "--n-train 2", before=(DRAWN,), files=labels(sorted(TRUTH))),
+    submitting("--class-order c,a,b", (RIGHT + 1) % 3),
+    submitting("--as-given", (RIGHT + 1) % 3, accuracy=0),
+    submitting("--positive a", [0.9, 0.2] * 20, files=labels("ab" * 20)),
+    submitting(
+        "list the method's categories in --class-order",
+        np.tile(np.roll(np.arange(120), -1), 8),
+        "--class-order " + ",".join(np.roll(VERY_MANY, 1)),
+        files=labels(VERY_MANY * 8),
+    ),
+    submitting("its own truth", table("id,truth,predicted", TRUTH[::-1], TRUTH), "--as-given"),
+    submitting("--label-column", table("id,predicted,mine", "a" * 60, TRUTH), "--label-column mine"),
+    submitting("--kind scores", table("id,predicted,a,b,c", "a" * 60, *(0.1 + 0.7 * np.eye(3)[RIGHT].T))),
+    submitting(
+        "another test set", COUNTS + 30 * np.eye(3), "--as-given", accuracy=(57 / 60 + 48 / 50 + 39 / 40) / 3
+    ),
+    submitting(
+        "look like one trial's",
+        2 * np.eye(3),
+        "--as-given",
+        before=("init b --labels labels.csv --n-train 2 --n-test 2 --trials 2",),
+    ),
     submitting("--transpose", COUNTS.T, accuracy=0.9),
     submitting("leave out --transpose", COUNTS, " ", first="--transpose", accuracy=0.9),
     submitting("--transpose does not apply", RIGHT, " ", first="--transpose"),
@@ -213,6 +235,35 @@ ADVICE = [
         "evaluate labels.csv p.npy {}",
         labels(RIGHT + 1) | {"p.npy": RIGHT},
         (),
+    ),
+    Advice(
+        "--truth-column",
+        "--truth-column tree",
+        "evaluate p.csv {}",
+        {"p.csv": table("id,tree,pred", TRUTH, TRUTH)},
+        (),
+    ),
+    Advice(
+        "--truth-column",
+        "--truth-column a",
+        "evaluate l.npz right.npy {}",
+        {"l.npz": {"a": RIGHT, "b": RIGHT}, "right.npy": RIGHT},
+        (),
+    ),
+    Advice("--exclude NA", "--exclude NA", "evaluate labels.csv right.csv {}", labels(["", *TRUTH[1:]]), ()),
+    Advice(
+        "--classes",
+        "--classes c.txt",
+        "evaluate labels.csv labels.csv {}",
+        labels(["a", "b", "c", "a b", "b c"]) | {"c.txt": "a\nb\nc\na b\nb c"},
+        (),
+    ),
+    Advice(
+        "--index-base 0 or --index-base 1",
+        "--index-base 1",
+        "submit p.npy {} --dry-run",
+        labels([1, 2, 3] * 9) | {"c.txt": "a\nb\nc", "p.npy": [1, 2, 2] * 9},
+        (f"{BOARD} --classes c.txt --hidden",),
     ),
     damaged("it has no submission.yaml", lambda folder: (folder / "submission.yaml").unlink()),
     damaged("is missing or empty", lambda folder: next(folder.glob("*.npz")).unlink()),
@@ -372,6 +423,8 @@ def true_label(item, categories):
     if "/" in item:
         return item.split("/")[0]
     number = int(item.removeprefix("i"))
+    if len(categories) == 3 and Path("b/private").exists() and Path("c.txt").exists():
+        return "abc"[number % 3]
     if "A" in categories:
         return "aA"[number]
     return RIGHT[number] if "0" in categories else TRUTH[number]
@@ -417,9 +470,12 @@ def messages():
         texts = [
             str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings
         ]
-        for text in texts:
-            if " " in text and re.search(r"--[a-z]", text):
-                yield path.relative_to(package).as_posix(), text
+        pieces = [text for text in texts if " " in text and re.search(r"--[a-z]", text)]
+        for node in nodes:
+            if isinstance(node, ast.JoinedStr) and ".option(" in ast.unparse(node):
+                pieces += [part.value for part in node.values if isinstance(part, ast.Constant)]
+        for piece in pieces:
+            yield path.relative_to(package).as_posix(), piece
 
 
 def flags_of(name):
@@ -432,7 +488,11 @@ def test_no_message_is_left_out(tmp_path, monkeypatch):
     for index, case in enumerate(ADVICE):
         (tmp_path / str(index)).mkdir()
         monkeypatch.chdir(tmp_path / str(index))
-        printed += provoke(case)
+        output = provoke(case)
+        printed += output
+        name = case.command.format(case.first).split()[0]
+        if name in ("evaluate", "submit", "init"):
+            assert set(re.findall(r"--[a-z-]+", output)) - {OF_TIMM} <= flags_of(name), output
 
     left_out = []
     for file, message in messages():

@@ -61,7 +61,9 @@ def test_none_needs_a_flag(tmp_path, small):
 
 def test_names_that_parsers_spoil_are_names(tmp_path):
     names = ["NA", "None", "no", "null", "nan", "true", "007", "label"]
-    board = fixed_board(tmp_path, names, taxonomies=[write(tmp_path / "t.yaml", f"on: [{', '.join(names)}]")])
+    board = fixed_board(
+        tmp_path, names, classes=names, taxonomies=[write(tmp_path / "t.yaml", f"on: [{', '.join(names)}]")]
+    )
     assert sorted(board.categories) == sorted(names)
     assert accuracy(board.path, answers_file(tmp_path, *names), "--allow-none") == approx(1)
 
@@ -156,48 +158,15 @@ def test_a_cell_with_an_unquoted_separator(tmp_path, small):
     assert "line 3 has more cells" in message
 
 
-@pytest.mark.parametrize(("classes", "order"), [("text", "natural"), ("natural", "text")])
-def test_positions_in_another_order_draw_a_warning(tmp_path, classes, order):
-    orders = {"natural": [f"c{n}" for n in range(30)], "text": sorted(f"c{n}" for n in range(30))}
-    board = fixed_board(tmp_path, orders[order] * 5, classes=orders[classes]).path
-    path = array_file(tmp_path, [*range(30)] * 5)
-    assert f"--class-order {order}" in ok("submit", path, "--name", "m", "--board", board).err
-    assert results(board)[0]["accuracy"] < 0.1
-    assert accuracy(board, path, "--class-order", order) == approx(1)
-
-
-def test_a_shift_by_one_draws_a_warning(tmp_path):
-    board = fixed_board(tmp_path, [*"abcde"] * 8, classes="abcdef").path
-    warnings = ok("submit", array_file(tmp_path, [1, 2, 3, 4, 5] * 8), "--board", board).err
-    assert "shifted by one: add --index-base 1" in warnings
-    assert results(board)[0]["accuracy"] == 0
-
-
-def test_rows_in_order_of_id_draw_a_warning(tmp_path):
-    truth = np.random.default_rng(0).integers(10, size=200)
-    board = fixed_board(tmp_path, truth).path
-    path = array_file(tmp_path, truth[sorted(range(200), key=str)])
-    assert "--row-order id" in ok("submit", path, "--name", "m", "--board", board).err
-    assert accuracy(board, path, "--row-order", "id") == approx(1)
-
-
 def test_a_method_at_chance_draws_no_warning(tmp_path):
     rng = np.random.default_rng(0)
     board = fixed_board(tmp_path, rng.integers(12, size=300))
     assert not any(board.submit(rng.random((300, 12)), name="m", dry_run=True).warnings for _ in range(20))
 
 
-def test_ranked_labels_whose_later_column_is_better(tmp_path):
-    board = fixed_board(tmp_path, [*"abcd"] * 10).path
-    warnings = ok("submit", array_file(tmp_path, [[1, 0], [2, 1], [3, 2], [0, 3]] * 10), "--board", board).err
-    assert "look unsorted" in warnings
-    assert results(board)[0]["accuracy"] == 0
-    assert results(board)[0]["top5"] is None
-
-
 def test_the_first_category_wins_a_tie(tmp_path):
     board = fixed_board(tmp_path, [*"abcd"] * 2).path
-    assert "tied in 8 rows" in ok("submit", array_file(tmp_path, np.ones((8, 4))), "--board", board).err
+    assert "tied in 8 rows" in ok("submit", array_file(tmp_path, np.ones((8, 4))), "--board", board).out
     assert results(board)[0]["accuracy"] == 0.25
 
 
@@ -318,20 +287,8 @@ def test_numbers_for_ids(tmp_path):
         assert accuracy(board, tmp_path / "p.csv") == 1
 
 
-@pytest.mark.parametrize(("header", "other"), [("id,label,prob", "0.9"), ("id,answer,top_labels", "dog cat")])
-def test_a_column_that_may_be_the_truth_draws_a_warning(tmp_path, small, header, other):
-    path = answers_file(tmp_path, *(f"{label},{other}" for label in TRUTH), header=header)
-    assert "every answer is right" in ok("submit", path, "--board", small).err
-
-
 @pytest.mark.parametrize("title", ["pred_{n}", "{name}_prob", "P({name})"])
 def test_scores_beside_the_truth_under_framed_titles(tmp_path, small, title):
     titles = ",".join(title.format(n=n, name=name) for n, name in enumerate(["cat", "dog", "duck"]))
     path = answers_file(tmp_path, *(f"{label},0.1,0.7,0.2" for label in TRUTH), header=f"id,target,{titles}")
     assert accuracy(small, path) == approx(1 / 3)
-
-
-def test_a_wrong_order_is_noticed_beside_one_large_category(tmp_path):
-    positions = [0] * 200 + [*range(12)] * 10
-    board = fixed_board(tmp_path, [f"c{position + 1}" for position in positions])
-    assert "--class-order natural" in board.submit(positions, name="m").warnings[0]

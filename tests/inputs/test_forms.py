@@ -43,7 +43,8 @@ def test_each_form_gives_the_same_scores(shared_board, form, seed, skill):
     for standings in shared_board.score()._scores.tables:
         first, second = standings.results
         assert first.hierarchical_similarity == approx(second.hierarchical_similarity)
-        assert standings.recalls[0] == approx(standings.recalls[1])
+        recalls = [entry.recalls.by_category for entry in standings.entries]
+        assert recalls[0] == approx(recalls[1])
         if form.startswith(("ranked", "scores")):
             assert {first.method: first, second.method: second}["form"].top5 > first.accuracy
 

@@ -112,7 +112,7 @@ def test_the_entry_format_of_2007(tmp_path, saved):
 def test_an_average_beside_a_trial_is_refused(board, saved):
     split, positions = next(iter(invent(board).items()))
     paths = [saved(count_matrix(split, positions), name) for name in ("n2.txt", "n2_trial1.txt")]
-    assert "are both for N_train 2" in refused(board.path, "submit", *paths, "--name", "m")
+    assert "are both for N_train 2" in refused(board.path, "submit", *paths, "--name", "m", "--as-given")
 
 
 @pytest.mark.parametrize("scale", [1, 0.01])
@@ -134,6 +134,6 @@ def test_matrices_where_the_test_counts_are_unknown(tmp_path, saved):
     board = Board.init(tmp_path / "b", classes=write(tmp_path / "c.txt", "a\nb\nc"))
     averaged = saved([[20.33, 2.33, 2.33], [1, 22, 2], [0, 0, 25]], "conf5.dat")
     assert board.submit(averaged, name="a").accuracy[5] == approx(0.898, abs=1e-3)
-    assert "look like one trial's" in board.submit(saved(COUNTS, "n5_run3.txt"), name="b").warnings[0]
+    assert "look like one trial's" in refused(board.path, "submit", saved(COUNTS, "n5_run3.txt"))
     flipped = write(tmp_path / "conf5.csv", "predicted,a,b,c\na,9,3,0\nb,1,2,0\nc,0,0,4")
-    assert "--transpose" in board.submit(flipped, name="c").warnings[0]
+    assert "--transpose" in refused(board.path, "submit", flipped, "--name", "c")

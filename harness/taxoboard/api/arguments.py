@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from taxoboard.readers.benchmark.missing_labels import BLANK
-from taxoboard.readers.formats.objects import is_missing
+from taxoboard.readers.formats.documents import is_missing
 
 
 def listed(values: Any) -> list[Any]:

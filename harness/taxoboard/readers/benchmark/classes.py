@@ -96,7 +96,8 @@ def _cut_into_ids_and_names(lines: Table) -> tuple[list[Table], list[Table]]:
             continue
         ids = [match["id"] for match in matches]
         names = [match["name"] for match in matches]
-        if len(set(names)) < 0.9 * len(names):  # as in `Type 1`, `Type 2`
+        is_numbered = pattern is _ID_THEN_NAME and ids == [str(number) for number in range(len(ids))]
+        if len(set(names)) < 0.9 * len(names) and not is_numbered:  # as in `Type 1`, `Type 2`
             continue
         lead_with_codes = pattern is _ID_THEN_NAME and _are_codes(ids)
         if len(set(ids)) == len(ids) and (lead_with_codes or _first_number(ids) is not None):

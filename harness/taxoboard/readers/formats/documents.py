@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names, limits
 from taxoboard.readers.formats.table import NO_NAME, Cell, Table
@@ -35,7 +37,14 @@ def with_pairs(value: Any) -> Any:
         return [with_pairs(inner) for inner in value]
     if hasattr(value, "tolist"):
         return with_pairs(value.tolist())
-    return None if type(value).__name__ in ("NAType", "NaTType") else _cell(value)
+    return None if is_missing(value) else _cell(value)
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a value is None, NaN, or one of pandas' marks for a missing value."""
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def fields_of(value: Any) -> dict[str, Any]:

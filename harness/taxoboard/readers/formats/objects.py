@@ -10,7 +10,7 @@ import polars as pl
 
 from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError
-from taxoboard.readers.formats.documents import Document, with_pairs
+from taxoboard.readers.formats.documents import Document, is_missing, with_pairs
 from taxoboard.readers.formats.frames import from_columns, from_frame
 from taxoboard.readers.formats.table import NUMERIC_KINDS, Table
 from taxoboard.readers.formats.text import parsing
@@ -65,13 +65,6 @@ def _plain_list(values: Sequence[Any]) -> Sequence[Any]:
         )
     has_text = any(isinstance(value, str) for value in values)
     return [None if is_missing(value) else value for value in values] if has_text else values
-
-
-def is_missing(value: Any) -> bool:
-    """Whether a value is None, NaN, or one of pandas' marks for a missing value."""
-    if isinstance(value, float | np.floating):
-        return bool(np.isnan(value))
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def as_array(value: Any) -> Array:

@@ -47,10 +47,14 @@ def with_named_header(table: Table, knows: Knows, chosen: Sequence[str] = (), le
     if len(most_names) >= 2:
         return _headed_by(table, names_by_row.index(most_names))
 
-    # A lone word such as `target` may be a label, if it comes again.
-    later_cells = {cell for row in rows[1:] for cell in row}
-    if least == 1 and names_by_row[0] - later_cells:
-        return _headed_by(table, 0)
+    # A lone word such as `target` may be a label, if it comes again. Only notes may stand above it.
+    for index, names in enumerate(names_by_row if least == 1 else ()):
+        later_cells = {cell for row in rows[index + 1 :] for cell in row}
+        if names - later_cells:
+            return _headed_by(table, index)
+        is_note = any(" " in cell for cell in rows[index]) and not any(map(knows, rows[index]))
+        if not is_note or (later_cells.intersection(rows[index]) and not rows[index][0].startswith("#")):
+            break
     return table
 
 

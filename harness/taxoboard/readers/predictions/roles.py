@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -205,12 +206,21 @@ def _holds_ids(table: Table, index: int, context: Context) -> bool:
 def _column_of_unknown_ids(table: Table, roles: ColumnRoles, context: Context) -> int | None:
     """The first column with no role that looks like ids, though not like the board's."""
     used = {roles.n_train, roles.trial, *roles.answers, *roles.confidences}
+    ids_are_words = _is_word(context.target.item_ids[0])
     for index in range(table.width):
         if index in used or table.mostly(index, is_fraction) or table.mostly(index, context.labels.knows):
+            continue
+        if ids_are_words and not table.mostly(index, _is_word):
             continue
         if _hardly_repeats(table, index, context) and not _counts_rows(table, index):
             return index
     return None
+
+
+def _is_word(cell: str) -> bool:
+    """Whether a cell is like an id, and not like a sentence, a date or a duration."""
+    is_sentence = " " in cell and not PurePath(cell).suffix[1:].isalnum()
+    return not is_sentence and (cell.isdecimal() or any(map(str.isalpha, cell)))
 
 
 def _hardly_repeats(table: Table, index: int, context: Context) -> bool:
