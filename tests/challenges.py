@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -13,6 +14,7 @@ import pytest
 import yaml
 
 from support import COMMAND, fixed_board, write
+from taxoboard import Board
 
 KINDS = ["ant", "bee", "cow"]
 
@@ -38,6 +40,19 @@ def answers(board, public=10, final=10):
     return given
 
 
+def ranks(board):
+    return {each.method: each.rank for each in board.score().results}
+
+
+def merged(board, given, **said):
+    """An entry made in a clone with no key and no rules, and copied in as a merge would."""
+    shutil.rmtree(clone := board.path.with_name("clone"), ignore_errors=True)
+    shutil.copytree(board.path, clone, ignore=shutil.ignore_patterns("private", "attempts", "submissions"))
+    folder = set_in(Board(clone), rules={}, challenge="open").submit(given, **said).folder
+    shutil.rmtree(board.path / "submissions" / folder.name, ignore_errors=True)
+    return shutil.copytree(folder, board.path / "submissions" / folder.name)
+
+
 def as_csv(given):
     return "".join(f"{item},{label}\n" for item, label in [("id", "label"), *given.items()]).encode()
 
@@ -52,9 +67,11 @@ def multipart(files, fields):
 
 
 class Server:
-    def __init__(self, board, flags):
-        command = [*COMMAND, "serve", "--port", "0", "--board", board.path, *map(str, flags)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True)
+    def __init__(self, board, flags, command, **popen):
+        command = [*command, "serve", "--port", "0", "--board", board.path, *map(str, flags)]
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, start_new_session=True, **popen
+        )
         self.url = self.process.stdout.readline().split()[-1]
 
     def connect(self):
@@ -98,10 +115,10 @@ class Server:
 
 
 @contextmanager
-def served(board, *flags):
+def served(board, *flags, command=COMMAND, **popen):
     for module in ("pebble", "starlette"):
         pytest.importorskip(module, reason="the extra `server` is not installed")
-    server = Server(board, flags)
+    server = Server(board, flags, command, **popen)
     try:
         yield server
     finally:

@@ -10,7 +10,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _plain_environment(monkeypatch):
     monkeypatch.delenv("TAXOBOARD_KEY", raising=False)
-    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    for variable in ("GITHUB_ACTIONS", "GITHUB_REPOSITORY", "GITHUB_TOKEN"):
+        monkeypatch.delenv(variable, raising=False)
 
 
 @pytest.fixture

@@ -156,7 +156,9 @@ def test_the_settings_and_the_tree_of_the_manual(tmp_path):
     board = Board.init(tmp_path / "b", classes=write(tmp_path / "c.txt", "duck\ncat\njet"), taxonomies=[tree])
     write(
         board.path / "board.yaml",
-        blocks("docs/boards.md", "yaml")[0].replace("splits: drawn", "splits: none"),
+        blocks("docs/boards.md", "yaml")[0]
+        .replace("splits: drawn", "splits: none")
+        .replace("groups: found", "groups: none"),
     )
     assert "43.99 ± 0.50%" in board.build().read_text(encoding="utf-8")
 

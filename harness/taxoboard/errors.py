@@ -1,12 +1,17 @@
 """The one error that a user can cause, and the phrases its messages share."""
 
 import difflib
+import errno
 import inspect
 import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+UNKNOWN_TOKEN = "no team has that token. Copy it again, or ask the organiser for a new one."
+MOST_PROBLEMS = 20
+"""How many of an error's problems a user is shown."""
 
 _PACKAGE = Path(__file__).parent
 
@@ -74,6 +79,10 @@ def warn(message: str) -> None:
             break
         stacklevel += 1
     warnings.warn(message, TaxoboardWarning, stacklevel=stacklevel)
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def no_such_images(paths: Sequence[Path]) -> TaxoboardError:

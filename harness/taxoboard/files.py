@@ -68,6 +68,14 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def names_in(folder: Path) -> list[str]:
+    """The names in a folder, or none if there is no such folder."""
+    try:
+        return os.listdir(folder)  # noqa: PTH208 (a Path for each of thousands takes ten times as long)
+    except OSError:
+        return []
+
+
 def _partial_path(folder: Path) -> Path:
     """Return an unused path in `folder` that readers pass over."""
     return folder / f"{PARTIAL}{secrets.token_hex(8)}"

@@ -41,6 +41,23 @@ GROUPS_HELP = "The labels' column of items that belong together, such as a patie
 POSITIVE_HELP = "Of two categories, the one that a lone probability is for; by default the second."
 CLASS_ORDER_HELP = "What positions follow: board, natural (2 before 10), text, timm, or a list as b,a,c."
 TRUTH_COLUMN_HELP = "The column of true labels, by name or number from 1."
+FORM_SETTINGS = {
+    "kind": "The file holds",
+    "label_column": "Column of predictions",
+    "id_column": "Column of ids",
+    "index_base": "Positions count from",
+    "labels_are": "Whole numbers are",
+    "class_order": "Order of categories",
+    "row_order": "Order of rows",
+    "positive": "A lone probability is for",
+    "logits": "The scores are logits",
+    "allow_none": "An empty answer means no category",
+    "unknown_as_none": "An unknown answer counts as wrong",
+    "runs": "The files or rows are of several runs",
+    "transpose": "True categories are in columns",
+    "as_given": "Score it as given",
+}
+"""What the page for uploads calls each of the `ReadOptions`."""
 
 
 def _flag(

@@ -123,7 +123,7 @@ def publication_of(
 ) -> Publication:
     """What the audience may see. `items` is the builder's wish for the Items page, if there is one."""
     if isinstance(source, Evaluation):
-        return _of_board(source, audience, images, items)
+        return _of_board(source.counted, audience, images, items)
 
     boards = {}
     for name, board in source.boards.items():
@@ -200,7 +200,8 @@ def _challenge_parts(board: Evaluation, *, is_overall: bool) -> dict[str, Any]:
     parts = {}
     if board.origin.teams:
         parts["teams"] = {n_train: team_standings(board, n_train) for n_train in n_trains}
-    if any(attempt.is_recorded for attempt in board.origin.attempts):
+    # The history is also where a team's other entries are listed.
+    if any(attempt.is_recorded or board.ranks_teams for attempt in board.origin.attempts):
         parts["history"] = history(board, n_trains)
     if not is_overall:
         return parts

@@ -1,24 +1,62 @@
 """A challenge held in git: an organiser, entrants with their clones, and the workflow's own commands."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 import yaml
 
 from challenges import set_in
-from support import close_challenge, git, ok, results, write, zoo
+from support import close_challenge, git, ok, refused, results, write, zoo
 from taxoboard import Board
 from taxoboard.board.challenge.workflow import WORKFLOW_FILE
+from taxoboard.core.attempts import now, stamp
 
 pytestmark = pytest.mark.slow
 
 
+class GitHub(ThreadingHTTPServer):
+    """ "List pull requests associated with a commit", as GitHub's REST documentation describes it."""
+
+    REPOSITORY = "owner/birds"
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), PullsOfCommit)
+        self.merge_times = {}
+        self.is_down = False
+
+
+class PullsOfCommit(BaseHTTPRequestHandler):
+    def do_GET(self):
+        match = re.fullmatch(rf"/repos/{GitHub.REPOSITORY}/commits/([0-9a-f]{{40}})/pulls", self.path)
+        if self.server.is_down or not match:
+            return self.send_error(503 if match else 404)
+        pulls = [self.pull("entrant/birds", "2001-01-01T00:00:00Z"), self.pull(GitHub.REPOSITORY, None)]
+        if match[1] in self.server.merge_times:
+            pulls.append(self.pull(GitHub.REPOSITORY, self.server.merge_times[match[1]]))
+        self.send_response(200)
+        self.end_headers()
+        return self.wfile.write(json.dumps(pulls).encode())
+
+    @staticmethod
+    def pull(repository, merged_at):
+        base = {"ref": "main", "repo": {"full_name": repository, "default_branch": "main"}}
+        return {"merged_at": merged_at, "base": base}
+
+    def log_message(self, *_):
+        pass
+
+
 class Challenge:
-    def __init__(self, folder):
+    def __init__(self, folder, github):
+        self.github = github
         self.folder, self.origin, self.requests = folder, folder / "origin.git", 0
         self.organiser = zoo(folder, hidden=True, workflow=True).path
         git(folder, "init", "--bare", self.origin)
@@ -46,9 +84,25 @@ class Challenge:
         git(clone, "push", "origin", f"HEAD:refs/pull/{self.requests}/head")
         return self.run_step("check", "Check the entry", NUMBER=str(self.requests))
 
-    def merge(self, number):
-        git(self.organiser, "pull", "--no-rebase", "--no-edit", "origin", f"refs/pull/{number}/head")
-        self.publish()
+    def merge(self, number, at=None, publish=True):
+        git(
+            self.organiser,
+            "pull",
+            "--no-rebase",
+            "--no-ff",
+            "--no-edit",
+            "origin",
+            f"refs/pull/{number}/head",
+        )
+        commit = git(self.organiser, "rev-parse", "HEAD").strip()
+        self.github.merge_times[commit] = at or stamp(now())
+        if publish:
+            self.publish()
+
+    def protect_main(self):
+        """As a rule of the branch does, it refuses the workflow's push."""
+        hook = write(self.origin / "hooks" / "pre-receive", '#!/bin/sh\n[ -z "$GITHUB_ACTIONS" ]\n')
+        hook.chmod(0o755)
 
     def publish(self):
         """Push what the organiser has, and take what the workflow records."""
@@ -64,7 +118,7 @@ class Challenge:
         runner = self.clone("runner")
         steps = yaml.safe_load((runner / WORKFLOW_FILE).read_text())["jobs"][job]["steps"]
         (step,) = (each for each in steps if each.get("name") == name)
-        assert step.get("env", {}).keys() == variables.keys()
+        assert step.get("env", {}).keys() - {"GITHUB_TOKEN"} == variables.keys()
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         environment = os.environ | variables | {"PATH": path, "GITHUB_ACTIONS": "true"}
         return subprocess.run(
@@ -73,8 +127,14 @@ class Challenge:
 
 
 @pytest.fixture
-def challenge(tmp_path):
-    return Challenge(tmp_path)
+def challenge(tmp_path, monkeypatch):
+    with GitHub() as github:
+        threading.Thread(target=github.serve_forever, daemon=True).start()
+        monkeypatch.setenv("GITHUB_API_URL", f"http://127.0.0.1:{github.server_port}")
+        monkeypatch.setenv("GITHUB_REPOSITORY", GitHub.REPOSITORY)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield Challenge(tmp_path, github)
+        github.shutdown()
 
 
 def test_a_whole_round(challenge):
@@ -160,6 +220,87 @@ def test_requests_are_held_to_the_teams_limits(challenge):
     challenge.merge(2)
     assert {each["method"] for each in results(board.path)} == {"first"}
     assert board.history()["status"].to_list() == ["entered", "over the limit"]
+
+
+def change_answers(challenge, number):
+    """Make the kit's sample another entry, with so many rows changed."""
+    sample = challenge.folder / "kit" / "sample-submission.csv"
+    return write(challenge.folder / "changed.csv", sample.read_text().replace(",cat\n", ",dog\n", number))
+
+
+def test_merges_count_from_when_github_made_them_though_no_record_can_be_pushed(challenge):
+    rules = {"deadline": "2020-01-03T00:00:00Z", "entries_per_day": 1}
+    board = Board(challenge.organiser)
+    token = board.add_team("Owls")
+    clone = challenge.folder / "entrant"
+    challenge.publish()
+    challenge.clone("entrant")
+    challenge.enter(clone, "m", "--token", token)
+    set_in(board, rules=rules)
+    challenge.publish()
+    challenge.protect_main()
+
+    # No run of the workflow sees the first two: each is still in its queue when the next merge comes.
+    times = ["2020-01-01T10:00:00Z", "2020-01-02T23:59:00Z", "2020-01-03T00:01:00Z"]
+    for number, time in enumerate(times, 1):
+        if number > 1:
+            name = "m" if number == 2 else "tardy"
+            ok(
+                "submit",
+                change_answers(challenge, number),
+                "--name",
+                name,
+                "--replace",
+                "--token",
+                token,
+                "--board",
+                clone,
+            )
+        challenge.request(clone)
+        challenge.merge(number, at=time, publish=number == 3)
+    expected = list(zip(times, ["replaced", "entered", "late"], strict=True))
+    shutil.copytree(board.path / "private", challenge.folder / "runner" / "private")
+    assert Board(challenge.folder / "runner").history()["time", "status"].rows() == expected
+
+    # The organiser's own clone has no record, and must not guess.
+    assert not (board.path / "attempts").exists()
+    assert "Run `taxoboard accept`" in refused(board.path, "team", "list")
+    challenge.github.is_down = True
+    assert "nothing was recorded" in refused(board.path, "accept")
+    challenge.github.is_down = False
+    board.accept()
+    assert board.accept() == {}
+    assert board.history()["time", "status"].rows() == expected
+    assert board.teams()["method", "rank", "attempts"].row(0) == ("m", 1, 2)
+
+    ok("accept", "--time", "2020-01-02T23:59:30Z", "--board", board.path)
+    assert board.history()["status"][-1] == "over the daily limit"
+
+
+def test_a_withdrawn_entry_that_is_merged_again_stays_withdrawn(challenge):
+    board = Board(challenge.organiser)
+    token = board.add_team("Owls")
+    challenge.publish()
+    challenge.enter(challenge.clone("first"), "m", "--token", token)
+    challenge.request(challenge.folder / "first")
+    challenge.merge(1)
+    (entry,) = (challenge.folder / "first" / "submissions").iterdir()
+    board.withdraw("m")
+    challenge.publish()
+
+    clone = challenge.clone("second")
+    shutil.copytree(entry, clone / "submissions" / entry.name)
+    assert "has withdrawn" in challenge.request(clone).stderr
+    challenge.merge(2)
+    assert results(board.path) == []
+
+
+def test_an_entry_that_github_would_block_is_refused_before_it_is_committed(challenge, monkeypatch):
+    clone = challenge.clone("entrant")
+    sample = Board(clone).kit(challenge.folder / "kit") / "sample-submission.csv"
+    monkeypatch.setattr("taxoboard.board.challenge.git.LARGEST_FILE", 100)
+    assert "GitHub blocks a file" in refused(clone, "submit", sample)
+    assert "pip install tool/taxoboard-*.whl" in sample.with_name("README.md").read_text()
 
 
 def test_the_check_needs_nothing_that_a_fork_lacks(challenge, tmp_path):

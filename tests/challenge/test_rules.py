@@ -10,26 +10,13 @@ from unittest.mock import patch
 import pytest
 from pytest import approx
 
-from challenges import answers, as_csv, course, set_in
+from challenges import answers, as_csv, course, merged, ranks, set_in
 from support import AWKWARD_NAMES, ROOT, as_json, close_challenge, ok, refused, snapshot
 from taxoboard import Board, RuleError, TaxoboardError, TeamEntry
 
 
 def at(time):
     return patch("taxoboard.board.challenge.referee.now", lambda: datetime.fromisoformat(time))
-
-
-def ranks(board):
-    return {each.method: each.rank for each in board.score().results}
-
-
-def merged(board, given, **said):
-    """An entry made in a clone with no key and no rules, and copied in as a merge would."""
-    shutil.rmtree(clone := board.path.with_name("clone"), ignore_errors=True)
-    shutil.copytree(board.path, clone, ignore=shutil.ignore_patterns("private", "attempts", "submissions"))
-    folder = set_in(Board(clone), rules={}, challenge="open").submit(given, **said).folder
-    shutil.rmtree(board.path / "submissions" / folder.name, ignore_errors=True)
-    return shutil.copytree(folder, board.path / "submissions" / folder.name)
 
 
 def test_a_token_is_printed_alone_is_not_stored_and_can_be_replaced(tmp_path):
@@ -42,7 +29,8 @@ def test_a_token_is_printed_alone_is_not_stored_and_can_be_replaced(tmp_path):
     with pytest.raises(TaxoboardError, match="no team has that token"):
         board.submit(answers(board), name="m", token=old)
     merged(board, answers(board, 5), name="after", token=new)
-    assert ranks(board) == {"before": 1, "after": 2}
+    assert ranks(board) == {"before": 1, "after": None}
+    assert board.history()["status"].to_list() == ["entered", "entered"]
 
 
 def test_two_teams_use_one_name(tmp_path):
@@ -80,7 +68,7 @@ def test_limits_count_days_in_utc_and_outlast_a_withdrawal(tmp_path):
             enter(5)
     assert board.history().select("team", "score", "best_so_far", "status").rows() == [
         ("Owls", approx(0.1), approx(0.1), "replaced"),
-        ("Owls", approx(0.2), approx(0.2), "replaced"),
+        ("Owls", approx(0.2), approx(0.2), "withdrawn"),
         ("Bats", approx(0.3), approx(0.3), "entered"),
         ("Owls", approx(0.4), approx(0.4), "entered"),
     ]
@@ -182,7 +170,7 @@ def test_what_a_team_sends_itself_is_held_to_the_deadline_and_shows_only_public_
     close_challenge(board)
     status = board.team_status("Owls")
     assert status.entries == (TeamEntry("m", picked=True, scores={None: 0.8}),)
-    assert (status.left_today, status.left_in_all) == (None, 2)
+    assert (status.left_today, status.left_in_all, status.is_over) == (0, 0, True)
 
 
 def test_teams_names_stay_text(tmp_path):

@@ -17,6 +17,8 @@ from pytest import approx
 
 from challenges import KINDS, answers, as_csv, course, multipart, served
 from support import close_challenge, refused, snapshot, write
+from taxoboard import TaxoboardError
+from taxoboard.board.writing import exclusively
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +35,7 @@ def test_thirty_teams_at_once_lose_nothing_and_pass_no_limit(tmp_path):
         assert Counter(team for team, _ in accepted) == dict.fromkeys(tokens, 2)
         assert {(x.team, round(10 * x.accuracy)) for x in board.score().results} == accepted
         assert board.history().height == 60
-        server.wait_for(board.score().results[-1].method)
+        server.wait_for(board.teams()["method"][-1])
 
 
 @pytest.mark.parametrize("seconds", [0.05, 0.21, 0.37, 0.6])
@@ -121,7 +123,7 @@ def test_a_worker_that_dies_is_replaced(running, token):
 def test_a_job_that_takes_too_long_is_ended_and_leaves_nothing(running, token):
     board, server = running
     file = as_csv(answers(board))
-    with board.locked():
+    with exclusively(board.path):
         assert server.upload(token, file, name="m")[0] == 408
     assert list((board.path / ".taxoboard" / "served" / "uploads").iterdir()) == []
     assert json.loads(server.request("/api/team", token)[1])["entries"] == []
@@ -233,7 +235,8 @@ def test_a_reply_has_no_hint_that_uses_labels(tmp_path):
     board = course(tmp_path, items=600)
     truth, token = answers(board, 100, 100), board.add_team("Owls")
     shifted = [[1, 2, 0][KINDS.index(truth[item])] for item in board.splits()[0].test_ids]
-    assert "would be" in board.submit(shifted, name="m", dry_run=True).warnings[0]
+    with pytest.raises(TaxoboardError, match="would be"):
+        board.submit(shifted, name="m", dry_run=True)
     with served(board) as server:
         status, reply = server.upload(token, "\n".join(map(str, shifted)).encode(), name="m")
     assert (status, reply["warnings"]) == (200, [])
@@ -245,8 +248,10 @@ def test_advice_can_be_followed_in_the_form(running, token):
     from_one = "".join(f"{KINDS.index(given[item]) + 1}\n" for item in board.splits()[0].test_ids).encode()
     status, reply = server.upload(token, from_one)
     assert status == 400
-    assert "--index-base 1" in reply["problems"][0]
-    assert server.upload(token, from_one, options="--index-base 1")[1]["scores"][0]["score"] == approx(0.8)
+    assert "the setting “Positions count from: 1” under More" in reply["problems"][0]
+    for setting in ({"index_base": "1"}, {"options": "--index-base 1"}):
+        assert server.upload(token, from_one, **setting)[1]["scores"][0]["score"] == approx(0.8)
+    assert "Its ids are like 'hidden-" in server.upload(token, b"id,label\nx,ant")[1]["problems"][0]
     assert server.upload(token, from_one, team="Another")[0] == 400
 
 

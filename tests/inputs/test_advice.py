@@ -136,7 +136,7 @@ ADVICE = [
     submitting(
         "--id-column", table("id,file,predicted", [f"i{59 - n}" for n in range(60)], TRUTH), "--id-column id"
     ),
-    submitting("--n-train", [0, 1, 2], "--n-train 2", before=(DRAWN,), files=labels(sorted(TRUTH))),
+    submitting("its N_train", [0, 1, 2], "--n-train 2", before=(DRAWN,), files=labels(sorted(TRUTH))),
     submitting("--class-order c,a,b", (RIGHT + 1) % 3),
     submitting("--as-given", (RIGHT + 1) % 3, accuracy=0),
     submitting("--positive a", [0.9, 0.2] * 20, files=labels("ab" * 20)),
@@ -492,7 +492,9 @@ def test_no_message_is_left_out(tmp_path, monkeypatch):
         printed += output
         name = case.command.format(case.first).split()[0]
         if name in ("evaluate", "submit", "init"):
-            assert set(re.findall(r"--[a-z-]+", output)) - {OF_TIMM} <= flags_of(name), output
+            assert set(re.findall(r"--[a-z-]+", output.partition("Next:")[0])) - {OF_TIMM} <= flags_of(
+                name
+            ), output
 
     left_out = []
     for file, message in messages():

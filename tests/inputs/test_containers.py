@@ -50,12 +50,18 @@ UNUSED = {
 
 @pytest.mark.parametrize("kind", UNUSED)
 def test_an_unused_column_does_no_harm_and_is_named(tmp_path, kind):
-    frame = pd.DataFrame({"other": UNUSED[kind], "predicted": GUESS})
+    frame = pd.DataFrame({"id": range(6), "other": UNUSED[kind], "predicted": GUESS})
     frame.to_parquet(tmp_path / "m.parquet")
     for answers in (frame, tmp_path / "m.parquet"):
         leaderboard = evaluate(TRUTH, answers)
         assert leaderboard.results[0].accuracy == approx(ACCURACY)
         assert "not used: 'other" in leaderboard.understood[0]
+
+
+@pytest.mark.parametrize("kind", ["durations", "dates", "sentences"])
+def test_a_column_whose_values_never_repeat_need_not_be_ids(kind):
+    frame = pd.DataFrame({"other": UNUSED[kind], "predicted": GUESS})
+    assert result_of(TRUTH, frame).accuracy == approx(ACCURACY)
 
 
 def test_scores_in_one_column(tmp_path):
@@ -111,7 +117,7 @@ def test_lists_of_tensors():
         "Run 3",
         "Results of run 3, on Monday, with the new seed, and more, and more",
         "Model: forest\nSeed: 3, 4\n",
-        "# a, b, c, d\n" * 15,
+        "# one, two, three\n" * 15,
     ],
 )
 @pytest.mark.parametrize("header", ["id,predicted", "predicted"])

@@ -99,7 +99,7 @@ def test_nine_of_ten_trials(tmp_path, saved):
 def test_the_entry_format_of_2007(tmp_path, saved):
     board = Board.init(tmp_path / "b", classes=write(tmp_path / "c.txt", "a\nb\nc")).path
     paths = [saved((COUNTS + n * np.eye(3)) / (10 + n), f"conf{n}.dat") for n in (5, 10, 20, 50)]
-    assert "--name" in refused(board, "submit", *paths)
+    assert "Give the folder" in refused(board, "submit", *paths)
     ok("submit", *paths, "--name", "spm", "--board", board)
     assert [(result["n_train"], result["accuracy"], result["sem"]) for result in results(board)] == [
         (n, approx((7 + n) / (10 + n), abs=1e-5), None) for n in (5, 10, 20, 50)

@@ -121,7 +121,7 @@ def test_class_lists(case, name, flags, ids, names):
         ("coop-split-json", "--labels split.json", "ash|elm|oak", "'ash/test.jpg' is 'ash'"),
         ("labels-extra-columns", "--labels val.txt", "t01|t02|t01|t02", "not used: column 3"),
         ("labels-extra-columns", "--labels solution.csv", "ash|elm|ash|elm", "labels in 'Expected'"),
-        ("labels-minus-one", "--labels labels.csv", "0|0|1|1|2|-1", "--exclude -1"),
+        ("labels-minus-one", "--labels labels.csv --exclude -1", "0|0|1|1|2", "left out"),
         ("solution-usage-ignored", "--labels labels.csv", "ash|ash|elm|elm", "left out 2 rows"),
         ("split-folders-as-categories", "--images data", "ash|elm|oak", "'test/ash/test_ash.png' is 'ash'"),
     ],

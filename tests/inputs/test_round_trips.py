@@ -1,5 +1,6 @@
 """Any printable text comes back as it was written."""
 
+import json
 import tempfile
 import unicodedata
 from itertools import chain
@@ -10,9 +11,10 @@ import pytest
 from hypothesis import Phase, given, settings, strategies as st
 from pytest import approx
 
-from support import ok, results
+from support import ok, results, write
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import load_all
+from taxoboard.board.submissions.store import entry_folders, read_manifest
+from taxoboard.readers.benchmark.missing_labels import marks_among
 from taxoboard.readers.formats.numbers import whole_number
 from taxoboard.readers.matching.label_matcher import folded
 
@@ -75,7 +77,10 @@ def test_text_comes_back_unchanged(ending, ids, labels, name, team):
         FORMATS[ending](pd.DataFrame({"id": ids, "label": truth}), folder / f"labels.{ending}")
         answers = pd.DataFrame({"id": ids, "predicted": [truth[1], *truth[1:]]}).iloc[::-1]
         FORMATS[ending](answers, folder / f"answers.{ending}")
-        ok("init", folder / "b", "--labels", folder / f"labels.{ending}", "--fixed")
+        flags = []
+        if marks_among(labels):  # only a class list makes them categories
+            flags = ["--classes", write(folder / "classes.json", json.dumps(labels))]
+        ok("init", folder / "b", "--labels", folder / f"labels.{ending}", "--fixed", *flags)
         ok(
             "submit",
             folder / f"answers.{ending}",
@@ -89,5 +94,5 @@ def test_text_comes_back_unchanged(ending, ids, labels, name, team):
         dataset = board.visible.dataset
         assert dataset.ids.to_list() == ids
         assert [dataset.categories.ids[label] for label in dataset.labels] == truth
-        assert (result["method"], load_all(board)[0][0].manifest.team) == (name, team)
+        assert (result["method"], read_manifest(entry_folders(board.path)[0]).team) == (name, team)
         assert result["item_accuracy"] == approx(1 - 1 / len(ids))

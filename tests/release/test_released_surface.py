@@ -21,6 +21,9 @@ BREAKS = [
     rf"/taxoboard\.Suite/({ONE_BOARD_ONLY})",
     rf"/taxoboard\.Relabelling/({'|'.join(dir(int))})",
     r"/taxoboard\.Suite/create/related/default: .*",
+    r".*/(--index-base|index_base)/default: '?0'? became '?None'?",
+    r".*/--class-order/choices.*",  # it takes a list too
+    r".*/notes: .* became .*",
     # Their values move, and the naive twin holds the new ones. The keys stay.
     rf".*/({UNCERTAINTY})(/\d)?: .* became .*",
 ]

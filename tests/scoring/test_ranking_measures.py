@@ -79,7 +79,7 @@ def test_chosen_columns_and_the_table_by_category(tmp_path):
         {"category": "b", "name": "b", "precision": 2 / 3, "recall": 1, "f1": 0.8, "support": 2}
     )
     assert re.search(
-        r"a +100.00% +50.00% +0.00 to 100.00 +66.67% +2", ok("categories", "m", "--board", board.path).out
+        r"a +100.00% +50.00% +0.04 to 99.96 +66.67% +2", ok("categories", "m", "--board", board.path).out
     )
 
 

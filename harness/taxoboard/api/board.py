@@ -5,9 +5,10 @@ What scores or trains is imported where it is needed, so that the other commands
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
-from datetime import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -30,7 +31,7 @@ from taxoboard.board.stored_entries import method_names
 from taxoboard.board.submissions.manifest import About
 from taxoboard.board.submit import Receipt, submit
 from taxoboard.board.withdrawal import withdraw
-from taxoboard.board.writing import exclusively
+from taxoboard.board.writing import receiving, wait_for_arrivals
 from taxoboard.core.training import Split
 from taxoboard.options import (
     PUBLIC_SHARE,
@@ -222,13 +223,19 @@ class Board:
             return check_board(self._folder())
         return check_entry(self._folder(), entry)
 
-    def kit(self, out: str | Path, *, images: str | Path | None = None) -> Path:
-        """Write what an entrant needs into the folder `out`, with the images if `images` is their folder.
+    def kit(self, out: str | Path, *, images: str | Path | None = None, data: Any = None) -> Path:
+        """Write what an entrant needs.
+
+        Args:
+            out: The folder to write.
+            images: The folder of the items' images, to add those.
+            data: A file or frame with a row for each item, to add as train.csv and test.csv. Columns that
+                would give test labels away are left out.
 
         >>> (board.kit("kit") / "sample-submission.csv").exists()
         True
         """
-        return write_kit(self._folder(), Path(out), None if images is None else Path(images))
+        return write_kit(self._folder(), Path(out), None if images is None else Path(images), data)
 
     # Entries
 
@@ -271,7 +278,8 @@ class Board:
             name, team, url, description: What the site says of the method.
             token: Your team's, to sign the entry for a pull request. It also says which team that is.
             sent: For a server: when the team itself sent them, with the time zone. The entry is held to the
-                rules as of then, and the receipt tells no more of hidden labels than the open site does.
+                rules as of then, and the receipt tells no more of hidden labels than the open site does. It
+                replaces nothing: if its name is taken, the receipt gives the one that it got.
             facts: Such as {"parameters": "25.6M", "year": 2015}, to search, filter and plot by.
             extra_data: Mark it as pretrained, or trained on other data.
             replace: Replace the entry of the same name.
@@ -410,6 +418,8 @@ class Board:
         """
         from taxoboard.api.scoring import score_board
 
+        if self._folder().share == "final":
+            wait_for_arrivals(self.path)
         return score_board(self._folder(), rank_by).where(where or {})
 
     def compare(
@@ -539,6 +549,16 @@ class Board:
         """
         return keeping.add_team(self._folder(), name)
 
+    def rename_team(self, team: str, new_name: str) -> None:
+        """Call the `team` by a `new_name`. It keeps its token, its entries, its picks and its limits.
+
+        >>> token = board.add_team("Owls")
+        >>> board.rename_team("Owls", "Night owls")
+        >>> board.team_of(token)
+        'Night owls'
+        """
+        keeping.rename_team(self._folder(), team, new_name)
+
     def replace_token(self, team: str) -> str:
         """Return a new token for the `team`. Its old one stops working.
 
@@ -558,18 +578,27 @@ class Board:
         >>> receipt = board.submit(["cat", "cat", "dog", "cat"], name="tree", token=board.add_team("Owls"))
         >>> board.pick("Owls", "tree")
         """
-        keeping.pick(self._folder(), team, listed(methods), keeping.arrival_time(sent))
+        from taxoboard.api.team_status import flaw_of
 
-    def accept(self, *, time: datetime | str | None = None) -> dict[str, str | None]:
+        folder = self._folder()
+        keeping.pick(folder, team, listed(methods), keeping.arrival_time(sent), partial(flaw_of, folder))
+
+    def accept(
+        self, methods: str | Sequence[str] = (), *, time: datetime | str | None = None
+    ) -> dict[str, str | None]:
         """Put entries that were merged or copied in on record, and return the rule that each broke, if any.
 
         Args:
-            time: When they came, with its time zone, if you know that it was earlier than now.
+            methods: The entries that `time` is for, even if they are on record with another. By default
+                they are those that are not on record, or else the one entry that is marked.
+            time: When they came, with its time zone. By default it is when GitHub merged them, or else now.
 
         >>> board.accept()
         {}
         """
-        attempts = keeping.accept(self._folder(), keeping.arrival_time(time))
+        from taxoboard.board.challenge.acceptance import accept
+
+        attempts = accept(self._folder(), keeping.arrival_time(time), listed(methods))
         return {attempt.folder: attempt.breach for attempt in attempts}
 
     def workflow(self) -> list[Path]:
@@ -606,11 +635,13 @@ class Board:
         """
         folder = self._folder()
         folder.load_labels()
-        Referee(folder)  # reads the teams and the record
+        Referee(folder, team="").check_record()
 
-    def locked(self) -> AbstractContextManager[None]:
-        """A context in which every change to the board waits, so that no entry is read half written.
+    @contextmanager
+    def receiving(self) -> Iterator[datetime]:
+        """A context for an upload, from when all of it has arrived until it is stored. It gives that time.
 
-        Make no change inside it.
+        Once the challenge is closed, `score` waits for such uploads, so that no grade leaves one out.
         """
-        return exclusively(self.path)
+        with receiving(self.path):
+            yield datetime.now(UTC)

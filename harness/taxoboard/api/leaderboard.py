@@ -51,7 +51,7 @@ class Leaderboard:
     @property
     def invalid(self) -> tuple[Invalid, ...]:
         """The stored submissions that could not be scored."""
-        return self._scores.invalid
+        return self._counted_scores.invalid
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -267,8 +267,9 @@ class Leaderboard:
         >>> leaderboard.history().columns[:3]
         ['time', 'team', 'method']
         """
-        chosen = chosen_n_train(self._evaluation, n_train)
-        return history(self._evaluation, [chosen])[chosen]
+        evaluation = self._evaluation.counted
+        chosen = chosen_n_train(evaluation, n_train)
+        return history(evaluation, [chosen])[chosen]
 
     def teams(self, *, n_train: int | None = None) -> pl.DataFrame:
         """A row for each team, with its rank, its best entry's scores and its attempts, as for grading.
@@ -279,7 +280,8 @@ class Leaderboard:
         >>> leaderboard.teams().columns[:2]
         ['team', 'rank']
         """
-        return team_standings(self._evaluation, chosen_n_train(self._evaluation, n_train))
+        evaluation = self._evaluation.counted
+        return team_standings(evaluation, chosen_n_train(evaluation, n_train))
 
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
@@ -370,6 +372,11 @@ class Leaderboard:
     @property
     def _scores(self) -> Scores[Standings]:
         return self._source.scores
+
+    @property
+    def _counted_scores(self) -> Scores[Standings]:
+        """The scores without the entries whose teams count with another."""
+        return self._source.counted.scores if isinstance(self._source, Evaluation) else self._source.scores
 
     @property
     def _evaluation(self) -> Evaluation:

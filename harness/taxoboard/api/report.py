@@ -197,7 +197,7 @@ class Report:
     @classmethod
     def history(cls, leaderboard: Leaderboard, n_train: int | None = None) -> Self:
         """The report of `history`."""
-        scores = leaderboard._scores
+        scores = leaderboard._counted_scores
         heading = {"share": scores.share, "rank_by": scores.rank_by}
         table = partial(history_table, scores=scores)
         return cls._of_frame(leaderboard.history(n_train=n_train), heading, "attempts", table)
@@ -205,7 +205,7 @@ class Report:
     @classmethod
     def teams(cls, leaderboard: Leaderboard, n_train: int | None = None) -> Self:
         """The report of `team list`."""
-        scores = leaderboard._scores
+        scores = leaderboard._counted_scores
         heading = {"share": scores.share, "rank_by": scores.rank_by}
         table = partial(team_table, scores=scores)
         return cls._of_frame(leaderboard.teams(n_train=n_train), heading, "teams", table)

@@ -13,13 +13,15 @@ from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder, Labelling
 from taxoboard.board.schema import FORMAT
 from taxoboard.board.settings import SUITE_FILE
-from taxoboard.board.stored_entries import load_entries, predictions_of
+from taxoboard.board.stored_entries import Entries, load_entries, named_apart, predictions_of
+from taxoboard.board.suite_entries import entries_of_suite
 from taxoboard.board.suite_folder import SuiteSettings, relatedness_of
 from taxoboard.core.attempts import Attempt
 from taxoboard.core.predictions import Predictions
 from taxoboard.errors import naming, warn
 from taxoboard.leaderboard.combination import Combination
-from taxoboard.leaderboard.evaluation import Evaluation, passed_over
+from taxoboard.leaderboard.evaluation import Evaluation
+from taxoboard.leaderboard.finalists import Finals
 from taxoboard.leaderboard.origin import Origin
 from taxoboard.options import RankBy
 
@@ -34,10 +36,13 @@ def score_suite(
 ) -> Leaderboard:
     """The leaderboard of a suite as it is now."""
     facts = load_facts(path)
+    referees = {name: Referee(folder) for name, folder in folders.items()}
     boards = {}
-    for name, folder in folders.items():
+    for name, entries in entries_of_suite(path, referees).items():
         with naming(name):
-            boards[name] = evaluation_of(folder, rank_by).with_facts(facts)
+            # A suite ranks methods, and a team's best need not be the same on every board.
+            evaluation = replace(_evaluation(referees[name], entries, rank_by), ranks_teams=False)
+            boards[name] = evaluation.with_facts(facts)
 
     relatedness = relatedness_of(settings, folders)
     if relatedness.related and settings.related is False:
@@ -59,38 +64,48 @@ def evaluation_of(
     folder: BoardFolder, rank_by: RankBy | None = None, labelling: Labelling | None = None
 ) -> Evaluation:
     """A board's entries on its current share. By default, the measure and the labels are the board's own."""
-    settings = folder.settings
-    benchmark = folder.benchmark(labelling=labelling)
+    folder.load_lists()
     referee = Referee(folder)
     entries = load_entries(referee)
+    return _evaluation(
+        referee, replace(entries, submissions=named_apart(entries.submissions)), rank_by, labelling
+    )
+
+
+def _evaluation(
+    referee: Referee, entries: Entries, rank_by: RankBy | None, labelling: Labelling | None = None
+) -> Evaluation:
+    folder = referee.board
+    settings = folder.settings
     files = _Files(folder)
+    attempts = referee.attempts if referee.is_challenge else []
     origin = Origin(
         path=folder.path,
         settings=settings,
-        teams=list(referee.teams),
+        teams={filed_as: team.name for filed_as, team in referee.teams.items()},
         final_entries=referee.final_entries,
-        attempts=referee.attempts if referee.is_challenge else [],
-        entry_folders={path.name for path in entries.submissions},
+        attempts=attempts,
+        entry_names={folder: submission.name for folder, submission in entries.submissions.items()},
         corrected=correction_record.tally(folder.record),
         has_tool=any(folder.path.glob(WHEELS)),
         predictions_of=files.predictions_of,
         image_paths=files.image_paths,
     )
+    finals = None
+    if folder.share == "final":
+        finals = Finals(folder.benchmark("public", labelling), settings.rank_by, referee.final_entries)
     evaluation = Evaluation(
-        benchmark,
+        folder.benchmark(labelling=labelling),
         list(entries.submissions.values()),
         title=settings.title,
         description=settings.description,
-        rank_by=settings.rank_by,
+        rank_by=rank_by or settings.rank_by,
         invalid=tuple(entries.invalid),
         share=folder.share,
-        benchmark_before_closing=folder.benchmark("public", labelling) if folder.share == "final" else None,
+        finals=finals,
+        ranks_teams=bool(referee.teams),
         origin=origin,
     )
-    # The finalists are chosen by the board's own measure, whichever ranks them now.
-    if evaluation.public and referee.final_entries:
-        evaluation = replace(evaluation, passed_over=passed_over(evaluation.public, referee.final_entries))
-    evaluation = replace(evaluation, rank_by=rank_by or settings.rank_by)
     return evaluation.with_facts(load_facts(folder.path))
 
 

@@ -176,7 +176,7 @@ class Suite:
 
     def facts(self, table: Any) -> int:
         """The same as `Board.facts(table)`. They go in the suite's own facts.csv."""
-        return add_facts(self.path, table, methods_of_suite(self._folders()))
+        return add_facts(self.path, table, methods_of_suite(self.path, self._folders()))
 
     def withdraw(self, name: str, *, team: str = "") -> None:
         """The same as `Board.withdraw(name, team=team)`, on each board that has the entry."""

@@ -51,6 +51,7 @@ def check_board(board: BoardFolder) -> Findings:
 def _check_entries(board: BoardFolder, problems: Problems) -> list[Submission]:
     """The valid entries. The faults of the others, and of the attempts on record, go in `problems`."""
     referee = Referee(board)
+    referee.check_record()
     entries = load_entries(referee)
     for invalid in entries.invalid:
         problems.add(invalid.problem)

@@ -1,15 +1,20 @@
 """Writes what an entrant needs: the lists, a sample submission, instructions and perhaps the images."""
 
 import io
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from taxoboard import __version__
 from taxoboard.board import protocol_files
 from taxoboard.board.challenge.teams import read_teams
+from taxoboard.board.challenge.workflow import WHEELS
 from taxoboard.board.folder import BoardFolder
+from taxoboard.board.kit_data import data_files
 from taxoboard.core.arrays import NONE
 from taxoboard.errors import TaxoboardError, no_such_images
 from taxoboard.generated_files import Content, publish
@@ -18,13 +23,15 @@ from taxoboard.generated_files import Content, publish
 TIME_STAMP = 946_684_800
 
 
-def write_kit(board: BoardFolder, out: Path, images: Path | None = None) -> Path:
-    """Write the kit into the folder `out`, and return that. `images` is the folder of the items' images."""
+def write_kit(board: BoardFolder, out: Path, images: Path | None = None, data: Any = None) -> Path:
+    """Write the kit into the folder `out`, and return that. The items' `images` and `data` are optional."""
     files: dict[str, Content] = {"categories.csv": protocol_files.categories_csv(board.visible.categories)}
     files |= _lists(board) if board.has_items else _sample_matrices(board)
-    files["README.md"] = _instructions(board, with_images=images is not None).encode()
+    if data is not None:
+        files |= data_files(board, data)
     if images is not None:
         files |= _images(board, images)
+    files["README.md"] = _instructions(board, files.keys(), with_images=images is not None).encode()
     publish(out, files, kind="kit", modified=TIME_STAMP)
     return out
 
@@ -39,7 +46,7 @@ def _lists(board: BoardFolder) -> dict[str, bytes]:
     )
 
     tests = splits.filter(role="test")
-    has_n_train = not tests["n_train"].has_nulls()
+    has_n_train = not tests["n_train"].has_nulls() and len(board.entrants_target.splits) > 1
     split_columns = [name for name in ("n_train", "trial") if has_n_train or tests[name].n_unique() > 1]
     sample = tests.select(*split_columns, "id", predicted=pl.lit(dataset.categories.ids[0]))
     return {
@@ -86,7 +93,7 @@ def _bare_pixels(path: Path) -> bytes:
     return buffer.getvalue()
 
 
-def _instructions(board: BoardFolder, *, with_images: bool) -> str:
+def _instructions(board: BoardFolder, files: Collection[str], *, with_images: bool) -> str:
     """The kit's README."""
     from jinja2 import Template
 
@@ -94,5 +101,12 @@ def _instructions(board: BoardFolder, *, with_images: bool) -> str:
     trained = any(len(experiment.train[0]) for experiment in board.visible.experiments)
     template: Template = Template(text, trim_blocks=True, keep_trailing_newline=True)
     return template.render(
-        board=board, has_teams=bool(read_teams(board.path)), with_images=with_images, trained=trained
+        board=board,
+        files=files,
+        has_teams=bool(read_teams(board.path)),
+        has_tool=any(board.path.glob(WHEELS)),
+        has_splits=len(board.entrants_target.splits) > 1,
+        with_images=with_images,
+        trained=trained,
+        version=__version__,
     )

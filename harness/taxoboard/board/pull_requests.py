@@ -1,24 +1,18 @@
 """Checks an entry that arrives as a pull request. Its own files are only read, as data."""
 
 import re
-import tempfile
-from pathlib import Path
 
+from taxoboard.board.challenge.committed_entries import ONLY_WHAT_WAS_WRITTEN, entry_at
 from taxoboard.board.challenge.git import git, git_list
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.challenge.rules import explain
 from taxoboard.board.check import Findings
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.settings import SUBMISSIONS
-from taxoboard.board.submissions.manifest import MANIFEST_FILE, Manifest
-from taxoboard.board.submissions.store import entry_folders, load_submission
-from taxoboard.errors import TaxoboardError, few, naming, quote
-from taxoboard.readers import limits
+from taxoboard.board.submissions.manifest import MANIFEST_FILE
+from taxoboard.errors import TaxoboardError, few, quote
 
-MOST_FILES = 10
-_ADVICE = "Commit only what `taxoboard submit` wrote."
 _PLAIN_NAME = re.compile(r"\w[\w.-]{0,99}", re.ASCII)
-_ORDINARY_FILE_MODES = ("100644", "100755")
 
 
 def check_entry(board: BoardFolder, revision: str) -> Findings:
@@ -28,19 +22,21 @@ def check_entry(board: BoardFolder, revision: str) -> Findings:
     commit = output.decode().strip()
     folder = _changed_folder(board, commit)
     referee = Referee(board)
-    listing = git_list(board.path, "ls-tree", "-r", "-l", "-z", "--full-tree", commit, "--", f"{folder}/")
-    if not listing:
+    name = folder.rpartition("/")[2]
+    entry = entry_at(board, commit, name)
+    if entry is None:
         return _check_withdrawal(referee, folder)
 
-    manifest = _valid_manifest(board, listing, folder)
-    name = folder.rpartition("/")[2]
-    attempt = referee.judge(manifest, name, referee.attempts, closed=referee.is_closed, trusted=False)
+    manifest, files = entry
+    extra = sorted(files.keys() - {MANIFEST_FILE, manifest.data_file})
+    if extra:
+        raise TaxoboardError(f"{folder}: it also holds {few(extra)}. {ONLY_WHAT_WAS_WRITTEN}")
+    attempt = referee.terms.judge(manifest, name, referee.attempts_of(manifest.team), "merge")
     if attempt.breach:
         raise TaxoboardError(f"{folder}: {explain(attempt.breach, referee.rules)}")
 
     notes = []
-    is_replacement = any(stored.name == name for stored in entry_folders(board.path))
-    if is_replacement and not referee.teams:
+    if name in referee.folders and not referee.teams:
         notes.append(f"It replaces the entry {quote(manifest.name)}. Is its author the entry's?")
     return Findings(f"The entry {quote(manifest.name)} is valid.", tuple(notes))
 
@@ -60,7 +56,7 @@ def _changed_folder(board: BoardFolder, commit: str) -> str:
         )
     oddly_named = [path for path in changed if not all(map(_PLAIN_NAME.fullmatch, steps[path]))]
     if oddly_named:
-        raise TaxoboardError(f"{few(oddly_named)}: no entry has such a name. {_ADVICE}")
+        raise TaxoboardError(f"{few(oddly_named)}: no entry has such a name. {ONLY_WHAT_WAS_WRITTEN}")
     names = sorted({steps[path][0] for path in changed})
     if len(names) != 1:
         raise TaxoboardError(
@@ -78,38 +74,3 @@ def _check_withdrawal(referee: Referee, folder: str) -> Findings:
         )
     note = f"It withdraws the entry in {quote(folder)}. Is its author the entry's?"
     return Findings("The pull request is valid.", (note,))
-
-
-def _valid_manifest(board: BoardFolder, listing: list[str], folder: str) -> Manifest:
-    """The entry's manifest, once a copy of its folder has been loaded as any entry is."""
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, folder)
-        try:
-            with naming(copy):
-                names = _extract(board, listing, copy)
-            manifest = load_submission(copy, board).manifest
-        except TaxoboardError as error:
-            problems = [problem.replace(str(copy), folder) for problem in error.problems]
-            raise TaxoboardError(*problems) from None
-    extra = sorted(names - {MANIFEST_FILE, manifest.data_file})
-    if extra:
-        raise TaxoboardError(f"{folder}: it also holds {few(extra)}. {_ADVICE}")
-    return manifest
-
-
-def _extract(board: BoardFolder, listing: list[str], copy: Path) -> set[str]:
-    """Write the files that `git ls-tree` listed into the folder `copy`, and return their names."""
-    if len(listing) > MOST_FILES:
-        raise TaxoboardError(f"it is not a submission's folder. {_ADVICE}")
-    copy.mkdir(parents=True)
-    names = set()
-    for line in listing:
-        details, _, path = line.partition("\t")
-        mode, _, blob, size = details.split()
-        if mode not in _ORDINARY_FILE_MODES:
-            raise TaxoboardError(f"{quote(path)} is a link or a submodule. {_ADVICE}")
-        limits.check_size(int(size), limits.TABLE_BYTES, quote(path))
-        name = Path(path).name
-        (copy / name).write_bytes(git(board.path, "cat-file", "blob", blob))
-        names.add(name)
-    return names

@@ -19,7 +19,8 @@ from pydantic_core import ErrorDetails
 from taxoboard.core.names import tidy_name
 from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
 from taxoboard.readers import limits
-from taxoboard.readers.formats.yaml import read_yaml
+from taxoboard.readers.formats.text import decode, read_bytes
+from taxoboard.readers.formats.yaml import YamlText
 
 FORMAT = 3
 """The format of every file that is written. `old_formats` says how the earlier ones differ."""
@@ -55,7 +56,14 @@ class Schema(BaseModel):
     def read(cls, path: Path, limit: int = limits.TREE_BYTES) -> Self:
         """The record in a YAML file of at most `limit` bytes."""
         with naming(path):
-            document = read_yaml(path, limit)
+            content = read_bytes(path, limit)
+        return cls.parse(content, path)
+
+    @classmethod
+    def parse(cls, content: bytes, source: object) -> Self:
+        """The record in some YAML, whose `source` messages name."""
+        with naming(source):
+            document = YamlText(decode(content))
             _refuse_newer_format(document.data)
             try:
                 return cls.model_validate(document.data)

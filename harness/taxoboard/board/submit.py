@@ -15,6 +15,7 @@ from taxoboard.core.predictions import Answers, Confusions, Predictions
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import Problems, count
 from taxoboard.options import NEED_ALL_PROBABILITIES, ReadOptions
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.submission import read_submission
 from taxoboard.scoring.performance import recalls, tested_rows
 
@@ -60,15 +61,15 @@ class PreparedEntry:
 
     def store(self, *, dry_run: bool) -> Receipt:
         """Store it if the rules allow. A dry run only asks them."""
-        folder, rule_warnings = admit(
+        admitted = admit(
             self.board, self.manifest, self.data, self.sender, replace=self.replace, dry_run=dry_run
         )
         return Receipt(
-            name=self.manifest.name,
-            folder=None if dry_run else folder,
+            name=admitted.name,
+            folder=None if dry_run else admitted.folder,
             understood=tuple(self.understood),
             accuracy=self.accuracy,
-            warnings=(*self.warnings, *rule_warnings),
+            warnings=(*self.warnings, *admitted.warnings),
         )
 
 
@@ -90,17 +91,19 @@ def prepare(
     board: BoardFolder, source: Any, about: About, options: ReadOptions, sender: Sender, *, replace: bool
 ) -> PreparedEntry:
     """Read and check a submission, and raise with every fault found."""
-    answer_keys = board.target.benchmark.keys
+    # An upload that waited while the challenge was closed still hears its public score.
+    has_waited = sender.sent is not None and board.share == "final"
+    answer_keys = (board.public_benchmark if has_waited else board.target.benchmark).keys
     about = with_team(board, about, sender)
     # Hints that compare answers with hidden labels would tell an entrant about those.
     target = board.entrants_target if sender.sent else board.target
 
     problems = Problems()
-    if not replace:
+    if not replace and not sender.sent:
         with problems.collecting():
             check_free(Referee(board), about)
     with problems.collecting():
-        reading = read_submission(source, target, options)
+        reading = read_submission(source, target, options, interface=Interface.FORM if sender.sent else None)
     problems.raise_any()
 
     understood = list(reading.understood)
@@ -149,7 +152,7 @@ def _describe_extent(key: AnswerKey, entered: Answers | Confusions) -> str:
         extent = f"{extent}, {count(len(entered.ranked), 'answer')}"
     elif entered.trials < experiment.trials:
         extent = f"the average of {extent}"
-    return extent if experiment.n_train is None else f"N_train {experiment.n_train}: {extent}"
+    return extent if len(key.benchmark.experiments) == 1 else f"N_train {experiment.n_train}: {extent}"
 
 
 def _accuracy(key: AnswerKey, entered: Answers | Confusions) -> float | None:

@@ -11,13 +11,14 @@ from typing import Annotated
 from pydantic import Field
 
 from taxoboard.board import old_formats
+from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.check import Findings, check_board
 from taxoboard.board.create.new_board import check_vacant
 from taxoboard.board.facts_file import load_facts
 from taxoboard.board.folder import BoardFolder, reopen
 from taxoboard.board.schema import FORMAT, Name, Schema
 from taxoboard.board.settings import SETTINGS_FILE, SUITE_FILE
-from taxoboard.board.stored_entries import method_names
+from taxoboard.board.suite_entries import entries_of_suite
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.relatedness import Relatedness, relatedness
 from taxoboard.errors import Problems, TaxoboardError, count, naming, quote
@@ -155,14 +156,15 @@ def check_suite(path: Path, boards: Mapping[str, BoardFolder]) -> Findings:
             notes += [f"{name}: {note}" for note in check_board(board).notes]
     problems.raise_any()
 
-    methods = methods_of_suite(boards)
+    methods = methods_of_suite(path, boards)
     summary = f"The suite is whole: {count(len(boards), 'board')}, {count(len(methods), 'method')}."
     return Findings(summary, (*notes, *notes_on_similar_names(methods)))
 
 
-def methods_of_suite(boards: Mapping[str, BoardFolder]) -> list[str]:
+def methods_of_suite(path: Path, boards: Mapping[str, BoardFolder]) -> list[str]:
     """The names of the methods that entered any of the boards."""
-    return sorted({name for board in boards.values() for name in method_names(board)})
+    entries = entries_of_suite(path, {name: Referee(board) for name, board in boards.items()})
+    return sorted({submission.name for own in entries.values() for submission in own.submissions.values()})
 
 
 def notes_on_similar_names(methods: Iterable[str]) -> list[str]:

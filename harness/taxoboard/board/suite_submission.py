@@ -11,6 +11,7 @@ from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About
 from taxoboard.board.submit import Receipt, prepare
+from taxoboard.board.suite_entries import replacing
 from taxoboard.core.names import normal_form
 from taxoboard.core.predictions import Runs
 from taxoboard.core.splits import NTrain
@@ -34,13 +35,20 @@ def submit_to_suite(
     parts = _parts_by_board(source, boards)
     problems = Problems()
     prepared = {}
+    receipts = {}
     for name, board in boards.items():
         if name in parts:
             with problems.collecting(), naming(name):
                 prepared[name] = prepare(board, parts[name], about, options, Sender(), replace=replace)
-                prepared[name].store(dry_run=True)  # asks the rules
+                receipts[name] = prepared[name].store(dry_run=True)  # asks the rules
     problems.raise_any()
-    receipts = {name: entry.store(dry_run=dry_run) for name, entry in prepared.items()}
+    if not dry_run:
+        new_parts = {
+            name: (Referee(entry.board).folder_of(entry.manifest).name, entry.manifest.predictions_sha256)
+            for name, entry in prepared.items()
+        }
+        with replacing(path, about, new_parts):
+            receipts = {name: entry.store(dry_run=False) for name, entry in prepared.items()}
 
     warnings = [warning for receipt in receipts.values() for warning in receipt.warnings]
     left_out = [name for name in boards if name not in parts]

@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 import taxoboard
 from taxoboard.cli.entering import parse_upload_flags
-from taxoboard.cli.flags import HERE, BoardOption
-from taxoboard.cli.printing import warn
+from taxoboard.cli.flags import HERE, BoardOption, DataOption
+from taxoboard.cli.printing import describe_kit_data, warn
 from taxoboard.errors import TaxoboardError, count
 
 TeamName = Annotated[str, Argument(metavar="NAME", help="The team's name.")]
@@ -23,6 +23,16 @@ def add(name: TeamName, board: BoardOption = HERE) -> None:
 def token(name: TeamName, board: BoardOption = HERE) -> None:
     """Print a new token for a team. Its old one stops working."""
     print(taxoboard.Board(board).replace_token(name))
+
+
+def rename(
+    name: TeamName,
+    new_name: Annotated[str, Argument(metavar="NEW_NAME", help="What to call it.")],
+    board: BoardOption = HERE,
+) -> None:
+    """Rename a team. It keeps its token, entries, picks and limits."""
+    taxoboard.Board(board).rename_team(name, new_name)
+    print(f"{name} is now {new_name}.")
 
 
 def pick(
@@ -39,11 +49,17 @@ def pick(
 
 
 def accept(
-    time: Annotated[str | None, Option("--time", metavar="TIME", help="When they came, if not now.")] = None,
+    methods: Annotated[
+        list[str] | None, Argument(metavar="[METHOD]...", help="The entries that --time is for.")
+    ] = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="TIME", help="When they came; else when GitHub merged them, or now."),
+    ] = None,
     board: BoardOption = HERE,
 ) -> None:
     """Put entries that were merged or copied in on record, and hold them to the rules."""
-    accepted = taxoboard.Board(board).accept(time=time)
+    accepted = taxoboard.Board(board).accept(methods or (), time=time)
     print(f"Recorded {count(len(accepted), 'entry', 'entries')}.")
     for folder, breach in accepted.items():
         if breach:
@@ -62,6 +78,7 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 for any that is free.")] = 8000,
     images: Annotated[Path | None, Option(metavar="FOLDER", help="Put the items' images in the kit.")] = None,
+    data: DataOption = None,
     upload_mb: Annotated[int, Option(metavar="N", min=1, help="The largest upload.")] = 100,
     upload_seconds: Annotated[
         int, Option(metavar="N", min=1, help="To send one; as long again to read it.")
@@ -75,13 +92,14 @@ def serve(
             'serving needs the extra `server`: in a clone of Taxoboard, pip install ".[server]".'
         )
     from taxoboard.server import serving
+    from taxoboard.server.publisher import KitSources
     from taxoboard.server.uploads import Limits
 
     serving.serve(
         taxoboard.Board(board),
         host=host,
         port=port,
-        images=images,
+        kit=KitSources(images, data, describe_kit_data),
         limits=Limits(megabytes=upload_mb, seconds=upload_seconds, per_minute=uploads_per_minute),
         parse_flags=parse_upload_flags,
     )

@@ -29,6 +29,9 @@ ErrorBarOption = Annotated[
 ]
 WhereOption = Annotated[list[str] | None, Option(metavar="COLUMN=VALUE", help="Score one slice. Repeatable.")]
 NTrainOption = Annotated[int | None, Option(metavar="N", help="The experiment; by default the largest.")]
+DataOption = Annotated[
+    Path | None, Option(metavar="TABLE", help="Add the items' rows, as train.csv and test.csv.")
+]
 OpenOption = Annotated[bool, Option("--open", help="Open the site in a browser.")]
 
 

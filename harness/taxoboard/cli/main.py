@@ -28,7 +28,7 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
     ],
     organising.suite: ["suite robustness noise blur contrast --related"],
     organising.demo: ["demo cifar --open"],
-    organising.kit: ["kit kit --images photos"],
+    organising.kit: ["kit kit --images photos", "kit kit --data patients.csv"],
     entering.submit: [
         'submit predictions.csv --name "My method"',
         "submit conf*.dat --name spm",
@@ -53,7 +53,7 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
     curating.corrections: ["corrections --format csv"],
     challenges.serve: ["serve --port 8000 --images photos"],
     reporting.history: ["history --format csv"],
-    challenges.accept: ["accept", "accept --time 2027-03-01T16:58:00Z"],
+    challenges.accept: ["accept", "accept forest --time 2027-03-01T16:58:00Z"],
     challenges.workflow: ["workflow"],
     organising.reveal: ["reveal > private/hidden.csv"],
 }
@@ -62,6 +62,7 @@ EXAMPLES: dict[Callable[..., None], list[str]] = {
 TEAM_COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "add": (challenges.add, 'team add "Night owls"'),
     "token": (challenges.token, 'team token "Night owls"'),
+    "rename": (challenges.rename, 'team rename "Night owls" Larks'),
     "pick": (challenges.pick, 'team pick "Night owls" forest network'),
     "list": (reporting.teams, "team list --format csv > grades.csv"),
 }

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import taxoboard
-from taxoboard.cli.flags import HERE, BoardOption, OpenOption, flags_of
-from taxoboard.cli.printing import warn
+from taxoboard.cli.flags import HERE, BoardOption, DataOption, OpenOption, flags_of
+from taxoboard.cli.printing import describe_kit_data, warn
 from taxoboard.cli.reporting import build
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.options import InitOptions
@@ -74,10 +74,13 @@ def demo(folder: NewFolder, open_site: OpenOption = False) -> None:
 def kit(
     out: Annotated[Path, Argument(metavar="OUT", help="The folder to write.")],
     images: Annotated[Path | None, Option(metavar="FOLDER", help="Add the images of the items.")] = None,
+    data: DataOption = None,
     board: BoardOption = HERE,
 ) -> None:
     """Write what an entrant needs: the lists, a sample submission and instructions."""
-    folder = taxoboard.Board(board).kit(out, images=images)
+    folder = taxoboard.Board(board).kit(out, images=images, data=data)
+    if data is not None:
+        print(describe_kit_data(folder))
     print(f"Wrote the kit: {folder / 'README.md'} says what is in it.")
 
 

@@ -1,5 +1,6 @@
 """Results go to standard output; warnings and errors, to standard error."""
 
+import csv
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,13 +9,11 @@ from typer import secho
 
 import taxoboard
 from taxoboard.cli.flags import Format
-from taxoboard.errors import TaxoboardError, count
+from taxoboard.errors import MOST_PROBLEMS, TaxoboardError, count, quote
 from taxoboard.options import RankBy
 
 if TYPE_CHECKING:
     from taxoboard import Leaderboard, Receipt, Report
-
-MOST_PROBLEMS = 20
 
 
 def warn(message: str) -> None:
@@ -62,3 +61,10 @@ def show_receipt(receipt: "Receipt", style: str = "table") -> None:
         print(json.dumps(vars(receipt) | {"accuracy": accuracy}, default=str))
     else:
         print(receipt)
+
+
+def describe_kit_data(kit: Path) -> str:
+    """Which columns of the organiser's table a kit has, for the organiser to check."""
+    with (kit / "test.csv").open(encoding="utf-8", newline="") as file:
+        columns = ", ".join(map(quote, next(csv.reader(file))))
+    return f"The kit's test.csv has the columns {columns}. See that none gives the labels away."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-Breach = Literal["late", "over the daily limit", "over the limit", "unsigned"]
+Breach = Literal["late", "over the daily limit", "over the limit", "unsigned", "withdrawn"]
 
 
 @dataclass(frozen=True)
@@ -14,11 +14,14 @@ class Attempt:
     time: datetime
     """By the clock of whoever keeps the board, never the entrant's."""
     team: str
+    """The name that the team's entries are filed under, which it keeps when it is renamed."""
     method: str
     folder: str
     predictions_sha256: str
     breach: Breach | None = None
     """The rule that it broke, as the rules stood when it came."""
+    is_withdrawn: bool = False
+    """Whether the organiser has taken its entry off the board."""
     is_recorded: bool = True
     """An entry that was merged, but is not on record yet, counts as arriving now."""
 

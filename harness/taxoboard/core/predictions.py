@@ -116,6 +116,10 @@ Predictions = dict[NTrain, Answers | Confusions]
 """A whole submission. Confusions with one trial, where the experiment has more, are an average."""
 
 
+Barred = Literal["late", "not picked", "worse in public", "worse"]
+"""Why an entry is not ranked: it came late, or its team counts with another."""
+
+
 class Runs:
     """Several trainings of one method, each with its own seed. Their order does not matter.
 
@@ -144,7 +148,7 @@ class Submission:
     facts: Mapping[str, str] = field(default_factory=dict)
     picked: bool = False
     """Whether its team has picked it for the final standings."""
-    barred: Literal["late", "not picked"] | None = None
+    barred: Barred | None = None
     """Why it is scored but not ranked."""
 
 

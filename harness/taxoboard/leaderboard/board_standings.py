@@ -9,11 +9,13 @@ from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import TIE, Floats
 from taxoboard.core.dataset import Groups
 from taxoboard.core.facts import fact_value
-from taxoboard.core.predictions import Submission
+from taxoboard.core.predictions import Barred, Submission
 from taxoboard.errors import count, quote
 from taxoboard.leaderboard.comparison import Comparison, compare_entries
 from taxoboard.leaderboard.entries import Entry, entries_of
+from taxoboard.leaderboard.finalists import Merits
 from taxoboard.leaderboard.measures import Measures
+from taxoboard.leaderboard.ranks import ranks_of
 from taxoboard.leaderboard.results import CategoryShare, Result
 from taxoboard.leaderboard.standard_measures import MEASURES, PROBABILITIES
 from taxoboard.leaderboard.standings import Standings
@@ -28,7 +30,12 @@ from taxoboard.scoring.probabilities import reliability
 from taxoboard.scoring.variance import LEAST_FREEDOM
 
 CATEGORIES_LISTED = 10
-BARRED = {"late": "it came late", "not picked": "its team has picked another"}
+BARRED: dict[Barred, str] = {
+    "late": "it came late",
+    "not picked": "its team has picked another",
+    "worse in public": "its team had a better entry in public",
+    "worse": "its team has a better entry",
+}
 
 
 class BoardStandings(Standings):
@@ -42,16 +49,16 @@ class BoardStandings(Standings):
         measures: Measures = MEASURES,
         rank_by: str = "accuracy",
         notes: Sequence[str] = (),
-        public: Standings | None = None,
+        public_merits: Merits | None = None,
     ) -> None:
-        """`notes` are about the key's slice. `public` is a closed challenge's public standings."""
+        """`notes` are about the key's slice. `public_merits` are how a closed challenge's entries stood."""
         super().__init__(key.experiment.n_train, measures, rank_by)
         self.key = key.as_scored
         self._listed_key = key
         self._slice_notes = notes
         self.categories = key.benchmark.categories
         self._submissions = submissions
-        self._public = public
+        self._public_merits = public_merits or {}
         self._scores: dict[tuple[str, str], float | None] = {}
         self._estimates: dict[tuple[str, str], Estimate | None] = {}
 
@@ -181,6 +188,13 @@ class BoardStandings(Standings):
     def compare(self, a: str, b: str, depth: int) -> Comparison:
         return compare_entries(self.entry_of[a], self.entry_of[b], self.verdict(a, b), self.key, depth)
 
+    @cached_property
+    def _public_ranks(self) -> dict[str, int]:
+        """The ranks in public among those that are ranked now, so that the moves up and down balance."""
+        return ranks_of(
+            {method: merit for method, merit in self._public_merits.items() if method in self.ranks}
+        )
+
     def result(self, method: str) -> Result:
         entry = self.entry_of[method]
         contribution = entry.contribution
@@ -195,7 +209,7 @@ class BoardStandings(Standings):
             facts={key: fact_value(text) for key, text in entry.submission.facts.items()},
             extra_data=entry.submission.extra_data,
             late=entry.is_late,
-            public_rank=self._public.ranks.get(method) if self._public else None,
+            public_rank=self._public_ranks.get(method),
             mistake_shares=entry.mistake_shares(),
             trial_accuracies=_trial_accuracies(entry),
             run_accuracies=tuple(sorted(entry.recalls.by_trial.tolist())) if entry.runs > 1 else (),

@@ -1,7 +1,6 @@
 """An evaluation: a benchmark and the submissions to it. A view of one is a new one, scored afresh."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +9,13 @@ import numpy as np
 
 from taxoboard.benchmark import Benchmark, Share
 from taxoboard.core.formatting import at_n_train
-from taxoboard.core.predictions import Answers, Confusions, Invalid, Predictions, Submission
+from taxoboard.core.predictions import Answers, Barred, Confusions, Invalid, Predictions, Submission
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import TaxoboardError, count, few
 from taxoboard.leaderboard.board_standings import BoardStandings
-from taxoboard.leaderboard.measures import Measures, measure_named
+from taxoboard.leaderboard.entries import Entry
+from taxoboard.leaderboard.finalists import Finals, Merits, best_of_teams, outdone, passed_over
+from taxoboard.leaderboard.measures import Measure, Measures, measure_named
 from taxoboard.leaderboard.origin import Origin
 from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.scores import Scores
@@ -39,10 +40,12 @@ class Evaluation:
     """What was passed over or assumed in reading the submissions, if they were read just now."""
     share: Share | None = None
     """The share of the hidden items that the benchmark holds."""
-    benchmark_before_closing: Benchmark | None = None
-    """The public share of a closed challenge."""
-    passed_over: Collection[str] = ()
-    """The methods that are not ranked after closing, since their teams' places went to other entries."""
+    finals: Finals | None = None
+    """Only a closed challenge has these."""
+    ranks_teams: bool = False
+    """Whether a team is ranked once, with its best entry of those that count."""
+    lists_all: bool = True
+    """Whether the tables also list the entries whose teams count with another."""
     origin: Origin | None = None
     whole: "Evaluation | None" = None
     """The evaluation that this one is a slice of."""
@@ -57,28 +60,28 @@ class Evaluation:
     def scores(self) -> Scores[BoardStandings]:
         measures = for_uneven_categories(self.measures) if self.is_uneven else self.measures
         notes = {n_train: self.notes(n_train) for n_train in self.benchmark.keys}
+        entered = {n_train: self._entered(n_train) for n_train in self.benchmark.keys}
         tables = []
         for n_train, key in self.benchmark.keys.items():
-            entered = self._entered(n_train)
-            if entered:
-                public = self.public.scores.table_at(n_train) if self.public else None
+            if entered[n_train]:
                 tables.append(
                     BoardStandings(
                         key,
-                        entered,
+                        entered[n_train],
                         measures=measures,
                         rank_by=self.rank_by,
                         notes=notes[n_train],
-                        public=public,
+                        public_merits=self._public_merits(n_train),
                     )
                 )
+        listed = {submission.name for own in entered.values() for submission in own}
         return Scores(
             title=self.title,
             description=self.description,
             measures=measures,
             rank_by=self.rank_by,
             tables=tables,
-            submissions=self.submissions,
+            submissions=[each for each in self.submissions if self.lists_all or each.name in listed],
             invalid=self.invalid,
             share=self.share,
             where=self.where,
@@ -86,13 +89,59 @@ class Evaluation:
         )
 
     def _entered(self, n_train: NTrain) -> list[Submission]:
-        """The submissions that one experiment scores."""
-        entered = []
-        for submission in self.submissions:
-            if n_train in self.scorable(submission.predictions):
-                is_passed_over = submission.name in self.passed_over
-                entered.append(replace(submission, barred="not picked") if is_passed_over else submission)
-        return entered
+        """The submissions that one experiment lists, each with any reason not to rank it."""
+        entered = [each for each in self.submissions if n_train in self.scorable(each.predictions)]
+        reasons = dict(self._passed_over)
+        if self.ranks_teams:
+            finalists = [submission for submission in entered if submission.name not in reasons]
+            reasons |= outdone(finalists, self._merits(n_train, finalists))
+        return [
+            replace(submission, barred=reasons[submission.name]) if submission.name in reasons else submission
+            for submission in entered
+            if self.lists_all or submission.name not in reasons
+        ]
+
+    @cached_property
+    def counted(self) -> "Evaluation":
+        """The same without the entries whose teams count with another. A large class has thousands."""
+        has_others = self.ranks_teams and self.lists_all
+        return replace(self, lists_all=False) if has_others else self
+
+    def ranking_scores(self, submission: Submission) -> dict[NTrain, float]:
+        """One of its submissions' scores on the ranking measure alone, which is far quicker than a table."""
+        if submission.name not in self._ranking_scores:
+            self._ranking_scores[submission.name] = self.score_predictions(submission.predictions)
+        return self._ranking_scores[submission.name]
+
+    def score_predictions(self, predictions: Predictions) -> dict[NTrain, float]:
+        return scores_of(self.scorable(predictions), self.benchmark, self.measures[self.rank_by])
+
+    @cached_property
+    def _ranking_scores(self) -> dict[str, dict[NTrain, float]]:
+        return {}
+
+    def _merits(self, n_train: NTrain, submissions: Sequence[Submission]) -> Merits:
+        sign = self.measures[self.rank_by].sign
+        scores = {each.name: self.ranking_scores(each) for each in submissions if not each.barred}
+        return {method: sign * own[n_train] for method, own in scores.items() if n_train in own}
+
+    @cached_property
+    def _passed_over(self) -> Mapping[str, Barred]:
+        """The entries of a closed challenge that are no finalists. A slice has the same as the whole."""
+        public = (self.whole or self).public
+        if public is None or self.finals is None or self.finals.entries_per_team is None:
+            return {}
+        if public.rank_by != self.finals.chosen_by:
+            public = replace(public, rank_by=self.finals.chosen_by)
+        merits = [public._merits(n_train, self.submissions) for n_train in public.benchmark.keys]
+        return passed_over(self.submissions, merits, self.finals.entries_per_team)
+
+    def _public_merits(self, n_train: NTrain) -> Merits:
+        """How a closed challenge's entries stood in public: where teams are ranked, as their teams did."""
+        if self.public is None:
+            return {}
+        merits = self.public._merits(n_train, self.submissions)
+        return best_of_teams(self.submissions, merits) if self.ranks_teams else merits
 
     def scorable(self, predictions: Predictions) -> Predictions:
         """The predictions that can be scored. A slice needs answers by item, and items in every trial."""
@@ -111,15 +160,9 @@ class Evaluation:
     @cached_property
     def public(self) -> "Evaluation | None":
         """A closed challenge as it stood while it was open: on the public share, with every entry."""
-        if self.benchmark_before_closing is None:
+        if self.finals is None:
             return None
-        return replace(
-            self,
-            benchmark=self.benchmark_before_closing,
-            share="public",
-            benchmark_before_closing=None,
-            passed_over=(),
-        )
+        return replace(self, benchmark=self.finals.public_benchmark, share="public", finals=None)
 
     def slice_values(self, column: str) -> list[str]:
         return self.benchmark.slice_values(column)
@@ -127,12 +170,13 @@ class Evaluation:
     def sliced(self, column: str, values: Sequence[object]) -> "Evaluation":
         """The items that have one of the values, as if they were the whole board."""
         items = self.benchmark.in_slice(column, values)
+        finals = self.finals
+        if finals is not None:
+            finals = replace(finals, public_benchmark=finals.public_benchmark.select(items))
         return replace(
             self,
             benchmark=self.benchmark.select(items),
-            benchmark_before_closing=self.benchmark_before_closing.select(items)
-            if self.benchmark_before_closing
-            else None,
+            finals=finals,
             whole=self.whole or self,
             where={**self.where, column: [str(value) for value in values]},
         )
@@ -140,7 +184,9 @@ class Evaluation:
     def with_facts(self, facts: Mapping[str, Mapping[str, str]]) -> "Evaluation":
         """The same with a table's facts, by method, which outrank the entries' own."""
         submissions = [
-            replace(submission, facts={**submission.facts, **facts.get(submission.name, {})})
+            replace(submission, facts={**submission.facts, **facts[submission.name]})
+            if submission.name in facts
+            else submission
             for submission in self.submissions
         ]
         return replace(self, submissions=submissions)
@@ -182,21 +228,12 @@ class Evaluation:
         return notes
 
 
-def passed_over(public: Evaluation, final_entries: int) -> set[str]:
-    """The entries that do not count once a challenge is closed.
-
-    Each team counts with its picks, filled up to `final_entries` with its best on the `public` share.
-    """
-    places: dict[str, int] = {}
-    for standings in reversed(public.scores.tables):
-        for method in standings.ranks:
-            places.setdefault(method, len(places))
-
-    def preference(submission: Submission) -> tuple[bool, int]:
-        return not submission.picked, places.get(submission.name, len(places))
-
-    by_team = defaultdict(list)
-    for submission in sorted(public.submissions, key=preference):
-        if submission.team and not submission.barred:
-            by_team[submission.team].append(submission.name)
-    return {method for methods in by_team.values() for method in methods[final_entries:]}
+def scores_of(predictions: Predictions, benchmark: Benchmark, measure: Measure) -> dict[NTrain, float]:
+    """The score in each experiment where the predictions are complete, and have what the measure needs."""
+    scores = {}
+    for n_train in predictions:
+        entry = Entry(Submission("", predictions), benchmark.keys[n_train])
+        measurement = measure.of(entry) if entry.complete else None
+        if measurement is not None:
+            scores[n_train] = measurement.value
+    return scores

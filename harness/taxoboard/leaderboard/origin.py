@@ -1,6 +1,6 @@
 """The origin of a leaderboard: what its board knows besides labels and predictions."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,13 +16,14 @@ class Origin:
 
     path: Path
     settings: Settings
-    teams: Sequence[str]
+    teams: Mapping[str, str]
+    """Each registered team's name, by the name that its attempts are filed under."""
     final_entries: int | None
     """How many entries a team counts with once the challenge is closed."""
     attempts: Sequence[Attempt]
     """In the order of their arrival."""
-    entry_folders: Collection[str]
-    """The folders of the entries that stand."""
+    entry_names: Mapping[str, str]
+    """The name of each entry that stands, by its folder."""
     corrected: Corrected
     has_tool: bool
     """Whether the board holds a copy of Taxoboard."""

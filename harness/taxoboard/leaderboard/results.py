@@ -55,7 +55,7 @@ class Result:
     extra_data: bool = field(repr=False)
     late: bool = field(repr=False)
     public_rank: int | None = field(default=None, repr=False)
-    """On a closed challenge, the rank that it had on the public share."""
+    """On a closed challenge, its rank on the public share, or its team's, among those that are ranked."""
     trial_accuracies: tuple[float, ...] = field(default=(), repr=False)
     run_accuracies: tuple[float, ...] = field(default=(), repr=False)
     """In ascending order, and empty for a single run."""

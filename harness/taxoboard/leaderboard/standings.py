@@ -95,8 +95,8 @@ class Standings(ABC):
         """The rank of each ranked method, in order of rank."""
         scores = {}
         for method in self.entrants:
-            score = self.score(method, self.rank_by)
-            if score is not None and self.unranked_reason(method) is None:
+            score = None if self.unranked_reason(method) else self.score(method, self.rank_by)
+            if score is not None:
                 scores[method] = self.measure.sign * score
         return ranks_of(scores)
 

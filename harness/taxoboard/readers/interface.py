@@ -1,7 +1,9 @@
-"""Spells an option in a message as its reader would write it: as a flag, or as a keyword."""
+"""Spells an option in a message as its reader would give it: as a flag, a keyword, or a form's setting."""
 
 import shlex
 from enum import Enum, auto
+
+from taxoboard.options import FORM_SETTINGS
 
 _FLAG_OF_KEYWORD = {"categories": "classes"}
 
@@ -11,11 +13,16 @@ class Interface(Enum):
 
     COMMAND = auto()
     PYTHON = auto()
+    FORM = auto()
+    """The page for uploads."""
 
     def option(self, keyword: str, value: object = ...) -> str:
         """`--index-base 1` or `index_base=1`. With no value, it is the option's name alone."""
         if self is Interface.PYTHON:
             return f"{keyword}=" if value is ... else f"{keyword}={value!r}"
+        if self is Interface.FORM and keyword in FORM_SETTINGS:
+            choice = "" if value is ... or value is True else f": {value}"
+            return f"the setting “{FORM_SETTINGS[keyword]}{choice}” under More"
         flag = "--" + _FLAG_OF_KEYWORD.get(keyword, keyword).replace("_", "-")
         if value is ... or value is True:
             return flag

@@ -65,7 +65,7 @@ def _safe_name(file_name: str) -> str:
 def submit_keywords(form: dict[str, str], default_name: str, parse_flags: FlagParser) -> dict[str, Any]:
     """What the form's fields say, as keywords of `Board.submit`.
 
-    Messages advise flags, such as `--index-base 1 --logits`, so the field `options` takes them as written.
+    Each option is a field. For scripts, `options` also takes them as flags: `--index-base 1 --logits`.
     """
     named_fields = {key: value for key, value in form.items() if key != "options"}
     values = _flag_values(form.get("options", ""), parse_flags) | named_fields

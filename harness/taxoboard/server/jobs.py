@@ -5,6 +5,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -12,11 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import taxoboard
-from taxoboard.errors import TaxoboardError, TaxoboardWarning
+from taxoboard.errors import MOST_PROBLEMS, TaxoboardError, TaxoboardWarning, is_disk_full
 
 MOST_MEMORY = 4 * 2**30
-MOST_PROBLEMS = 20
 BOARD_FAULT = "the board has a fault, and nothing was stored. Tell the organiser."
+DISK_FULL = "the server's disk is full, and nothing was stored. Tell the organiser."
+IN_DOUBT = (
+    "If it was stored all the same, it is among your entries. Sending the same answers again costs nothing."
+)
 
 Body = dict[str, Any]
 Job = Callable[["taxoboard.Board"], Body]
@@ -35,11 +39,18 @@ def refusal(status: int, *problems: str) -> Reply:
     return Reply(status, {"problems": problems})
 
 
+def fault(error: Exception) -> Reply:
+    """The reply to a fault of the board or its disk. Only the organiser hears why: it may quote labels."""
+    with suppress(OSError):  # the log may lie on the disk that is full
+        print(f"Error: {error}", file=sys.stderr)
+    return refusal(507, DISK_FULL) if is_disk_full(error) else refusal(503, BOARD_FAULT)
+
+
 def enter(
     board: "taxoboard.Board", *, team: str, sent: datetime, files: list[Path], keywords: Mapping[str, Any]
 ) -> Body:
-    """Store an upload, in place of the team's earlier entry of its name."""
-    receipt = board.submit(files, team=team, sent=sent, replace=True, **keywords)
+    """Store an upload, beside the team's earlier entries."""
+    receipt = board.submit(files, team=team, sent=sent, **keywords)
     team_status = board.team_status(team, method=receipt.name)
     return {
         "name": receipt.name,
@@ -77,6 +88,7 @@ def _allowance(team_status: "taxoboard.TeamStatus") -> Body:
         "rank_by": team_status.rank_by,
         "left_today": team_status.left_today,
         "left_in_all": team_status.left_in_all,
+        "is_over": team_status.is_over,
     }
 
 
@@ -89,36 +101,51 @@ def start_worker(board: Path) -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     warnings.simplefilter("ignore", TaxoboardWarning)
-    _has_fault(board)
+    _fault_of(board)
 
 
 def do(job: Job, board: Path, scratch: str) -> Reply:
     """The reply to a job. Its temporary files go in `scratch`, which the server clears even after a kill."""
     tempfile.tempdir = scratch
-    if _has_fault(board):
-        return refusal(503, BOARD_FAULT)
+    if reply := _fault_of(board):
+        return reply
+    try:
+        return _reply(job, board)
+    except OSError:
+        pass
+
+    # Opening the board completes a change that was begun, and a job that was done costs nothing again.
+    if reply := _fault_of(board):
+        return refusal(reply.status, "the server could not finish storing it. Tell the organiser.", IN_DOUBT)
+    try:
+        return _reply(job, board)
+    except OSError as error:
+        return fault(error)
+
+
+def _reply(job: Job, board: Path) -> Reply:
     try:
         return Reply(200, job(_open(board)))
     except taxoboard.RuleError as error:
-        return refusal(403 if error.breach == "late" else 429, *error.problems)
+        return refusal(403 if error.breach in ("late", "withdrawn") else 429, *error.problems)
     except TaxoboardError as error:
-        if _has_fault(board):  # it was changed during the job
-            return refusal(503, BOARD_FAULT)
-        return refusal(400, *error.problems[:MOST_PROBLEMS])
+        # The board may have been changed during the job.
+        return _fault_of(board) or refusal(400, *error.problems[:MOST_PROBLEMS])
     except MemoryError:
         return refusal(413, "reading it takes too much memory. Send a smaller file.")
+    except OSError:
+        raise
     except BaseException as error:  # a panic in a Rust library is no Exception, and cannot be pickled
         raise RuntimeError("the job failed") from error
 
 
-def _has_fault(board: Path) -> bool:
-    """Whether the board itself is faulty. The organiser alone hears why, since that may quote its labels."""
+def _fault_of(board: Path) -> Reply | None:
+    """The reply if the board itself is faulty."""
     try:
         _open(board).load()
     except (TaxoboardError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return True
-    return False
+        return fault(error)
+    return None
 
 
 @cache

@@ -6,24 +6,37 @@ import os
 import shutil
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from taxoboard import Board
 from taxoboard.errors import TaxoboardError
 
-SECONDS_BETWEEN_LOOKS = 1
-WATCHED = ("*.yaml", "facts.csv", "protocol/*", "taxonomies/*", "attempts/*.csv", "submissions/*")
+SECONDS_BETWEEN_LOOKS = 0.5
+WATCHED_FILES = ("board.yaml", "teams.yaml", "facts.csv", "attempts/attempts.csv")
+WATCHED_FOLDERS = ("protocol", "taxonomies", "submissions")
+
+
+@dataclass(frozen=True)
+class KitSources:
+    """What the kit is to hold besides the board's lists."""
+
+    images: Path | None
+    data: Path | None
+    describe_data: Callable[[Path], str]
+    """Given the kit's folder, it says which columns were written."""
 
 
 class Publisher:
     """Builds a board's site and kit in the folder `out`, and again whenever the board changes."""
 
-    def __init__(self, board: Path, out: Path, images: Path | None) -> None:
+    def __init__(self, board: Path, out: Path, kit: KitSources) -> None:
         self.board = board
         self.out = out
-        self.images = images
-        self._built_from: dict[Path, int] = {}
+        self.kit = kit
+        self._built_from: dict[str, int] = {}
 
     def build_now(self) -> None:
         """Build both in this process, so that a fault of the board is raised."""
@@ -39,16 +52,21 @@ class Publisher:
             changed = {path for path, _ in times.items() ^ self._built_from.items()}
             if changed:
                 self._built_from = times
-                is_kit_stale |= any(path.parent.name == "protocol" for path in changed)
+                is_kit_stale |= any(path.startswith("protocol/") for path in changed)
                 if await self._rebuild(with_kit=is_kit_stale):
                     is_kit_stale = False
 
-    def _modification_times(self) -> dict[Path, int]:
+    def _modification_times(self) -> dict[str, int]:
+        """By path within the board. There may be thousands of entries, so it makes no `Path` for each."""
         times = {}
-        for pattern in WATCHED:
-            for path in self.board.glob(pattern):
-                with suppress(FileNotFoundError):
-                    times[path] = path.lstat().st_mtime_ns
+        for name in WATCHED_FILES:
+            with suppress(OSError):
+                times[name] = (self.board / name).stat().st_mtime_ns
+        for folder in WATCHED_FOLDERS:
+            with suppress(OSError), os.scandir(self.board / folder) as paths:
+                times |= {
+                    f"{folder}/{path.name}": path.stat(follow_symlinks=False).st_mtime_ns for path in paths
+                }
         return times
 
     async def _rebuild(self, *, with_kit: bool) -> bool:
@@ -68,16 +86,16 @@ class Publisher:
             os.nice(10)
         try:
             self._build(with_kit=with_kit)
-        except TaxoboardError as error:
+        except (TaxoboardError, OSError) as error:
             sys.exit(f"Error: the site is not up to date. {error}")
 
     def _build(self, *, with_kit: bool) -> None:
         board = Board(self.board)
-        with board.locked():
-            leaderboard = board.score()
-        leaderboard.build(self.out / "site", uploads=True)
+        board.score().build(self.out / "site", uploads=True)
         if with_kit:
-            board.kit(self.out / "kit", images=self.images)
+            kit = board.kit(self.out / "kit", images=self.kit.images, data=self.kit.data)
+            if self.kit.data is not None:
+                print(self.kit.describe_data(kit), file=sys.stderr)
             archive = shutil.make_archive(str(self.out / "new-kit"), "zip", self.out, "kit")
             Path(archive).replace(self.out / "kit.zip")
             shutil.rmtree(self.out / "kit")

@@ -2,13 +2,14 @@
 
 import asyncio
 import os
+import sys
 import tempfile
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -19,15 +20,15 @@ from starlette.responses import JSONResponse
 from starlette.types import Message
 
 from taxoboard import Board
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import UNKNOWN_TOKEN, TaxoboardError, quote
 from taxoboard.server import jobs
 from taxoboard.server.forms import LONGEST_FIELD, FlagParser, save_form, submit_keywords
+from taxoboard.server.jobs import Reply, refusal
 from taxoboard.server.workers import Workers
 
 MB = 2**20
 MOST_AT_ONCE = 10
 """Requests of one team, each of which may hold an upload on disk."""
-UNKNOWN_TOKEN = "no team has that token. Copy it again, or ask the organiser for a new one."
 
 
 @dataclass(frozen=True)
@@ -62,18 +63,23 @@ class Uploads:
                 limited_request = _limited(request, self.limits.megabytes * MB)
                 async with self._in_time():
                     files, form = await save_form(limited_request, Path(folder))
-                sent = _now()
-                try:
-                    keywords = submit_keywords(form, files[0].stem, self.parse_flags)
-                except TaxoboardError as error:
-                    return JSONResponse({"problems": error.problems}, 400)
-                job = partial(jobs.enter, team=team, sent=sent, files=files, keywords=keywords)
-                return await self._do(job, team, upload_folder=Path(folder))
+                with self.board.receiving() as sent:
+                    reply = await self._enter(team, sent, files, form)
+                reply = _without_folder(reply, Path(folder))
+        _log(sent, team, reply)
+        return _response(reply)
+
+    async def _enter(self, team: str, sent: datetime, files: list[Path], form: dict[str, str]) -> Reply:
+        try:
+            keywords = submit_keywords(form, files[0].stem, self.parse_flags)
+        except TaxoboardError as error:
+            return refusal(400, *error.problems)
+        return await self._do(partial(jobs.enter, team=team, sent=sent, files=files, keywords=keywords), team)
 
     async def status(self, request: Request) -> JSONResponse:
         """GET /api/team: the team's entries and allowance."""
         async with self._admitted_team(request) as team:
-            return await self._do(partial(jobs.status, team=team), team)
+            return _response(await self._do(partial(jobs.status, team=team), team))
 
     async def pick(self, request: Request) -> JSONResponse:
         """POST /api/picks: store which entries count in the final standings."""
@@ -84,17 +90,13 @@ class Uploads:
                 methods = TypeAdapter(dict[str, list[str]]).validate_json(body)["methods"]
             except (ValueError, KeyError):
                 raise HTTPException(400, 'send JSON such as {"methods": ["forest"]}.') from None
-            return await self._do(partial(jobs.pick, team=team, sent=_now(), methods=methods), team)
+            with self.board.receiving() as sent:
+                reply = await self._do(partial(jobs.pick, team=team, sent=sent, methods=methods), team)
+            return _response(reply)
 
-    async def _do(self, job: jobs.Job, team: str, upload_folder: Path | None = None) -> JSONResponse:
-        """The response to a job, with none of the server's folders in its messages."""
+    async def _do(self, job: jobs.Job, team: str) -> Reply:
         async with self._turns[team]:  # so that one team cannot hold every worker
-            reply = await self.workers.do(job)
-        folders = [upload_folder, self.board.path] if upload_folder else [self.board.path]
-        body = dict(reply.body)
-        for key in body.keys() & {"problems", "warnings", "understood"}:
-            body[key] = [_without_folders(line, folders) for line in body[key]]
-        return JSONResponse(body, reply.status)
+            return _without_folder(await self.workers.do(job), self.board.path)
 
     @asynccontextmanager
     async def _admitted_team(self, request: Request) -> AsyncIterator[str]:
@@ -128,15 +130,26 @@ class Uploads:
             raise HTTPException(408, f"sending it took more than {self.limits.seconds} s. Zip it.") from None
 
 
-def _now() -> datetime:
-    """The time in whole seconds, as the record of attempts keeps it."""
-    return datetime.now(UTC).replace(microsecond=0)
+def _response(reply: Reply) -> JSONResponse:
+    return JSONResponse(reply.body, reply.status)
 
 
-def _without_folders(line: str, folders: list[Path]) -> str:
-    for folder in folders:
-        line = line.replace(f"{folder}{os.sep}", "")
-    return line
+def _without_folder(reply: Reply, folder: Path) -> Reply:
+    """The reply, with no word of one of the server's folders in its messages."""
+    body = dict(reply.body)
+    for key in body.keys() & {"problems", "warnings", "understood"}:
+        body[key] = [line.replace(f"{folder}{os.sep}", "") for line in body[key]]
+    return Reply(reply.status, body)
+
+
+def _log(sent: datetime, team: str, reply: Reply) -> None:
+    """Tell the organiser of an upload, in one line."""
+    if "problems" in reply.body:
+        outcome = f"refused ({reply.status}): {quote(reply.body['problems'][0], longest=200)}"
+    else:
+        outcome = f"entered {quote(reply.body['name'])}"
+    with suppress(OSError):  # the log may lie on the disk that is full
+        print(f"{sent:%Y-%m-%d %H:%M:%S} UTC {quote(team)} {outcome}", file=sys.stderr, flush=True)
 
 
 def _limited(request: Request, most_bytes: int) -> Request:

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from pebble import ProcessPool
 
+from taxoboard.errors import is_disk_full
 from taxoboard.server import jobs
-from taxoboard.server.jobs import Job, Reply, refusal
+from taxoboard.server.jobs import IN_DOUBT, Job, Reply, refusal
 
 WORKER_COUNT = 2
 
@@ -44,10 +45,16 @@ class Workers:
             except BrokenProcessPool:  # it broke before the job had started
                 return await self._schedule(job)
         except TimeoutError:
-            return refusal(408, f"reading it took more than {self.seconds:g} s. Send a smaller file.")
-        except Exception:  # the worker died, or passed on a fault that no reader expects
+            return refusal(
+                408, f"reading it took more than {self.seconds:g} s. Send a smaller file.", IN_DOUBT
+            )
+        except Exception as error:  # the worker died, or passed on a fault that no reader expects
+            if is_disk_full(error):
+                return jobs.fault(error)
             traceback.print_exc()
-            return refusal(400, "it could not be read. Is it the right file, and no larger than needed?")
+            return refusal(
+                500, "the server failed while it read the file. Is it larger than needed?", IN_DOUBT
+            )
 
     async def _schedule(self, job: Job) -> Reply:
         with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as scratch:

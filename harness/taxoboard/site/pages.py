@@ -15,6 +15,7 @@ from taxoboard.generated_files import Content
 from taxoboard.leaderboard.measures import ranking_first
 from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.scores import ScoreTable
+from taxoboard.options import FORM_SETTINGS
 from taxoboard.publication import Publication
 
 
@@ -55,6 +56,7 @@ def render_pages(site: Publication, build: str, suite: str | None) -> dict[str, 
         "results": {(result.method, result.n_train): result for result in scores.results},
         "layout_of": partial(StandingsLayout, scores),
         "pages": pages,
+        "has_n_trains": len(site.protocol) > 1 or len(scores.tables) > 1,
         "build": build,
         "suite": suite,
         "root": "" if suite is None else "../../",
@@ -82,6 +84,7 @@ def _templates() -> Environment:
     )
     templates.globals.update(
         scores_on=_scores_on,
+        form_settings=FORM_SETTINGS,
         version=__version__,
         link=_link,
         board_folder=board_folder,

@@ -13,7 +13,7 @@ from taxoboard.errors import TaxoboardError, count
 class RuleError(TaxoboardError):
     """An entry or a pick that a challenge's rules refuse.
 
-    Its `breach` is "late", "over the daily limit", "over the limit" or "unsigned".
+    Its `breach` is "late", "over the daily limit", "over the limit", "unsigned" or "withdrawn".
     """
 
     def __init__(self, breach: Breach, rules: Rules) -> None:
@@ -78,6 +78,8 @@ def explain(breach: Breach, rules: Rules) -> str:
             return "it is late: the challenge is closed."
         case "unsigned":
             return "it is not signed by a team of this board. Submit it with your team's token: --token."
+        case "withdrawn":
+            return "the organiser has withdrawn an entry of the team with these answers. Ask the organiser."
         case "over the daily limit":
             return (
                 f"the team has reached {_its_limit(rules.entries_per_day)} a day. A day ends at midnight UTC."

@@ -7,6 +7,7 @@ So one token both admits an upload and signs a pull request, and checking either
 import hashlib
 import secrets
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -19,8 +20,9 @@ from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import FORMAT, Hex256, Name, Schema
 from taxoboard.board.submissions.manifest import Manifest
 from taxoboard.core.names import normal_form
-from taxoboard.errors import TaxoboardError, did_you_mean, quote
+from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
 from taxoboard.files import write_all
+from taxoboard.readers.formats.text import read_bytes
 from taxoboard.readers.formats.yaml import dump
 
 TEAMS_FILE = "teams.yaml"
@@ -34,6 +36,13 @@ class Team(Schema):
         validation_alias=AliasChoices("public_key", old_formats.PUBLIC_KEY_IN_FORMAT_2)
     )
     picks: tuple[Name, ...] = ()
+    first_name: Name | None = None
+    """What it was called before it was renamed."""
+
+    @property
+    def filed_as(self) -> str:
+        """The name in its entries and on the record. It never changes, so that no signature or limit does."""
+        return self.first_name or self.name
 
     def has_signed(self, manifest: Manifest) -> bool:
         try:
@@ -56,12 +65,20 @@ def read_teams(board: Path) -> dict[str, Team]:
     path = board / TEAMS_FILE
     if not path.exists():
         return {}
-    return {team.name: team for team in TeamsFile.read(path).teams}
+    with naming(path):
+        content = read_bytes(path)
+    return {team.name: team for team in _teams_in(path, content)}
+
+
+@lru_cache(maxsize=1)
+def _teams_in(path: Path, content: bytes) -> tuple[Team, ...]:
+    """The teams in the file. Every request needs them, so it is parsed again only when it has changed."""
+    return TeamsFile.parse(content, path).teams
 
 
 def write_team(board: BoardFolder, team: Team) -> None:
-    """Store a team, in place of any of its name. The caller holds the lock."""
-    teams = read_teams(board.path) | {team.name: team}
+    """Store a team, in place of what it was before. The caller holds the lock."""
+    teams = {other.filed_as: other for other in read_teams(board.path).values()} | {team.filed_as: team}
     content = TeamsFile(format=FORMAT, teams=tuple(teams.values()))
     files = old_formats.shut_out_first_release(board.path, board.settings)
     files[TEAMS_FILE] = dump(content.plain()).encode()

@@ -15,6 +15,7 @@ on:
 
 permissions:
   contents: read
+  pull-requests: read
 
 jobs:
   check:
@@ -35,8 +36,10 @@ jobs:
         run: pip install tool/taxoboard-*.whl
       - name: Check the entry
         env:
+          GITHUB_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
         run: |
+          taxoboard accept > /dev/null
           git fetch origin "refs/pull/$NUMBER/head"
           taxoboard check --entry FETCH_HEAD
 
@@ -49,6 +52,7 @@ jobs:
       contents: write
       id-token: write
       pages: write
+      pull-requests: read
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
@@ -64,7 +68,10 @@ jobs:
       - name: Install Taxoboard
         run: pip install tool/taxoboard-*.whl
       - name: Record the new entries
-        # The time that counts is this step's. A commit's own dates are the entrant's to write.
+        # The time that counts is the merge's, as GitHub has it. So if the branch is protected, or has moved
+        # on, nothing is lost with the push: the next run makes the same record again.
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
         run: |
           taxoboard accept
           if [ -n "$(git status --porcelain -- attempts)" ]; then
@@ -72,8 +79,7 @@ jobs:
             git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
             git add -- attempts
             git commit --message "Record the new entries"
-            git pull --rebase
-            git push
+            git push || echo "::notice::The record was not pushed. Run taxoboard accept in your clone before you grade."
           fi
       - name: Build the site
         env:

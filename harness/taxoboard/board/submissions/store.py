@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from taxoboard.board.writing import write_together
 from taxoboard.core.names import folder_name, one_line
 from taxoboard.core.predictions import Invalid, Predictions, Submission
 from taxoboard.errors import TaxoboardError, naming, quote
-from taxoboard.files import PARTIAL, new_folder, remove, write_all
+from taxoboard.files import PARTIAL, names_in, new_folder, remove, write_all
 from taxoboard.readers import limits
 from taxoboard.readers.formats.text import read_bytes
 
@@ -37,10 +37,23 @@ class OtherSplitsError(TaxoboardError):
     fingerprint: str
 
 
+def entry_names(board: Path) -> set[str]:
+    """The names of the folders of a board's entries. Links are among them, to be listed as invalid."""
+    if not (board / SUBMISSIONS).is_dir():
+        return set()
+    with os.scandir(board / SUBMISSIONS) as paths:
+        return {path.name for path in paths if path.name[0] != "." and (path.is_symlink() or path.is_dir())}
+
+
 def entry_folders(board: Path) -> list[Path]:
-    """The folders of a board's entries. Links are among them, to be listed as invalid."""
-    paths = (board / SUBMISSIONS).glob("[!.]*")
-    return sorted(path for path in paths if path.is_symlink() or path.is_dir())
+    """The folders of a board's entries, in order."""
+    return [board / SUBMISSIONS / name for name in sorted(entry_names(board))]
+
+
+def holds_only(board: Path, folder: str, predictions_sha256: str) -> bool:
+    """Whether an entry's one file of predictions is named for this hash."""
+    names = names_in(board.joinpath(SUBMISSIONS, folder))
+    return [name for name in names if name.startswith("predictions-")] == [data_file(predictions_sha256)]
 
 
 def owned_folder(team: str, name: str) -> str:
@@ -92,9 +105,9 @@ def load_predictions(folder: Path, sha256: str, board: BoardFolder) -> Predictio
         return from_npz(data, board.visible)
 
 
-def load_all(board: BoardFolder) -> tuple[list[StoredEntry], list[Invalid]]:
-    """A board's valid entries, and apart from them those that are damaged."""
-    valid, errors = load_folders(board, entry_folders(board.path))
+def load_all(board: BoardFolder, names: Iterable[str]) -> tuple[list[StoredEntry], list[Invalid]]:
+    """The valid entries in the folders of these names, and apart from them those that are damaged."""
+    valid, errors = load_folders(board, [board.path / SUBMISSIONS / name for name in sorted(names)])
     if not valid:
         _check_protocol(board, list(errors.values()))
     return valid, [as_invalid(folder, str(error)) for folder, error in errors.items()]

@@ -70,6 +70,8 @@ def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelO
         source = with_ids_as_index(source)
     choice = ArrayChoice(options.label_column, options.option("label_column"), column_names.TRUE)
     content = load_one(source, options.knows, choice=choice)
+    if isinstance(content, np.ndarray) and content.ndim == 1:
+        options = replace(options, label_column=None)  # if it named anything, that was the array
     document = content.data if isinstance(content, Document) else None
     is_divided = is_by_role(document)
 

@@ -29,7 +29,8 @@ def from_columns(names: Sequence[str], columns: Sequence[pl.Series]) -> Table:
 
 def _as_stored(column: pl.Series) -> pl.Series:
     """A column of one of Arrow's extension types, such as a tensor, as the plain values that it holds."""
-    return column.ext.storage() if hasattr(column.dtype, "ext_storage") else column
+    is_extension = hasattr(column.dtype, "ext_storage")
+    return column.ext.storage() if is_extension else column
 
 
 def _as_cells(column: pl.Series) -> pl.Series:

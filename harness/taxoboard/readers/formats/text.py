@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from taxoboard.errors import TaxoboardError
+from taxoboard.errors import TaxoboardError, is_disk_full
 from taxoboard.readers import limits
 
 
@@ -42,6 +42,8 @@ def parsing(what: str, remedy: str = "Save it again.") -> Iterator[None]:
     except (TaxoboardError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in a Rust library is no Exception
+        if is_disk_full(error):
+            raise  # the disk's fault, and not the file's
         message = str(error).strip() or type(error).__name__
         reason = message.splitlines()[0][:200].rstrip(".")
         raise TaxoboardError(f"it cannot be read as {what}: {reason}. {remedy}") from None

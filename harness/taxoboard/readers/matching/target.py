@@ -129,8 +129,8 @@ class Target:
         listed = ", ".join(str(experiment.n_train) for experiment in self.experiments)
         if n_train is None:
             raise TaxoboardError(
-                f"it does not say its N_train ({listed}). Add a column n_train, put the number in the file's "
-                f"name (n{self.experiments[0].n_train}), or give n_train= (--n-train)."
+                f"it does not say its N_train ({listed}). Add a column n_train, or put the number in the "
+                f"file's name (n{self.experiments[0].n_train})."
             )
         if self.experiments[0].n_train is None:
             raise TaxoboardError(f"it is for N_train {n_train}, but this board has no N_train.")

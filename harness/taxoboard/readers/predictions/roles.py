@@ -20,10 +20,10 @@ from taxoboard.readers.predictions.label_columns import (
     own_truth_column,
     unnamed_label_columns,
 )
+from taxoboard.readers.predictions.ranked_labels import holds_lists
 from taxoboard.readers.predictions.score_columns import (
     ScoreColumns,
     find_score_columns,
-    holds_lists_of_scores,
 )
 
 _IDS_WITHIN = 8
@@ -132,18 +132,16 @@ def _with_answers(
         if labels:
             return replace(roles, answers=labels)
     if options.kind != "predictions":
-        of_lists = [index for index in of_scores if holds_lists_of_scores(table, index)]
-        if len(of_lists) == 1 and not named_label_columns(table, candidates, {"label", "labels"}, context):
-            return replace(roles, answers=of_lists)
         scores = find_score_columns(table, candidates, context, required=says_scores)
         if scores is not None:
             return replace(roles, answers=scores.indices, scores=scores)
     labels = named_label_columns(table, candidates, unsure_names, context, may_name_truth=True)
-    if (
-        not labels
-        and len(of_scores) == 1
-        and not any(holds_labels(table, index, context) for index in candidates)
-    ):
+    has_labels = any(
+        holds_labels(table, index, context) or holds_lists(table.sample(index), context.labels)
+        for index in candidates
+        if index not in of_scores
+    )
+    if len(of_scores) == 1 and not labels and not has_labels:
         return replace(roles, answers=of_scores)
     labels = labels or unnamed_label_columns(table, candidates, context)
     return replace(roles, answers=labels, is_guess=len(candidates) > 1)

@@ -85,7 +85,7 @@ def slots_by_id(
 
     unknown = np.flatnonzero(items == UNKNOWN)
     if len(unknown):
-        remedy = f"Its ids are like {quote(target.item_ids[0])}; leave out a column that is no id."
+        remedy = f"Its ids are like {quote(target.id_of_slot(0))}; leave out a column that is no id."
         if has_truth:
             remedy = "It has a truth of its own, which is for other items than the labels: evaluate it alone."
         complain(unknown, "not on this board", remedy)

@@ -3,7 +3,7 @@
 
 const Data = (() => {
   const own = document.currentScript.src;
-  const build = new URL(own).search;
+  let build = new URL(own).search;
   const received = new Map();
   const requests = new Map();
 
@@ -49,7 +49,14 @@ const Data = (() => {
     loadPlotly: () => once("plotly", () => script(new URL("plotly.min.js", own).href, () => window.Plotly)),
     loadBoard: () => load("board", (board) => (Data.board = board)),
     load,
-    build,
+    get build() {
+      return build;
+    },
+    /** Forget what was loaded, since the site has been built anew. */
+    renew(mark) {
+      build = `?${mark}`;
+      for (const key of requests.keys()) if (key !== "plotly") requests.delete(key);
+    },
     unpack,
     unpackCategories: (text) => unpack(text, Data.board.ids.length < 2 ** 15 ? Int16Array : Int32Array),
     receive: (name, value) => received.set(name, value),

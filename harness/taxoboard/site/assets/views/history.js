@@ -68,6 +68,9 @@ function showAttempts(attempts) {
       ...(share === "final" ? [score("final_score", `Final ${measures[rankBy].name}`)] : []),
       ...(attempts.some(({ team }) => team) ? [text("team", "Team")] : []),
       { ...text("time", "Time (UTC)"), show: ({ time }) => timeText(time) },
+      ...(attempts.some(({ time }) => time && Times.local(time))
+        ? [{ title: "Your time", show: ({ time }) => (time ? (Times.local(time) ?? timeText(time)) : "") }]
+        : []),
       text("status", "Status"),
     ],
     rows: attempts.toReversed(),
