@@ -87,8 +87,9 @@ def test_a_large_class(benchmark, report, tmp_path, full):
 
     ratio = median(uploads) / median(on_empty)
     report(
-        f"{teams} teams, {teams * attempts_each:,} attempts: an upload takes {median(uploads):.3f} s, {ratio:.2f} "
-        f"times that on an empty board; the site follows in {median(delays):.1f} s, at worst {max(delays):.1f} s"
+        f"{teams} teams, {teams * attempts_each:,} attempts: an upload takes {median(uploads):.3f} s, "
+        f"{ratio:.2f} times that on an empty board; the site follows in {median(delays):.1f} s, at worst "
+        f"{max(delays):.1f} s"
     )
     for (command, state), run in commands.items():
         report(f"{command}, {state}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")

@@ -23,7 +23,7 @@ def upload(board, team, given, name):
 
 
 def grades(board):
-    return {team: score for team, score in board.teams()["team", "score"].rows()}
+    return dict(board.teams()["team", "score"].rows())
 
 
 @pytest.mark.slow
@@ -245,7 +245,7 @@ def test_in_a_suite_a_method_is_its_own_teams(suite, tmp_path):
     for board in suite.boards.values():
         for team in ("Owls", "Bats", "Moths"):
             board.add_team(team)
-    suite.submit(dict.fromkeys("xy", [*"aabb"]), name="forest", team="Owls")
+    suite.submit(dict.fromkeys("xy", tuple("aabb")), name="forest", team="Owls")
     suite.submit({"x": [*"abbb"]}, name="forest", team="Bats")
     assert ranks(suite) == {"forest (Owls)": 1, "forest (Bats)": None}
 
@@ -256,7 +256,7 @@ def test_in_a_suite_a_method_is_its_own_teams(suite, tmp_path):
 
 
 def test_a_suite_ranks_no_mixture_of_an_old_and_a_new_submission(suite, monkeypatch):
-    suite.submit(dict.fromkeys("xy", [*"abbb"]), name="m")
+    suite.submit(dict.fromkeys("xy", tuple("abbb")), name="m")
     store = PreparedEntry.store
 
     def killed_at_the_second(entry, *, dry_run):
@@ -266,10 +266,10 @@ def test_a_suite_ranks_no_mixture_of_an_old_and_a_new_submission(suite, monkeypa
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         patch.setattr(PreparedEntry, "store", killed_at_the_second)
-        suite.submit(dict.fromkeys("xy", [*"aabb"]), name="m", replace=True)
+        suite.submit(dict.fromkeys("xy", tuple("aabb")), name="m", replace=True)
     assert ranks(suite) == {"m": None}
     assert "cut short" in suite.score().invalid[0].problem
-    suite.submit(dict.fromkeys("xy", [*"aabb"]), name="m", replace=True)
+    suite.submit(dict.fromkeys("xy", tuple("aabb")), name="m", replace=True)
     assert [(each.rank, each.accuracy) for each in suite.score().results] == [(1, 1)]
 
 

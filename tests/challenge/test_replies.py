@@ -62,7 +62,10 @@ def test_a_broken_list_of_teams_is_the_boards_fault_and_each_upload_is_logged(tm
 
 
 def test_scripts_are_scripts_whatever_the_system_says_and_a_wrong_address_is_a_page(tmp_path):
-    as_on_windows = "import mimetypes; mimetypes.add_type('text/plain', '.js'); import taxoboard.cli.main as cli; cli.main()"
+    as_on_windows = (
+        "import mimetypes; mimetypes.add_type('text/plain', '.js'); "
+        "import taxoboard.cli.main as cli; cli.main()"
+    )
     with served(course(tmp_path), command=[sys.executable, "-c", as_on_windows]) as server:
         connection = server.connect()
         connection.request("GET", "/assets/page.js")
@@ -83,7 +86,8 @@ def nginx(folder, upstream):
         f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
     site = f"server {{ listen 127.0.0.1:{port}; {lines.replace('http://127.0.0.1:8000/', upstream)} }}"
-    settings = f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; proxy_read_timeout 1s; {temporary} {site} }}"
+    http = f"http {{ access_log off; proxy_read_timeout 1s; {temporary} {site} }}"
+    settings = f"daemon off; master_process off; pid {folder}/pid; events {{}} {http}"
     process = subprocess.Popen(["nginx", "-e", "stderr", "-c", write(folder / "nginx.conf", settings)])
     try:
         while process.poll() is None and not (folder / "pid").exists():
