@@ -235,7 +235,6 @@ class Referee:
         unrecorded = [attempt for attempt in self.attempts if not attempt.is_recorded]
         if not unrecorded and not self._is_changed:
             return {}
-        self.check_record()
         files = dict(self._new_archives)
         for attempt in unrecorded:
             if attempt.is_scored and archive_file(attempt) not in files:
@@ -246,6 +245,7 @@ class Referee:
     def write_record(self) -> list[Attempt]:
         """Write the record, and return the attempts that were not on it."""
         if files := self.record_files():
+            self.check_record()
             write_together(self.board.path, files)
         return [attempt for attempt in self.attempts if not attempt.is_recorded]
 

@@ -62,10 +62,12 @@ def _arrays_of(entered: Answers | Confusions) -> dict[str, Array]:
 
 def from_npz(data: bytes, benchmark: Benchmark) -> Predictions:
     """The predictions in a file, which must fit the benchmark in every shape and value."""
-    with parsing("stored predictions"):
-        limits.check_archive(zipfile.ZipFile(io.BytesIO(data)), limits.TABLE_BYTES, limits.TABLE_BYTES)
-        with np.load(io.BytesIO(data), allow_pickle=False) as file:
-            unclaimed = {key: np.asarray(file[key]) for key in file.files}
+    with parsing("stored predictions"), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_archive(archive, limits.TABLE_BYTES, limits.TABLE_BYTES)
+        unclaimed = {
+            member.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(member)))
+            for member in archive.namelist()
+        }
 
     predictions: Predictions = {}
     for experiment in benchmark.experiments:

@@ -42,7 +42,7 @@ def entry_names(board: Path) -> set[str]:
     if not (board / SUBMISSIONS).is_dir():
         return set()
     with os.scandir(board / SUBMISSIONS) as paths:
-        return {path.name for path in paths if path.name[0] != "." and (path.is_symlink() or path.is_dir())}
+        return {path.name for path in paths if path.name[0] != "." and (path.is_dir() or path.is_symlink())}
 
 
 def entry_folders(board: Path) -> list[Path]:
@@ -63,7 +63,7 @@ def owned_folder(team: str, name: str) -> str:
 
 def read_manifest(folder: Path) -> Manifest:
     """The manifest in an entry's folder. No link is followed."""
-    if folder.is_symlink() or any(path.is_symlink() for path in folder.iterdir()):
+    if folder.is_symlink() or _holds_a_link(folder):
         raise TaxoboardError(
             f"{folder}: it is a link, or holds one. Keep only what `taxoboard submit` wrote."
         )
@@ -72,6 +72,11 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder}: it has no {MANIFEST_FILE}. Restore it from git, or submit again with --replace."
         )
     return Manifest.read(folder / MANIFEST_FILE, limits.MANIFEST_BYTES)
+
+
+def _holds_a_link(folder: Path) -> bool:
+    with os.scandir(folder) as paths:
+        return any(path.is_symlink() for path in paths)
 
 
 def load_submission(folder: Path, board: BoardFolder) -> StoredEntry:

@@ -10,10 +10,8 @@ from taxoboard.readers import limits
 
 def read_bytes(path: Path, limit: int = limits.TABLE_BYTES) -> bytes:
     """The content of a file of at most `limit` bytes."""
-    if path.is_dir():
-        raise TaxoboardError("it is a folder, not a file.")
     if not path.is_file():
-        raise TaxoboardError("no such file.")
+        raise TaxoboardError("it is a folder, not a file." if path.is_dir() else "no such file.")
     limits.check_size(path.stat().st_size, limit)
     return path.read_bytes()
 
