@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from sklearn.datasets import load_wine
 
 from challenges import served
 from support import ROOT, git, ok, read_rows, results, write, write_rows
@@ -74,7 +75,7 @@ def test_an_organiser_and_an_entrant_follow_their_pages(tmp_path, photos):
 
 
 def test_a_course(tmp_path, photos):
-    make, serve, upload, grade = blocks("docs/course.md", "sh")
+    make, serve, upload, grade, _ = blocks("docs/course.md", "sh")
     shell(make, tmp_path)
     board = Board(tmp_path / "course")
     with chdir(board.path), served(board, *serve.split()[2:]) as server:
@@ -88,6 +89,13 @@ def test_a_course(tmp_path, photos):
         server.wait_for("These are the final standings")
     grades = [(row["team"], row["rank"], row["attempts"]) for row in read_rows(board.path / "grades.csv")]
     assert grades == [("Larks", "1", "1"), ("Owls", "", "0")]
+
+
+def test_a_course_on_a_table(tmp_path):
+    wine = load_wine(as_frame=True).frame.rename(columns={"target": "label"})
+    wine.to_csv(tmp_path / "wine.csv", index=False)
+    assert "'id', 'alcohol', 'malic_acid'" in shell(blocks("docs/course.md", "sh")[-1], tmp_path)
+    assert list(read_rows(tmp_path / "kit" / "test.csv")[0]) == ["id", *wine.columns[:-1]]
 
 
 @pytest.mark.parametrize(("index", "library"), [(0, "torchvision"), (1, "sklearn"), (2, "timm")])
@@ -158,7 +166,7 @@ def test_the_settings_and_the_tree_of_the_manual(tmp_path):
         board.path / "board.yaml",
         blocks("docs/boards.md", "yaml")[0]
         .replace("splits: drawn", "splits: none")
-        .replace("groups: found", "groups: none"),
+        .replace("groups: found", "groups: none").replace("positive: robin", ""),
     )
     assert "43.99 ± 0.50%" in board.build().read_text(encoding="utf-8")
 
