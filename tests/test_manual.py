@@ -166,7 +166,8 @@ def test_the_settings_and_the_tree_of_the_manual(tmp_path):
         board.path / "board.yaml",
         blocks("docs/boards.md", "yaml")[0]
         .replace("splits: drawn", "splits: none")
-        .replace("groups: found", "groups: none").replace("positive: robin", ""),
+        .replace("groups: found", "groups: none")
+        .replace("positive: robin", ""),
     )
     assert "43.99 ± 0.50%" in board.build().read_text(encoding="utf-8")
 

@@ -203,6 +203,8 @@ def test_splits_with_a_repeat_and_a_fold(tmp_path):
     [
         ("method,size\na,2.5E+00\nb,3", [2.5, 3]),
         ("method;size\na;2,5\nb;1.200", [2.5, 1200]),
+        ("method;size\na;2,5\nb;1.200,5", [2.5, 1200.5]),
+        ("method;size\na;2,5\nb;1\u00a0200,5", [2.5, 1200.5]),
         ('method,size\na,"1,200"\nb,1.200', [1200, 1.2]),
         ("method,size\na,n/a\nb,3", [None, 3]),
         ("method,size\na,n/a\nb,large", ["n/a", "large"]),

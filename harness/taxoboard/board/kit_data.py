@@ -102,10 +102,12 @@ def _rows_of_items(board: BoardFolder, table: Table) -> tuple[int | None, Ints]:
         )
 
     # If the table has the labels too, they show which reading is right.
-    named = column_names.matching(table.header, column_names.TRUE)
     for key, rows in whole.items():
-        if not named or any(_follows_labels(table.column(index).gather(rows), board) for index in named):
+        if any(_follows_labels(table.column(index).gather(rows), board) for index in range(table.width)):
             return key, rows
+    named = column_names.matching(table.header, column_names.OWN_TRUTH[:3])
+    if not named:
+        return next(iter(whole.items()))
     raise TaxoboardError(f"{table.title(named[0])} does not hold this board's labels. Is it the right table?")
 
 
@@ -143,6 +145,7 @@ def _tells(
 
 def _follows_labels(values: pl.Series, board: BoardFolder) -> bool:
     """Whether the labels of the uncorrected items decide their values, as with a code or a superclass."""
+    values = values.str.normalize("NFC")
     items = pl.DataFrame({"id": board.visible.dataset.ids, "label": board.labelling.labels, "value": values})
     uncorrected = items.filter(~pl.col("id").is_in(board.record["id"].implode()) & (pl.col("label") >= 0))
     pairs = uncorrected.select("label", "value").n_unique()

@@ -19,10 +19,10 @@ FactsByMethod = dict[str, dict[str, str]]
 NAMES = (frozenset({"method", "methods"}), frozenset({"name", "model", "entry"}))
 """What the column of methods may be called."""
 
-_NO_NUMBER = ("n/a", "na", "#n/a", "null", "none", "unknown", "?", "-", "–", "—")
+_NO_NUMBER = ("n/a", "na", "#n/a", "#div/0!", "#value!", "nan", "null", "none", "unknown", "?", "-", "–", "—")
 """What stands for a missing fact, in a column of numbers."""
 _WITH_DECIMAL_COMMA = re.compile(
-    r"[+-]?(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)? ?[kKMBGT]?"
+    r"[+-]?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+)(?:,\d+)?(?:[eE][+-]?\d+)? ?[kKMBGT]?"
 )
 
 
@@ -95,7 +95,7 @@ def _with_decimal_points(facts: FactsByMethod) -> FactsByMethod:
         return facts
 
     def respelt(text: str) -> str:
-        return text.replace(".", "").replace(",", ".") if _WITH_DECIMAL_COMMA.fullmatch(text) else text
+        return re.sub(r"[.\s]", "", text).replace(",", ".") if _WITH_DECIMAL_COMMA.fullmatch(text) else text
 
     return {method: {key: respelt(text) for key, text in own.items()} for method, own in facts.items()}
 

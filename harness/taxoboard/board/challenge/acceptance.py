@@ -109,7 +109,7 @@ def _take_times_from_github(referee: Referee) -> None:
 
     arriving_now = {entry.folder.name: entry.manifest for entry in referee.unrecorded_entries}
     marked_now = {each.folder: each for each in referee.attempts if not each.is_recorded}
-    del referee.attempts[len(referee.recorded) :]
+    referee.forget_unrecorded()
     for merge in merges:
         entry = None
         with suppress(TaxoboardError):  # an entry that was invalid was no attempt
@@ -128,7 +128,7 @@ def _take_times_from_github(referee: Referee) -> None:
 
     for folder, manifest in arriving_now.items():  # copied in, and not committed
         terms = replace(referee.terms, is_closed=marked_now[folder].breach == "late")
-        referee.attempts.append(terms.judge(manifest, folder, referee.attempts, "merge"))
+        referee.add(terms.judge(manifest, folder, referee.attempts, "merge"))
 
 
 def _unrecorded_merges(referee: Referee) -> list[git.Merge]:

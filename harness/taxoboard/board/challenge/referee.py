@@ -219,11 +219,15 @@ class Referee:
 
     # Changing the record
 
-    def add(self, attempt: Attempt, data: bytes) -> None:
-        """Add an attempt whose predictions are not in submissions/."""
+    def add(self, attempt: Attempt, data: bytes | None = None) -> None:
+        """Add an attempt, with the `data` of its predictions unless they are in its folder."""
         self.attempts.append(attempt)
-        if attempt.is_scored:
+        if attempt.is_scored and data is not None:
             self._new_archives[archive_file(attempt)] = data
+
+    def forget_unrecorded(self) -> None:
+        """Drop the attempts that count as arriving now, so that they can be added with their real times."""
+        del self.attempts[len(self.recorded) :]
 
     def amend(self, attempt: Attempt, amended: Attempt) -> None:
         """Put another attempt in one's place."""

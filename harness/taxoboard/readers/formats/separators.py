@@ -1,5 +1,6 @@
 """Tells what separates a text's cells: by its header, then its ending, and only then by the cells."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import median_high
@@ -17,6 +18,8 @@ HEADER_LINES = 10
 """How far down a header may stand."""
 SAMPLE_LINES = 1000
 """How many lines are looked at to tell whether they repeat."""
+
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[.\s](?=\d{3})")
 
 Rows = Sequence[Sequence[str]]
 
@@ -95,7 +98,7 @@ def _is_even(rows: Rows) -> bool:
 
 
 def _has_decimal_commas(rows: Rows) -> bool:
-    with_commas = (cell for row in rows[1:] for cell in row if "," in cell)
+    with_commas = (_THOUSANDS_MARK.sub("", cell) for row in rows[1:] for cell in row if "," in cell)
     return _is_even(rows) and all(map(is_number, with_commas))
 
 
