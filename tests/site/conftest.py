@@ -47,7 +47,7 @@ def mixed(tmp_path_factory):
     )
     matrices = {s: count_matrix(s, p) for s, p in invent(board, 0.6, seed=9).items() if s.n_train == 5}
     board.submit(matrices, name="matrices")
-    board.submit(next(iter(matrices.values())), name="average", n_train=5)
+    board.submit(next(iter(matrices.values())), name="average", n_train=5, as_given=True)
     board.submit(next(iter(matrices.values())) * (np.arange(7) > 0)[:, None], name="partial", n_train=5)
     for index, category in enumerate(CATEGORIES):
         (folder / "images" / category).mkdir(parents=True)
