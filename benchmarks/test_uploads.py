@@ -24,7 +24,7 @@ def test_an_upload(benchmark, report, rounds, tmp_path, full):
         status, reply = server.upload(token, file.read_bytes(), name=f"round {len(uploads)}")
         uploads.append(time.perf_counter() - start)
         assert status == 200
-        server.wait_for(reply["name"])
+        server.wait_for(reply["name"], "/data/history-0.js")
         commands.append(measure([TAXOBOARD, "submit", file, "--dry-run", "--board", board.path]))
         assert f"{reply['accuracy'][0]['accuracy']:.2%}" in commands[-1].output
 

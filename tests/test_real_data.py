@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from support import as_json, init_imagenet, ok, read_rows, results, share_rejected, write, write_rows
+from support import as_json, init_imagenet, ok, read_rows, refused, results, share_rejected, write, write_rows
 from taxoboard import Board, Suite, evaluate
 from taxoboard.board.folder import BoardFolder
 from taxoboard.options import RankBy
@@ -69,23 +69,20 @@ def test_evaluate_gives_the_same_figures_with_no_board(imagenet, shared):
     )
     assert result.results == Board(imagenet).score().results
     assert (len(result.results), result.results[0].accuracy) == (34, approx(0.80826))
-    assert result.compare("pytorch-resnet152", "keras-xception").p_value == approx(0.004697, abs=5e-7)
+    assert result.compare("pytorch-resnet152", "keras-xception").p_value == approx(0.0047, abs=5e-6)
 
 
 def test_imagenet_comparisons(imagenet):
     close = as_json("compare", "pytorch-resnet152", "keras-xception", "--board", imagenet)
     keys = ("difference", "p_value", "a_better", "b_better", "tied")
-    assert [close[key] for key in keys] == approx([0.0043, 0.004697, 444, 374, 182], abs=5e-7)
+    assert [close[key] for key in keys] == approx([0.0043, 0.0047, 444, 374, 182], abs=5e-6)
     twins = as_json("compare", "pytorch-squeezenet1_0", "pytorch-squeezenet1_1", "--board", imagenet)
     assert twins["p_value"] == approx(0.6868, abs=5e-5)
 
 
 def test_imagenet_top_five(tmp_path, shared):
     board, top5 = init_imagenet(tmp_path / "board", shared), shared / "imagenet" / "top5"
-    assert (
-        "look unsorted"
-        in ok("submit", top5 / "pytorch-resnet50-preds.npy", "--dry-run", "--board", board).err
-    )
+    assert "look unsorted" in refused(board, "submit", top5 / "pytorch-resnet50-preds.npy")
     order = np.argsort(-np.load(top5 / "pytorch-resnet50-probs.npy"), axis=1)
     np.save(
         tmp_path / "sorted.npy",

@@ -13,7 +13,7 @@ import pytest
 import yaml
 from pytest import approx
 
-from support import AWKWARD_NAMES, ROOT, as_json, invent, ok, refused, results, write, zoo
+from support import AWKWARD_NAMES, ROOT, as_json, invent, ok, read_rows, refused, results, write, zoo
 from taxoboard import Board, Suite, TaxoboardError
 from taxoboard.board.folder import BoardFolder
 from taxoboard.core.names import folder_name
@@ -212,7 +212,7 @@ def test_an_old_board_takes_new_teams_entries_and_picks(tmp_path, monkeypatch, n
 def test_teams_of_format_2_keep_their_keys_and_picks_when_they_are_written_again(tmp_path, monkeypatch):
     board = old_board(tmp_path, monkeypatch, "format-2/course")
     old = yaml.safe_load((board.path / "teams.yaml").read_bytes())
-    record = (board.path / "attempts" / "attempts.csv").read_bytes()
+    record = read_rows(board.path / "attempts" / "attempts.csv")
     board.add_team("Newts")
     new = yaml.safe_load((board.path / "teams.yaml").read_bytes())
     for team in old["teams"]:
@@ -220,9 +220,9 @@ def test_teams_of_format_2_keep_their_keys_and_picks_when_they_are_written_again
     assert (new["format"], new["teams"][:-1]) == (3, old["teams"])
 
     board.submit(board.kit(tmp_path / "kit") / "sample-submission.csv", name="new", team="Newts")
-    longer = (board.path / "attempts" / "attempts.csv").read_bytes()
-    assert longer.startswith(record)
-    assert longer.count(b"\n") == record.count(b"\n") + 1
+    *earlier, added = read_rows(board.path / "attempts" / "attempts.csv")
+    assert [{column: row[column] for column in record[0]} for row in earlier] == record
+    assert added["team"] == "Newts"
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])

@@ -295,6 +295,13 @@ ADVICE = [
         (),
         first="--groups ward",
     ),
+    Advice(
+        "To decline them",
+        "--groups none",
+        "evaluate labels.csv right.csv {}",
+        {"labels.csv": table("id,label,patient", TRUTH, "vwxyz" * 12)},
+        (),
+    ),
     making(
         "--groups names a column", "--fixed --groups label {}", "--labels labels.csv", first="--images photos"
     ),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import Phase, given, settings, strategies as st
+from hypothesis import Phase, assume, given, settings, strategies as st
 from pytest import approx
 
 from support import ok, results, write
@@ -71,6 +71,7 @@ FORMATS = {
 @settings(max_examples=25, phases=[Phase.generate])
 @given(ids=st.lists(texts, min_size=5, max_size=8, unique=True), labels=categories, name=texts, team=texts)
 def test_text_comes_back_unchanged(ending, ids, labels, name, team):
+    assume("id" not in ids)  # its row could be the header again, as in files that were joined
     truth = [labels[index % len(labels)] for index in range(len(ids))]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

@@ -24,6 +24,8 @@ BREAKS = [
     r".*/(--index-base|index_base)/default: '?0'? became '?None'?",
     r".*/--class-order/choices.*",  # it takes a list too
     r".*/notes: .* became .*",
+    # A challenge with teams ranks only the entries that count.
+    r"/course score/json/results/\d/(public_rank|unranked_reason): .* became .*",
     # Their values move, and the naive twin holds the new ones. The keys stay.
     rf".*/({UNCERTAINTY})(/\d)?: .* became .*",
 ]

@@ -42,7 +42,7 @@ def entry_names(board: Path) -> set[str]:
     if not (board / SUBMISSIONS).is_dir():
         return set()
     with os.scandir(board / SUBMISSIONS) as paths:
-        return {path.name for path in paths if path.name[0] != "." and (path.is_dir() or path.is_symlink())}
+        return {path.name for path in paths if path.name[0] != "." and (path.is_symlink() or path.is_dir())}
 
 
 def entry_folders(board: Path) -> list[Path]:

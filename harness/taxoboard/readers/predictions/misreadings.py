@@ -3,6 +3,7 @@
 Nothing that a name or an option settles is doubted, and `as_given` settles everything.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple, NoReturn
@@ -209,10 +210,12 @@ def _other_ranks(ranked: Ints, judge: Judge, category_count: int) -> Iterator[Ri
     for rank in range(1, ranked.shape[1]):
         yield Rival(f"its best label stands in place {rank + 1}", remedy, ranked[:, rank])
 
-    # A method that finds the truth among five of many categories has it first more than a third of the time.
+    # A method that mostly finds the truth among its best k of many categories has it first far more often
+    # than 1 in √k. Lists shorter than five are judged as five, since near twins can halve an honest share.
     any_right = judge.with_any_right_one(ranked)
     by_luck = ranked.shape[1] / category_count
-    if judge.accuracy(any_right) > max(0.7, 10 * by_luck, 3 * judge.accuracy(ranked[:, 0])):
+    most_if_sorted = math.sqrt(max(ranked.shape[1], 5)) * judge.accuracy(ranked[:, 0])
+    if judge.accuracy(any_right) > max(0.7, 10 * by_luck, most_if_sorted):
         yield Rival("any of its ranked labels counted, so they look unsorted", remedy, any_right)
 
 
