@@ -68,7 +68,7 @@ def time_uploads(board, token, rounds):
 
 
 def test_a_large_class(benchmark, report, tmp_path, full):
-    teams, attempts_each, rounds = (200, 20, 7) if full else (5, 2, 1)
+    teams, attempts_each, rounds = (200, 20, 15) if full else (5, 2, 1)
     labels = [f"kind {number % CATEGORIES}" for number in range(ITEMS if full else 500)]
     board = fixed_board(tmp_path, labels, hidden=True)
     token = board.add_team("team 0")

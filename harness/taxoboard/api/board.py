@@ -627,15 +627,17 @@ class Board:
 
         return status_of(self._folder(), team, method)
 
-    def load(self) -> None:
+    def load(self, *, record: bool = True) -> None:
         """Read now all that an upload is judged by: the lists, labels, trees, teams and record.
 
         It raises if one of them has a fault, in words that may quote hidden labels. So a server can tell the
-        board's faults, which are for the organiser alone, from an upload's.
+        board's faults, which are for the organiser alone, from an upload's. `record=False` passes over the
+        teams and the record, which are slow to check in a large class, and which `submit` checks itself.
         """
         folder = self._folder()
         folder.load_labels()
-        Referee(folder, team="").check_record()
+        if record:
+            Referee(folder, team="").check_record()
 
     @contextmanager
     def receiving(self) -> Iterator[datetime]:

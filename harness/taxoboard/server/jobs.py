@@ -107,7 +107,7 @@ def start_worker(board: Path) -> None:
 def do(job: Job, board: Path, scratch: str) -> Reply:
     """The reply to a job. Its temporary files go in `scratch`, which the server clears even after a kill."""
     tempfile.tempdir = scratch
-    if reply := _fault_of(board):
+    if reply := _fault_of(board, record=False):  # a job that a faulty record stops is told apart afterwards
         return reply
     try:
         return _reply(job, board)
@@ -139,10 +139,10 @@ def _reply(job: Job, board: Path) -> Reply:
         raise RuntimeError("the job failed") from error
 
 
-def _fault_of(board: Path) -> Reply | None:
+def _fault_of(board: Path, *, record: bool = True) -> Reply | None:
     """The reply if the board itself is faulty."""
     try:
-        _open(board).load()
+        _open(board).load(record=record)
     except (TaxoboardError, OSError) as error:
         return fault(error)
     return None
