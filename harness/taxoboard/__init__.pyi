@@ -4,8 +4,8 @@ from .api.leaderboard import Leaderboard as Leaderboard
 from .api.relabelling import Relabelling as Relabelling
 from .api.report import Report as Report
 from .api.suite import Suite as Suite, open_folder as open_folder
-from .api.team_status import TeamEntry as TeamEntry, TeamStatus as TeamStatus
 from .board.challenge.rules import RuleError as RuleError
+from .board.challenge.teams import TeamEntry as TeamEntry, TeamStatus as TeamStatus
 from .board.check import Findings as Findings
 from .board.submit import Receipt as Receipt
 from .core.predictions import Invalid as Invalid, Runs as Runs

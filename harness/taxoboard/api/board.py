@@ -29,7 +29,7 @@ from taxoboard.board.kit import write_kit
 from taxoboard.board.pull_requests import check_entry
 from taxoboard.board.stored_entries import method_names
 from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submit import Receipt, submit
+from taxoboard.board.submit import Receipt, prepare
 from taxoboard.board.withdrawal import withdraw
 from taxoboard.board.writing import receiving, wait_for_arrivals
 from taxoboard.core.training import Split
@@ -325,9 +325,13 @@ class Board:
             name=name, team=team, url=url, description=description, facts=facts, extra_data=extra_data
         )
         sender = Sender(token=token, sent=keeping.arrival_time(sent))
-        return submit(
-            self._folder(), predictions, about, options, sender=sender, replace=replace, dry_run=dry_run
-        )
+        entry = prepare(self._folder(), predictions, about, options, sender, replace=replace)
+        if sent is None or dry_run:
+            return entry.store(dry_run=dry_run)
+
+        from taxoboard.api.team_status import store_upload
+
+        return store_upload(entry)
 
     def run(
         self,
@@ -616,8 +620,8 @@ class Board:
         team = holder_of(token, read_teams(self.path))
         return None if team is None else team.name
 
-    def team_status(self, team: str, *, method: str | None = None) -> taxoboard.TeamStatus:
-        """What a `team` may know: its allowance, and its entries with their scores, or one `method` alone.
+    def team_status(self, team: str) -> taxoboard.TeamStatus:
+        """What a `team` may know: its allowance, and its entries with their scores.
 
         >>> receipt = board.submit(["cat", "cat", "dog", "cat"], name="tree", token=board.add_team("Owls"))
         >>> board.team_status("Owls").entries
@@ -625,7 +629,7 @@ class Board:
         """
         from taxoboard.api.team_status import status_of
 
-        return status_of(self._folder(), team, method)
+        return status_of(self._folder(), team)
 
     def load(self, *, record: bool = True) -> None:
         """Read now all that an upload is judged by: the lists, labels, trees, teams and record.

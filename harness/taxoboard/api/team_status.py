@@ -1,12 +1,14 @@
 """What a team may know of its own place in a challenge. It holds no figure that the open site would not."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
 
 from taxoboard.board.challenge.referee import Referee
-from taxoboard.board.challenge.rules import Allowance, allowance_of
-from taxoboard.board.challenge.teams import team_named
+from taxoboard.board.challenge.rules import Allowance, allowance_of, is_late
+from taxoboard.board.challenge.teams import Team, TeamEntry, TeamStatus, team_named
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.stored_entries import predictions_of
+from taxoboard.board.submit import PreparedEntry, Receipt
 from taxoboard.core.attempts import Attempt
 from taxoboard.core.formatting import rounded
 from taxoboard.core.splits import NTrain
@@ -15,45 +17,35 @@ from taxoboard.leaderboard.evaluation import scores_of
 from taxoboard.leaderboard.standard_measures import MEASURES
 
 
-@dataclass(frozen=True)
-class TeamEntry:
-    """One of a team's entries that stand."""
-
-    name: str
-    picked: bool
-    """Whether the team has picked it for the final standings."""
-    scores: dict[NTrain, float]
-    """On the ranking measure by N_train, to four places. Of hidden labels, only the public share counts."""
-
-
-@dataclass(frozen=True)
-class TeamStatus:
-    """A team's entries, and how many more it may make."""
-
-    team: str
-    rank_by: str
-    """The measure of the entries' scores."""
-    entries: tuple[TeamEntry, ...]
-    final_entries: int | None
-    """How many entries it may pick."""
-    left_today: int | None
-    """None is no limit, as for `left_in_all`."""
-    left_in_all: int | None
-    is_over: bool
-    """Whether the deadline has passed, or the challenge is closed."""
-
-
-def status_of(board: BoardFolder, team_name: str, method: str | None) -> TeamStatus:
-    """A registered team's status, with all its entries or only the one called `method`."""
+def status_of(board: BoardFolder, team_name: str) -> TeamStatus:
+    """A registered team's status, with all its entries."""
     team = team_named(board.path, team_name)
     referee = Referee(board, team=team.filed_as)
+    return _status(referee, team, referee.entries_of(team.filed_as))
+
+
+def store_upload(entry: PreparedEntry) -> Receipt:
+    """Store an upload, with its team's status in the receipt. Asking afterwards would reread the record."""
+    admitted = entry.admit(dry_run=False)
+    receipt = entry.receipt(admitted)
+    referee = admitted.referee
+    team = referee.teams.get(entry.manifest.team)
+    if team is None:
+        return receipt
+    attempt = referee.entries_of(team.filed_as)[admitted.name]
+    return replace(receipt, team_status=_status(referee, team, {admitted.name: attempt}))
+
+
+def _status(referee: Referee, team: Team, attempts: Mapping[str, Attempt]) -> TeamStatus:
+    """The team's status with these entries. It is as of now, though the referee judged an earlier upload."""
+    board = referee.board
     entries = [
         TeamEntry(name, picked=name in team.picks, scores=_public_scores(board, attempt))
-        for name, attempt in referee.entries_of(team.filed_as).items()
-        if method in (None, name)
+        for name, attempt in attempts.items()
     ]
-    allowance = allowance_of(referee.rules, referee.attempts, team.filed_as, referee.time)
-    if referee.is_too_late:
+    is_over = is_late(referee.rules, referee.now, closed=board.settings.challenge == "closed")
+    allowance = allowance_of(referee.rules, referee.attempts, team.filed_as, referee.now)
+    if is_over:
         allowance = Allowance(today=0, in_all=0)
     return TeamStatus(
         team=team.name,
@@ -62,7 +54,7 @@ def status_of(board: BoardFolder, team_name: str, method: str | None) -> TeamSta
         final_entries=referee.final_entries,
         left_today=allowance.today,
         left_in_all=allowance.in_all,
-        is_over=referee.is_too_late,
+        is_over=is_over,
     )
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.board.challenge.admission import Sender, admit, check_free, with_team
+from taxoboard.board.challenge.admission import Admitted, Sender, admit, check_free, with_team
 from taxoboard.board.challenge.referee import Referee
+from taxoboard.board.challenge.teams import TeamStatus
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About, Manifest
 from taxoboard.board.submissions.store import pack
@@ -32,6 +33,8 @@ class Receipt:
     accuracy: dict[NTrain, float]
     """By N_train, where the labels are at hand."""
     warnings: tuple[str, ...]
+    team_status: TeamStatus | None = None
+    """After a registered team's upload: how many more it may make, and this entry's scores."""
 
     def __str__(self) -> str:
         """What `submit` prints."""
@@ -61,30 +64,26 @@ class PreparedEntry:
 
     def store(self, *, dry_run: bool) -> Receipt:
         """Store it if the rules allow. A dry run only asks them."""
-        admitted = admit(
-            self.board, self.manifest, self.data, self.sender, replace=self.replace, dry_run=dry_run
-        )
+        return self.receipt(self.admit(dry_run=dry_run))
+
+    def admit(self, *, dry_run: bool) -> Admitted:
+        """Store it as `store` does, and return where it stands."""
+        return admit(self.board, self.manifest, self.data, self.sender, replace=self.replace, dry_run=dry_run)
+
+    def receipt(self, admitted: Admitted) -> Receipt:
+        """What its sender hears once it is admitted."""
         return Receipt(
             name=admitted.name,
-            folder=None if dry_run else admitted.folder,
+            folder=admitted.folder,
             understood=tuple(self.understood),
             accuracy=self.accuracy,
             warnings=(*self.warnings, *admitted.warnings),
         )
 
 
-def submit(
-    board: BoardFolder,
-    source: Any,
-    about: About,
-    options: ReadOptions,
-    *,
-    replace: bool,
-    dry_run: bool = False,
-    sender: Sender = Sender(),
-) -> Receipt:
-    """Enter the predictions in `source`, which is files or objects."""
-    return prepare(board, source, about, options, sender, replace=replace).store(dry_run=dry_run)
+def submit(board: BoardFolder, source: Any, about: About, options: ReadOptions, *, replace: bool) -> Receipt:
+    """Enter the predictions in `source`, which is files or objects, as whoever keeps the board."""
+    return prepare(board, source, about, options, Sender(), replace=replace).store(dry_run=False)
 
 
 def prepare(

@@ -51,7 +51,9 @@ def enter(
 ) -> Body:
     """Store an upload, beside the team's earlier entries."""
     receipt = board.submit(files, team=team, sent=sent, **keywords)
-    team_status = board.team_status(team, method=receipt.name)
+    team_status = receipt.team_status
+    if team_status is None:
+        raise TaxoboardError(f"the entry is stored, but {team} is no longer a team. Tell the organiser.")
     return {
         "name": receipt.name,
         "understood": receipt.understood,

@@ -64,8 +64,11 @@ class Admitted(NamedTuple):
     """Where an entry stands, and what its sender should hear."""
 
     name: str
-    folder: Path
+    folder: Path | None
+    """None after a dry run."""
     warnings: list[str]
+    referee: Referee
+    """It has the entry among its attempts."""
 
 
 def admit(
@@ -81,7 +84,8 @@ def admit(
         if way == "upload":
             if twin := _same_upload(referee, manifest):
                 warning = f"these answers were entered before, as {quote(twin.method)}. This cost no attempt."
-                return Admitted(twin.method, board.path / SUBMISSIONS / twin.folder, [warning])
+                folder = board.path / SUBMISSIONS / twin.folder
+                return Admitted(twin.method, None if dry_run else folder, [warning], referee)
             asked_name = manifest.name
             manifest = _with_free_name(referee, manifest)
             if manifest.name != asked_name:
@@ -102,6 +106,7 @@ def admit(
             attempt = _new_attempt(referee, manifest, folder.name, way)
             if attempt is not None:
                 referee.add(attempt, data)
+                referee.folders.add(folder.name)
             if attempt is not None and attempt.breach == "late":
                 warnings.append(f"{manifest.name} will not be ranked, as {explain('late', referee.rules)}")
                 manifest = manifest.model_copy(update={"late": True})
@@ -110,7 +115,7 @@ def admit(
 
         if not dry_run:
             store.write(folder, manifest, data, record_files)
-    return Admitted(manifest.name, folder, warnings)
+    return Admitted(manifest.name, None if dry_run else folder, warnings, referee)
 
 
 def _way_of(board: BoardFolder, sender: Sender) -> Way:

@@ -82,7 +82,8 @@ class Referee:
         self.teams = {each.filed_as: each for each in read_teams(board.path).values()}
         self.recorded = read_attempts(board.path)
         self.rules = board.settings.rules
-        self.time = (time or now()).replace(microsecond=0)
+        self.now = now()
+        self.time = (time or self.now).replace(microsecond=0)
         self.terms = Terms(self.time, self.rules, self.teams, _was_closed(board, time))
         self._new_archives: dict[str, bytes] = {}
         self._is_changed = False

@@ -7,6 +7,7 @@ So one token both admits an upload and signs a pull request, and checking either
 import hashlib
 import secrets
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +21,7 @@ from taxoboard.board.folder import BoardFolder
 from taxoboard.board.schema import FORMAT, Hex256, Name, Schema
 from taxoboard.board.submissions.manifest import Manifest
 from taxoboard.core.names import normal_form
+from taxoboard.core.splits import NTrain
 from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
 from taxoboard.files import write_all
 from taxoboard.readers.formats.text import read_bytes
@@ -51,6 +53,34 @@ class Team(Schema):
         except (InvalidSignature, ValueError):
             return False
         return True
+
+
+@dataclass(frozen=True)
+class TeamEntry:
+    """One of a team's entries that stand."""
+
+    name: str
+    picked: bool
+    """Whether the team has picked it for the final standings."""
+    scores: dict[NTrain, float]
+    """On the ranking measure by N_train, to four places. Of hidden labels, only the public share counts."""
+
+
+@dataclass(frozen=True)
+class TeamStatus:
+    """A team's entries, and how many more it may make."""
+
+    team: str
+    rank_by: str
+    """The measure of the entries' scores."""
+    entries: tuple[TeamEntry, ...]
+    final_entries: int | None
+    """How many entries it may pick."""
+    left_today: int | None
+    """None is no limit, as for `left_in_all`."""
+    left_in_all: int | None
+    is_over: bool
+    """Whether the deadline has passed, or the challenge is closed."""
 
 
 class TeamsFile(Schema):
