@@ -635,8 +635,12 @@ class Board:
         """Read now all that an upload is judged by: the lists, labels, trees, teams and record.
 
         It raises if one of them has a fault, in words that may quote hidden labels. So a server can tell the
-        board's faults, which are for the organiser alone, from an upload's. `record=False` passes over the
-        teams and the record, which are slow to check in a large class, and which `submit` checks itself.
+        board's faults, which are for the organiser alone, from an upload's.
+
+        Args:
+            record: Whether to check the teams and their attempts, which `submit` does in any case.
+
+        >>> board.load(record=False)
         """
         folder = self._folder()
         folder.load_labels()
