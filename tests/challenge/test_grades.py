@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -285,3 +285,28 @@ def test_a_released_course_keeps_its_grades_and_takes_more_entries(tmp_path, mon
     close_challenge(board)
     assert board.history().head(5).equals(history)
     assert board.teams().filter(team="Owls")["method"].item() == "forest (Owls)"
+
+
+def test_an_upload_is_not_also_signed_for_a_pull_request(tmp_path):
+    board = course(tmp_path)
+    token = board.add_team("Owls")
+    with pytest.raises(TaxoboardError, match="not both"):
+        board.submit(answers(board), name="m", token=token, sent=datetime.now(UTC))
+    assert board.team_status("Owls").entries == ()
+
+
+def test_a_suite_waits_for_an_upload_that_came_before_the_closing(tmp_path):
+    board = course(tmp_path)
+    board.add_team("Owls")
+    given = answers(board)
+    other = Board.init(tmp_path / "other", labels=[*"ab"], fixed=True)
+    other.submit([*"ab"], name="m", team="Owls")
+    suite = Suite.create(tmp_path / "suite", [board, other])
+
+    with ThreadPoolExecutor() as pool:
+        with board.receiving() as sent:
+            close_challenge(board)
+            scoring = pool.submit(suite.score)
+            wait([scoring], timeout=2)
+            board.submit(given, name="m", team="Owls", sent=sent - timedelta(seconds=5))
+        assert [each.rank for each in scoring.result().results] == [1]

@@ -33,6 +33,7 @@ from taxoboard.board.submit import Receipt, prepare
 from taxoboard.board.withdrawal import withdraw
 from taxoboard.board.writing import receiving, wait_for_arrivals
 from taxoboard.core.training import Split
+from taxoboard.errors import TaxoboardError
 from taxoboard.options import (
     PUBLIC_SHARE,
     SIMILAR_ABOVE,
@@ -324,6 +325,10 @@ class Board:
         about = About.of(
             name=name, team=team, url=url, description=description, facts=facts, extra_data=extra_data
         )
+        if token is not None and sent is not None:
+            raise TaxoboardError(
+                "give `token` or `sent`, not both. A server gives `team=board.team_of(token)`."
+            )
         sender = Sender(token=token, sent=keeping.arrival_time(sent))
         entry = prepare(self._folder(), predictions, about, options, sender, replace=replace)
         if sent is None or dry_run:
@@ -645,6 +650,7 @@ class Board:
         folder = self._folder()
         folder.load_labels()
         if record:
+            # No registered team is called "", so no team's folders are searched for changes.
             Referee(folder, team="").check_record()
 
     @contextmanager

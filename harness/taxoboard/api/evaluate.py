@@ -83,6 +83,7 @@ def evaluate(
             10), "text", "timm" (natural, in lower case), or a list of all the categories.
         row_order: The order of answers with no ids: that of `labels` ("board"), or sorted by "id".
         id_column, label_column: The answers' columns of ids and of predictions, by name or number from 1.
+            `id_column` also names the labels' ids, if they have a column with that heading.
         transpose: A matrix has true categories in columns.
         allow_none: An empty cell, -1, or what a matrix's row lacks, means none of the categories.
         unknown_as_none: An answer that is on no list counts as wrong, and is no error.

@@ -63,11 +63,11 @@ class PreparedEntry:
     warnings: list[str]
 
     def store(self, *, dry_run: bool) -> Receipt:
-        """Store it if the rules allow. A dry run only asks them."""
+        """`admit` it, and return the receipt."""
         return self.receipt(self.admit(dry_run=dry_run))
 
     def admit(self, *, dry_run: bool) -> Admitted:
-        """Store it as `store` does, and return where it stands."""
+        """Hold it to the rules and, unless it is a dry run, write it."""
         return admit(self.board, self.manifest, self.data, self.sender, replace=self.replace, dry_run=dry_run)
 
     def receipt(self, admitted: Admitted) -> Receipt:
@@ -81,7 +81,9 @@ class PreparedEntry:
         )
 
 
-def submit(board: BoardFolder, source: Any, about: About, options: ReadOptions, *, replace: bool) -> Receipt:
+def submit_as_keeper(
+    board: BoardFolder, source: Any, about: About, options: ReadOptions, *, replace: bool
+) -> Receipt:
     """Enter the predictions in `source`, which is files or objects, as whoever keeps the board."""
     return prepare(board, source, about, options, Sender(), replace=replace).store(dry_run=False)
 

@@ -24,7 +24,7 @@ from taxoboard.readers.matching.label_matcher import Coding
 from taxoboard.readers.matching.target import Conventions, Target, positive_category
 from taxoboard.readers.named_methods import answers_by_method, with_tidy_names
 from taxoboard.readers.predictions.evidence import Judge
-from taxoboard.readers.predictions.misreadings import Rival, refuse_if_better
+from taxoboard.readers.predictions.misreadings import OtherReading, refuse_if_better
 from taxoboard.readers.submission import ReadSubmission, read_submission
 
 
@@ -202,11 +202,11 @@ def _check_rows_are_matched(
     if _is_shuffled(answers):
         by_index = answers.sort_index().reset_index(drop=True)
         other_ways["numbered by its index"] = ("sort_index().reset_index(drop=True)", by_index)
-    rivals = []
+    readings = []
     for way, (call, rows) in other_ways.items():
         with suppress(TaxoboardError):
             (other,) = read_submission(rows, target, replace(options, as_given=True)).predictions.values()
             if isinstance(other, Answers):
-                rivals.append(Rival(f"its rows are {way}", f"give its .{call}", other.first))
+                readings.append(OtherReading(f"its rows are {way}", f"give its .{call}", other.first))
     with naming(name):
-        refuse_if_better(rivals, given.first, judge, Interface.PYTHON)
+        refuse_if_better(readings, given.first, judge, Interface.PYTHON)

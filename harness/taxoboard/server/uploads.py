@@ -65,6 +65,7 @@ class Uploads:
                     files, form = await save_form(limited_request, Path(folder))
                 with self.board.receiving() as sent:
                     reply = await self._enter(team, sent, files, form)
+                # `_do` has taken out the board's folder, so only the rest of this path is left.
                 reply = _without_folder(reply, Path(folder).relative_to(self.board.path))
         _log(sent, team, reply)
         return _response(reply)

@@ -15,7 +15,7 @@ from taxoboard.board.challenge.admission import Sender, check_free, with_team
 from taxoboard.board.challenge.referee import Referee
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.manifest import About
-from taxoboard.board.submit import Receipt, submit
+from taxoboard.board.submit import Receipt, submit_as_keeper
 from taxoboard.core.arrays import Array
 from taxoboard.core.predictions import Runs
 from taxoboard.core.training import Split
@@ -61,7 +61,7 @@ def run(board: BoardFolder, method: str | Factory, images: Path, options: RunOpt
         outcomes = _finish_jobs(jobs, checkpoints, pool, reporter)
 
     settings = recipe.settings | {"seed": str(options.seed)} | _learned_settings(jobs, outcomes)
-    receipt = submit(
+    receipt = submit_as_keeper(
         board,
         _predictions(jobs, outcomes),
         about.model_copy(update={"settings": settings}),

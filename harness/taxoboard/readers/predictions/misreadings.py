@@ -33,7 +33,7 @@ _MOST_CORRECTED_WITHOUT_IDS = 0.05
 """The share of a file's own labels that may differ from ours, as after corrections, and not its order."""
 
 
-class Rival(NamedTuple):
+class OtherReading(NamedTuple):
     """Another reading of some answers."""
 
     condition: str
@@ -71,22 +71,24 @@ def check_reading(
     if judge.accuracy(answers.first) > 1 - FAR_BETTER:
         return
 
-    rivals = list(_other_countings(answers.first, coding, context))
+    readings = list(_other_countings(answers.first, coding, context))
     if all(part.is_ranking for part in parts):
-        rivals += _other_ranks(answers.ranked, judge, category_count)
+        readings += _other_ranks(answers.ranked, judge, category_count)
     if not has_ids and context.options.row_order == "board":
-        rivals.append(_rows_in_order_of_id(answers.first, key.experiment, context))
+        readings.append(_rows_in_order_of_id(answers.first, key.experiment, context))
     if _is_order_open(coding, context) and category_count > 2:
-        rivals += _other_orders(answers.first, judge, context)
-    refuse_if_better(rivals, answers.first, judge, context.interface)
+        readings += _other_orders(answers.first, judge, context)
+    refuse_if_better(readings, answers.first, judge, context.interface)
 
 
-def refuse_if_better(rivals: Sequence[Rival], given: Ints, judge: Judge, interface: Interface) -> None:
-    """Raise if any rival is to be preferred. It names the first that fits about as well as the best."""
-    preferred = [rival for rival in rivals if judge.prefers(rival.answers, given)]
+def refuse_if_better(
+    readings: Sequence[OtherReading], given: Ints, judge: Judge, interface: Interface
+) -> None:
+    """Raise if any of them is to be preferred. It names the first that fits about as well as the best."""
+    preferred = [reading for reading in readings if judge.prefers(reading.answers, given)]
     if not preferred:
         return
-    accuracies = [judge.accuracy(rival.answers) for rival in preferred]
+    accuracies = [judge.accuracy(reading.answers) for reading in preferred]
     best = next(place for place, accuracy in enumerate(accuracies) if accuracy >= 0.9 * max(accuracies))
     figures = f"its accuracy is {judge.accuracy(given):.1%}, but would be {accuracies[best]:.1%}"
     _refuse(figures, preferred[best].condition, preferred[best].remedy, interface)
@@ -153,7 +155,7 @@ def _scores_of_second(answers: Answers) -> Array:
     return answers.ranking_scores[:, 1]
 
 
-def _other_countings(given: Ints, coding: Coding, context: Context) -> Iterator[Rival]:
+def _other_countings(given: Ints, coding: Coding, context: Context) -> Iterator[OtherReading]:
     """The answers in each order and from each base that an option can name, unless one has."""
     options = context.options
     categories = context.target.categories
@@ -184,10 +186,10 @@ def _other_countings(given: Ints, coding: Coding, context: Context) -> Iterator[
         meanings = counted.take(written - first, mode="clip")
         condition = " and ".join(conditions) or "its numbers are positions"
         remedy = " and ".join(flags) or context.option("labels_are", "positions")
-        yield Rival(condition, f"add {remedy}", reworded(given, meanings))
+        yield OtherReading(condition, f"add {remedy}", reworded(given, meanings))
 
 
-def _other_orders(given: Ints, judge: Judge, context: Context) -> Iterator[Rival]:
+def _other_orders(given: Ints, judge: Judge, context: Context) -> Iterator[OtherReading]:
     """The answers in the order in which the labels first name the categories, and in that which fits best."""
     yield _in_order(judge.first_seen_order, given, context)
     fitted = judge.better_order(given)
@@ -195,20 +197,20 @@ def _other_orders(given: Ints, judge: Judge, context: Context) -> Iterator[Rival
         yield _in_order(fitted, given, context)
 
 
-def _in_order(order: Ints, given: Ints, context: Context) -> Rival:
+def _in_order(order: Ints, given: Ints, context: Context) -> OtherReading:
     ids = [context.target.categories.ids[category] for category in order]
     if len(ids) <= _LONGEST_ORDER_SHOWN:
         remedy = f"add {context.option('class_order', ids)}"
     else:
         remedy = f"list the method's categories in {context.option('class_order')}"
-    return Rival(f"it follows the order {few(ids, shown=5)}", remedy, reworded(given, order))
+    return OtherReading(f"it follows the order {few(ids, shown=5)}", remedy, reworded(given, order))
 
 
-def _other_ranks(ranked: Ints, judge: Judge, category_count: int) -> Iterator[Rival]:
+def _other_ranks(ranked: Ints, judge: Judge, category_count: int) -> Iterator[OtherReading]:
     """The later ones of some ranked labels, in case the best does not come first."""
     remedy = "put the best first"
     for rank in range(1, ranked.shape[1]):
-        yield Rival(f"its best label stands in place {rank + 1}", remedy, ranked[:, rank])
+        yield OtherReading(f"its best label stands in place {rank + 1}", remedy, ranked[:, rank])
 
     # A method that mostly finds the truth among its best k of many categories has it first far more often
     # than 1 in √k. Lists shorter than five are judged as five, since near twins can halve an honest share.
@@ -216,11 +218,11 @@ def _other_ranks(ranked: Ints, judge: Judge, category_count: int) -> Iterator[Ri
     by_luck = ranked.shape[1] / category_count
     most_if_sorted = math.sqrt(max(ranked.shape[1], 5)) * judge.accuracy(ranked[:, 0])
     if judge.accuracy(any_right) > max(0.7, 10 * by_luck, most_if_sorted):
-        yield Rival("any of its ranked labels counted, so they look unsorted", remedy, any_right)
+        yield OtherReading("any of its ranked labels counted, so they look unsorted", remedy, any_right)
 
 
-def _rows_in_order_of_id(given: Ints, experiment: Experiment, context: Context) -> Rival:
+def _rows_in_order_of_id(given: Ints, experiment: Experiment, context: Context) -> OtherReading:
     moved = np.empty_like(given)
     for start, items in zip(experiment.starts[:-1], experiment.test, strict=True):
         moved[start + context.target.in_id_order(items)] = given[start : start + len(items)]
-    return Rival("its rows are in order of id", f"add {context.option('row_order', 'id')}", moved)
+    return OtherReading("its rows are in order of id", f"add {context.option('row_order', 'id')}", moved)
