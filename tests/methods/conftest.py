@@ -50,13 +50,13 @@ def submitted(monkeypatch):
     from taxoboard.methods.run import runner
 
     runs = []
-    submit = runner.submit
+    submit = runner.submit_as_keeper
 
     def recording(board, predictions, *rest, **options):
         runs.append(list(predictions.values()))
         return submit(board, predictions, *rest, **options)
 
-    monkeypatch.setattr(runner, "submit", recording)
+    monkeypatch.setattr(runner, "submit_as_keeper", recording)
     return runs
 
 

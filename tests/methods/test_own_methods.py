@@ -10,7 +10,7 @@ import pytest
 
 from taxoboard import Board
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import load_all
+from taxoboard.board.submissions.store import entry_names, load_all
 from taxoboard.errors import TaxoboardError
 from taxoboard.methods import environment
 
@@ -116,7 +116,7 @@ def test_a_wrong_answer_stops_the_run_at_its_first_split(images, board_of, answe
         board.run(answering(answer, calls), images)
 
     assert len(calls) == 3
-    assert load_all(BoardFolder(board.path)) == ([], [])
+    assert load_all(BoardFolder(board.path), entry_names(board.path)) == ([], [])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import load_all
+from taxoboard.board.submissions.store import entry_names, load_all
 from taxoboard.core.catalogue import METHODS
 from taxoboard.errors import TaxoboardError
 
@@ -37,7 +37,7 @@ def run_here(board, method, images, **options):
 
 def only_submission(board):
     """The board's one submission, as it is stored."""
-    (entry,), invalid = load_all(BoardFolder(board.path))
+    (entry,), invalid = load_all(BoardFolder(board.path), entry_names(board.path))
     assert invalid == []
     return entry.submission
 
@@ -188,4 +188,4 @@ def test_a_broken_or_missing_image_is_named(images, board_of, content, cause):
         board.run("correlation", images)
 
     assert str(victim) in str(raised.value)
-    assert load_all(BoardFolder(board.path)) == ([], [])
+    assert load_all(BoardFolder(board.path), entry_names(board.path)) == ([], [])

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import load_all
+from taxoboard.board.submissions.store import entry_names, load_all
 
 pytest.importorskip("joblib", reason="running a method needs joblib")
 
@@ -80,7 +80,7 @@ def test_a_killed_run_changes_nothing_and_resumes_to_the_same_entry(board, comma
     assert "Resuming with 2 of 4 splits done" in messages
     assert "Splits: 4 of 4" in messages
     assert stored(board) == resumed
-    entries, _ = load_all(BoardFolder(board.path))
+    entries, _ = load_all(BoardFolder(board.path), entry_names(board.path))
     assert [entry.submission.name for entry in entries] == ["Mortal"]
 
 
