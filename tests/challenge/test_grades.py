@@ -310,3 +310,16 @@ def test_a_suite_waits_for_an_upload_that_came_before_the_closing(tmp_path):
             wait([scoring], timeout=2)
             board.submit(given, name="m", team="Owls", sent=sent - timedelta(seconds=5))
         assert [each.rank for each in scoring.result().results] == [1]
+
+
+@pytest.mark.slow
+def test_no_allowance_is_told_from_a_record_that_lost_a_row(tmp_path):
+    board = course(tmp_path, entries_per_team=2)
+    token = board.add_team("Owls")
+    for public in (7, 8):
+        board.submit(answers(board, public), name="m", team="Owls", sent=datetime.now(UTC))
+    record = board.path / "attempts" / "attempts.csv"
+    with served(board) as server:
+        write(record, "".join(record.read_text().splitlines(keepends=True)[:-1]))
+        assert server.request("/api/team", token)[0] == 503
+        assert server.request("/api/picks", token, b'{"methods": ["m"]}')[0] == 503

@@ -66,6 +66,7 @@ def enter(
 
 def status(board: "taxoboard.Board", *, team: str) -> Body:
     """The team's entries with their scores, and its allowance."""
+    board.load()  # a record that does not add up would give a false allowance
     team_status = board.team_status(team)
     entries = [
         {"name": entry.name, "picked": entry.picked, "scores": _by_n_train("score", entry.scores)}
@@ -76,6 +77,7 @@ def status(board: "taxoboard.Board", *, team: str) -> Body:
 
 def pick(board: "taxoboard.Board", *, team: str, sent: datetime, methods: list[str]) -> Body:
     """Store the team's picks, and give its status."""
+    board.load()
     board.pick(team, methods, sent=sent)
     return status(board, team=team)
 
@@ -109,7 +111,7 @@ def start_worker(board: Path) -> None:
 def do(job: Job, board: Path, scratch: str) -> Reply:
     """The reply to a job. Its temporary files go in `scratch`, which the server clears even after a kill."""
     tempfile.tempdir = scratch
-    if reply := _fault_of(board, record=False):  # a job that a faulty record stops is told apart afterwards
+    if reply := _fault_of(board, record=False):  # each job checks the record itself
         return reply
     try:
         return _reply(job, board)
