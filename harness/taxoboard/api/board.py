@@ -31,7 +31,7 @@ from taxoboard.board.stored_entries import method_names
 from taxoboard.board.submissions.manifest import About
 from taxoboard.board.submit import Receipt, prepare
 from taxoboard.board.withdrawal import withdraw
-from taxoboard.board.writing import receiving, wait_for_arrivals
+from taxoboard.board.writing import receiving
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import (
@@ -427,8 +427,6 @@ class Board:
         """
         from taxoboard.api.scoring import score_board
 
-        if self._folder().share == "final":
-            wait_for_arrivals(self.path)
         return score_board(self._folder(), rank_by).where(where or {})
 
     def compare(

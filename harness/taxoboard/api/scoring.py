@@ -16,6 +16,7 @@ from taxoboard.board.settings import SUITE_FILE
 from taxoboard.board.stored_entries import Entries, load_entries, named_apart, predictions_of
 from taxoboard.board.suite_entries import entries_of_suite
 from taxoboard.board.suite_folder import SuiteSettings, relatedness_of
+from taxoboard.board.writing import wait_for_arrivals
 from taxoboard.core.attempts import Attempt
 from taxoboard.core.predictions import Predictions
 from taxoboard.errors import naming, warn
@@ -28,6 +29,7 @@ from taxoboard.options import RankBy
 
 def score_board(folder: BoardFolder, rank_by: RankBy | None) -> Leaderboard:
     """The leaderboard of a board as it is now."""
+    _wait_if_closed(folder)
     return Leaderboard(evaluation_of(folder, rank_by), folder.path)
 
 
@@ -35,6 +37,8 @@ def score_suite(
     path: Path, settings: SuiteSettings, folders: Mapping[str, BoardFolder], rank_by: RankBy | None
 ) -> Leaderboard:
     """The leaderboard of a suite as it is now."""
+    for folder in folders.values():
+        _wait_if_closed(folder)
     facts = load_facts(path)
     referees = {name: Referee(folder) for name, folder in folders.items()}
     boards = {}
@@ -58,6 +62,12 @@ def score_suite(
         relatedness_note=relatedness.note,
     )
     return Leaderboard(combination, path)
+
+
+def _wait_if_closed(folder: BoardFolder) -> None:
+    """Final standings must hold the uploads that came in time, but are not stored yet."""
+    if folder.share == "final":
+        wait_for_arrivals(folder.path)
 
 
 def evaluation_of(

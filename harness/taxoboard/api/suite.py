@@ -25,7 +25,6 @@ from taxoboard.board.suite_folder import (
 )
 from taxoboard.board.suite_submission import submit_to_suite
 from taxoboard.board.withdrawal import withdraw
-from taxoboard.board.writing import wait_for_arrivals
 from taxoboard.errors import count, warn
 from taxoboard.options import ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
 
@@ -190,9 +189,6 @@ class Suite:
         from taxoboard.api.scoring import score_suite
 
         settings, folders = self._read()
-        for folder in folders.values():
-            if folder.share == "final":
-                wait_for_arrivals(folder.path)
         leaderboard = score_suite(self.path, settings, folders, rank_by)
         for note in notes_on_similar_names({result.method for result in leaderboard.results}):
             warn(note)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from taxoboard.board.challenge.referee import Referee
-from taxoboard.board.challenge.rules import Allowance, allowance_of, is_late
+from taxoboard.board.challenge.rules import Allowance, allowance_of
 from taxoboard.board.challenge.teams import Team, TeamEntry, TeamStatus, team_named
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.stored_entries import predictions_of
@@ -43,9 +43,8 @@ def _status(referee: Referee, team: Team, attempts: Mapping[str, Attempt]) -> Te
         TeamEntry(name, picked=name in team.picks, scores=_public_scores(board, attempt))
         for name, attempt in attempts.items()
     ]
-    is_over = is_late(referee.rules, referee.now, closed=board.settings.challenge == "closed")
     allowance = allowance_of(referee.rules, referee.attempts, team.filed_as, referee.now)
-    if is_over:
+    if referee.is_over:
         allowance = Allowance(today=0, in_all=0)
     return TeamStatus(
         team=team.name,
@@ -54,7 +53,7 @@ def _status(referee: Referee, team: Team, attempts: Mapping[str, Attempt]) -> Te
         final_entries=referee.final_entries,
         left_today=allowance.today,
         left_in_all=allowance.in_all,
-        is_over=is_over,
+        is_over=referee.is_over,
     )
 
 

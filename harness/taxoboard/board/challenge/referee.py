@@ -99,6 +99,11 @@ class Referee:
         return is_late(self.rules, self.time, closed=self.terms.is_closed)
 
     @property
+    def is_over(self) -> bool:
+        """Whether it is too late now, whatever the time that it judges by."""
+        return is_late(self.rules, self.now, closed=_was_closed(self.board, None))
+
+    @property
     def final_entries(self) -> int | None:
         """How many entries a team counts with in the final standings; None for all."""
         return self.rules.final_entries or (1 if self.teams else None)
