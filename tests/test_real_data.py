@@ -69,13 +69,13 @@ def test_evaluate_gives_the_same_figures_with_no_board(imagenet, shared):
     )
     assert result.results == Board(imagenet).score().results
     assert (len(result.results), result.results[0].accuracy) == (34, approx(0.80826))
-    assert result.compare("pytorch-resnet152", "keras-xception").p_value == approx(0.0047, abs=5e-6)
+    assert result.compare("pytorch-resnet152", "keras-xception").p_value == approx(0.004698, abs=5e-7)
 
 
 def test_imagenet_comparisons(imagenet):
     close = as_json("compare", "pytorch-resnet152", "keras-xception", "--board", imagenet)
     keys = ("difference", "p_value", "a_better", "b_better", "tied")
-    assert [close[key] for key in keys] == approx([0.0043, 0.0047, 444, 374, 182], abs=5e-6)
+    assert [close[key] for key in keys] == approx([0.0043, 0.004698, 444, 374, 182], abs=5e-7)
     twins = as_json("compare", "pytorch-squeezenet1_0", "pytorch-squeezenet1_1", "--board", imagenet)
     assert twins["p_value"] == approx(0.6868, abs=5e-5)
 

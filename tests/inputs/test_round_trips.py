@@ -71,7 +71,8 @@ FORMATS = {
 @settings(max_examples=25, phases=[Phase.generate])
 @given(ids=st.lists(texts, min_size=5, max_size=8, unique=True), labels=categories, name=texts, team=texts)
 def test_text_comes_back_unchanged(ending, ids, labels, name, team):
-    assume("id" not in ids)  # its row could be the header again, as in files that were joined
+    # Such a row would be the header again, as in files that were joined.
+    assume("id" not in ids or {"label", "predicted"}.isdisjoint(labels))
     truth = [labels[index % len(labels)] for index in range(len(ids))]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

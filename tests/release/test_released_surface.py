@@ -25,7 +25,8 @@ BREAKS = [
     r".*/--class-order/choices.*",  # it takes a list too
     r".*/notes: .* became .*",
     # A challenge with teams ranks only the entries that count.
-    r"/course score/json/results/\d/(public_rank|unranked_reason): .* became .*",
+    "/course score/json/results/(1/public_rank: 3 became 1|[23]/public_rank: [14] became None)",
+    "/course score/json/results/2/unranked_reason: .* became 'its team had a better entry in public'",
     # Their values move, and the naive twin holds the new ones. The keys stay.
     rf".*/({UNCERTAINTY})(/\d)?: .* became .*",
 ]
