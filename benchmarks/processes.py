@@ -3,9 +3,13 @@
 import json
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+
+import psutil
 
 TAXOBOARD = Path(sys.executable).with_name("taxoboard")
 
@@ -38,6 +42,28 @@ def measure(*commands, status=0):
         runs.append(json.loads(subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, command)])))
         assert runs[-1][2] == status, runs[-1][4]
     return Cost(sum(run[0] for run in runs), max(run[1] for run in runs), runs[-1][3] or runs[-1][4])
+
+
+@contextmanager
+def sampling_memory(pid):
+    """A growing list of the megabytes that a process and its children hold, with shared pages counted once."""
+    root = psutil.Process(pid)
+    samples = []
+    done = threading.Event()
+
+    def sample():
+        while not done.wait(0.2):
+            with suppress(psutil.NoSuchProcess):
+                family = [root, *root.children(recursive=True)]
+                samples.append(sum(process.memory_full_info().pss for process in family) / 1e6)
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        sampler.join()
 
 
 def in_turns(benchmark, rounds, **contenders):

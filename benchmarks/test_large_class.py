@@ -10,7 +10,7 @@ from statistics import median
 import numpy as np
 
 from challenges import as_csv, served
-from processes import TAXOBOARD, measure
+from processes import TAXOBOARD, measure, sampling_memory
 from support import close_challenge, fixed_board
 from taxoboard import Board
 from taxoboard.board.challenge.attempt_record import ATTEMPTS_FILE, archive_file, attempts_csv
@@ -49,11 +49,11 @@ def fill(board, attempts_each):
 
 
 def time_uploads(board, token, rounds):
-    """The seconds that each upload took, and those until the site showed it."""
+    """The seconds that each upload took, and those until the site showed it, and the server's peak memory."""
     labels = dict(board.reveal()["id", "label"].rows())
     uploads = []
     delays = []
-    with served(board) as server:
+    with served(board) as server, sampling_memory(server.process.pid) as megabytes:
         for number in range(-2, rounds):  # each worker's first reads the board
             wrong = dict.fromkeys(list(labels)[: 20 * (rounds - number)], "kind 0")
             file = as_csv(labels | wrong)
@@ -64,7 +64,7 @@ def time_uploads(board, token, rounds):
             server.wait_for(reply["name"])
             uploads.append(answered - start)
             delays.append(time.perf_counter() - answered)
-    return uploads[2:], delays[2:]
+    return uploads[2:], delays[2:], max(megabytes)
 
 
 def test_a_large_class(benchmark, report, tmp_path, full):
@@ -77,8 +77,8 @@ def test_a_large_class(benchmark, report, tmp_path, full):
         board.add_team(f"team {number}")
     fill(board, attempts_each)
 
-    on_empty, _ = time_uploads(empty, token, rounds)
-    uploads, delays = benchmark.pedantic(time_uploads, (board, token, rounds), rounds=1)
+    on_empty, _, _ = time_uploads(empty, token, rounds)
+    uploads, delays, megabytes = benchmark.pedantic(time_uploads, (board, token, rounds), rounds=1)
     commands = {}
     for state in ("open", "closed"):
         for command in ("team list", "build"):
@@ -89,7 +89,7 @@ def test_a_large_class(benchmark, report, tmp_path, full):
     report(
         f"{teams} teams, {teams * attempts_each:,} attempts: an upload takes {median(uploads):.3f} s, "
         f"{ratio:.2f} times that on an empty board; the site follows in {median(delays):.1f} s, at worst "
-        f"{max(delays):.1f} s"
+        f"{max(delays):.1f} s; the server and its workers hold up to {megabytes:.0f} MB"
     )
     for (command, state), run in commands.items():
         report(f"{command}, {state}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")

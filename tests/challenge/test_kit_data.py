@@ -6,7 +6,9 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from pytest import approx
 from sklearn.datasets import load_wine
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.naive_bayes import GaussianNB
 
 from challenges import KINDS, served
@@ -94,8 +96,17 @@ def test_a_student_can_train_on_a_table_that_had_no_ids(tmp_path):
     train = pd.read_csv(kit / "train.csv", index_col="id")
     test = pd.read_csv(kit / "test.csv", index_col="id")
     assert list(test.columns) == list(wine.columns[:-1])
+    hidden = board.reveal()
+    tested = wine.loc[hidden["original"].cast(int)].set_axis(hidden["id"])
+    assert test.loc[tested.index].to_numpy() == approx(tested.to_numpy()[:, :-1])
+    assert train.to_numpy() == approx(wine.loc[train.index].to_numpy())
+
+    # The lists are drawn afresh for every challenge, so the score is held to that of the same draw.
     model = GaussianNB().fit(train.drop(columns="label"), train.label)
-    assert board.submit(pd.Series(model.predict(test), test.index), name="m").accuracy[20] > 0.8
+    answers = pd.Series(model.predict(test), test.index)
+    public = tested.target[hidden["public"].to_numpy()]
+    expected = balanced_accuracy_score(public, answers[public.index])
+    assert board.submit(answers, name="m").accuracy[20] == approx(expected)
     assert "pull request" not in (kit / "README.md").read_text()
     assert "n_train" not in (kit / "README.md").read_text()
 
