@@ -46,7 +46,7 @@ def measure(*commands, status=0):
 
 @contextmanager
 def sampling_memory(pid):
-    """A growing list of the megabytes that a process and its children hold, with shared pages counted once."""
+    """A growing list of the megabytes that a process and its children hold, shared pages counted once."""
     root = psutil.Process(pid)
     samples = []
     done = threading.Event()

@@ -11,7 +11,7 @@ from pytest import approx
 from support import as_json, init_imagenet, ok, read_rows, refused, results, share_rejected, write, write_rows
 from taxoboard import Board, Suite, evaluate
 from taxoboard.board.folder import BoardFolder
-from taxoboard.options import RankBy
+from taxoboard.options import NEED_TWO_CATEGORIES, RankBy
 
 pytestmark = pytest.mark.slow
 
@@ -210,7 +210,7 @@ def bootstrap(shared):
 
 
 @pytest.mark.filterwarnings("ignore::taxoboard.TaxoboardWarning")
-@pytest.mark.parametrize("rank_by", get_args(RankBy))
+@pytest.mark.parametrize("rank_by", [key for key in get_args(RankBy) if key not in NEED_TWO_CATEGORIES])
 def test_each_standard_error_is_near_a_bootstraps(bootstrap, rank_by):
     score, resamples = bootstrap
     expected = np.std([getattr(each, rank_by) for each in resamples], ddof=1)

@@ -1,4 +1,6 @@
 from .api.board import Board as Board
+from .api.combine import combine as combine
+from .api.cross_validate import cross_validate as cross_validate
 from .api.evaluate import evaluate as evaluate
 from .api.leaderboard import Leaderboard as Leaderboard
 from .api.relabelling import Relabelling as Relabelling

@@ -11,8 +11,9 @@ from taxoboard.core.arrays import NONE, TIE, Array, Bools, Ints, sum_by
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Confusions
-from taxoboard.core.slices import matching_values, values_of
+from taxoboard.core.slices import are_numbers, matching_values, values_of
 from taxoboard.core.splits import Experiment, NTrain
+from taxoboard.core.task import Task
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
 from taxoboard.scoring.design import Design, Folding, Weighting
@@ -36,6 +37,7 @@ class Benchmark:
     """Whether entrants may not know the test labels, and so cannot score themselves."""
     dropped: Ints = field(default_factory=lambda: np.arange(0))
     """Items that are not scored. They keep their places in the lists, and may be trained on."""
+    task: Task = field(default_factory=Task)
 
     @property
     def categories(self) -> Categories:
@@ -44,6 +46,25 @@ class Benchmark:
     @property
     def trees(self) -> Sequence[Tree]:
         return self.hierarchy.trees if self.hierarchy else ()
+
+    @property
+    def positive(self) -> int | None:
+        """The positive category, where there are two."""
+        return self.task.positive if len(self.categories) == 2 else None
+
+    @property
+    def positive_name(self) -> str | None:
+        return None if self.positive is None else self.categories.labels[self.positive]
+
+    @cached_property
+    def grades(self) -> Ints | None:
+        """Each category's place on a scale, if their order was given or they are numbers."""
+        ids = self.categories.ids
+        if self.task.is_ordered:
+            return np.arange(len(ids))
+        if are_numbers(ids):
+            return np.argsort(np.argsort([float(category) for category in ids]))
+        return None
 
     @cached_property
     def keys(self) -> dict[NTrain, "AnswerKey"]:
@@ -157,6 +178,7 @@ class AnswerKey:
                 test_to_train=None if self.is_pooled else self.test_to_train,
                 folding=self._folding,
                 weighting=weighting,
+                positive=self.benchmark.positive,
                 branch=np.zeros(len(self.benchmark.categories), dtype=np.intp),
             )
         return self._designs[weighting]
@@ -207,8 +229,11 @@ class AnswerKey:
         )
 
     def select(self, answers: Answers) -> Answers:
-        """The answers of the scored rows."""
-        return answers if self.rows.all() else answers.take(np.flatnonzero(self.rows))
+        """The answers of the scored rows, as the benchmark's threshold decides them if it has one."""
+        if not self.rows.all():
+            answers = answers.take(np.flatnonzero(self.rows))
+        task = self.benchmark.task
+        return answers if task.threshold is None else answers.at_threshold(task.positive, task.threshold)
 
     def runs_of(self, predictions: Answers | Confusions) -> int:
         """How many runs some predictions hold."""

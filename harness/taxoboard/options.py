@@ -20,16 +20,25 @@ RankBy = Literal[
     "hierarchical_similarity",
     "macro_f1",
     "mcc",
+    "kappa",
+    "weighted_kappa",
+    "sensitivity",
+    "specificity",
+    "precision",
+    "f1",
     "log_loss",
     "brier",
     "auroc",
+    "average_precision",
 ]
 ClassSimKind = Literal["multi-class", "one-vs-rest"]
 ErrorBar = Literal["sd", "sem", "interval"]
 HalfSteps = Literal["interpolate", "down", "up"]
 """How to price a distance between two of a cost table's."""
 
-NEED_ALL_PROBABILITIES = ("log_loss", "brier", "auroc")
+NEED_ALL_PROBABILITIES = ("log_loss", "brier")
+NEED_ALL_SCORES = ("auroc", "average_precision")
+NEED_TWO_CATEGORIES = ("sensitivity", "specificity", "precision", "f1")
 REFERENCE_METHODS = tuple(METHODS)
 DEFAULT_BACKBONE = "resnet18.a1_in1k"
 PUBLIC_SHARE = 0.4
@@ -38,7 +47,9 @@ COSTS_OF_2007 = {1.0: 0.5, 2.0: 1.0, 3.0: 2.0}
 SIMILAR_ABOVE = 0.1
 """The ClassSim above which its paper calls two categories similar."""
 GROUPS_HELP = "The labels' column of items that belong together, such as a patient's; or none."
-POSITIVE_HELP = "Of two categories, the one that a lone probability is for; by default the second."
+POSITIVE_HELP = "Of two categories, the positive one, which a lone probability is for; by default the second."
+THRESHOLD_HELP = "Answer positive from this probability on; by default the likelier category wins."
+SPLITS_HELP = "The labels' column of folds, or a file: columns id,fold or n_train,trial,role,id."
 CLASS_ORDER_HELP = "What positions follow: board, natural (2 before 10), text, timm, or a list as b,a,c."
 TRUTH_COLUMN_HELP = "The column of true labels, by name or number from 1."
 FORM_SETTINGS = {
@@ -122,6 +133,7 @@ class InitOptions:
     texts: Any = _flag(None, "A column of them to show beside ids.", "COLUMN", name="text-column", type=str)
     groups: Any = _flag(None, GROUPS_HELP, "COLUMN", type=str)
     positive: Any = _flag(None, POSITIVE_HELP, "CATEGORY", type=str)
+    threshold: float | None = _flag(None, THRESHOLD_HELP, "T")
     rank_by: RankBy = _flag("accuracy", "The measure that ranks the methods.", "MEASURE")
     title: str | None = _flag(None, "By default, the folder's name.", "TEXT")
     n_train: Sequence[int] | None = _flag(None, "Training items per category; by default 5,10,20,50.", "N,N")
@@ -130,7 +142,7 @@ class InitOptions:
     seed: int | None = _flag(None, "For drawing the splits; by default 0.", "N")
     allow_fewer: bool = _flag(False, "Test a small category on the items it has left.")
     fixed: bool = _flag(False, "One test set of all items, with no trials.")
-    splits: Any = _flag(None, "Your own splits: columns n_train,trial,role,id.", "FILE", type=Path)
+    splits: Any = _flag(None, SPLITS_HELP, "FILE|COLUMN", type=str)
     hidden: bool = _flag(False, "Hold a challenge: encrypt the test labels.")
     public_share: float = _flag(PUBLIC_SHARE, "Of hidden items, those scored while it is open.", "SHARE")
     contact: str = _flag("", "Whom entrants may ask: an e-mail address, a link or a name.", "TEXT")

@@ -48,6 +48,8 @@ OPEN_FIELDS = (
     "rank",
     "rank_by",
     "unranked_reason",
+    "positive",
+    "threshold",
 )
 """What an open challenge shows of a result besides its scores. Only the rank depends on the labels."""
 
@@ -129,10 +131,8 @@ def publication_of(
     for name, board in source.boards.items():
         has_images = images is not None and (images / name).is_dir()
         boards[name] = _of_board(board, audience, images / name if images and has_images else None, items)
-    limits = [board.scores.measures for board in boards.values() if board.is_overall]
-    shared = None
-    if limits:
-        shared = {key: measure for key, measure in limits[0].items() if all(key in own for own in limits)}
+    limits = [set(board.scores.measures) for board in boards.values() if board.is_overall]
+    shared = _overall_measures(source.task_measures, set.intersection(*limits)) if limits else None
     return replace(_of_scores(source.scores, audience, shared), boards=boards, related=source.related)
 
 
@@ -164,7 +164,8 @@ def _of_board(board: Evaluation, audience: Audience, images: Path | None, items:
     if board.origin and (has_items or hidden_share is None):
         parts["corrected"] = board.origin.corrected
 
-    overall = _overall_measures(board, choices.measures) if is_overall else None
+    keys = {"accuracy", board.rank_by, *choices.measures}
+    overall = _overall_measures(board.task_measures, keys) if is_overall else None
     return replace(_of_scores(board.scores, audience, overall), **parts)
 
 
@@ -212,14 +213,9 @@ def _challenge_parts(board: Evaluation, *, is_overall: bool) -> dict[str, Any]:
     }
 
 
-def _overall_measures(board: Evaluation, chosen: Collection[str]) -> Measures:
+def _overall_measures(measures: Measures, keys: Collection[str]) -> Measures:
     """The measures that an open challenge shows. Their titles do not tell if categories are uneven."""
-    keys = {"accuracy", board.rank_by, *chosen}
-    return {
-        key: replace(measure, column=measure.heading)
-        for key, measure in board.measures.items()
-        if key in keys
-    }
+    return {key: replace(measure, column=measure.heading) for key, measure in measures.items() if key in keys}
 
 
 def _of_scores(scores: Scores[Standings], audience: Audience, overall: Measures | None) -> Publication:
@@ -243,6 +239,9 @@ def _of_scores(scores: Scores[Standings], audience: Audience, overall: Measures 
         submissions=scores.submissions,
         invalid=scores.invalid,
         share=scores.share,
+        positive=scores.positive,
+        threshold=scores.threshold,
+        is_suite=scores.is_suite,
     )
     return Publication(audience=audience, scores=few_scores, is_overall=True, headlines={})
 
@@ -255,6 +254,7 @@ class OverallTable:
     results: Sequence[Result]
     notes: Sequence[str] = ()
     groups: None = None
+    p_friedman: None = None
 
     @property
     def names(self) -> list[str]:

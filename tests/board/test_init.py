@@ -187,7 +187,7 @@ def test_a_corrected_label_keeps_every_submission(tmp_path):
         ("format: 3", "format: 4", "Upgrade Taxoboard"),
         ("title: board", "titel: board", "line 2: 'titel' is not a setting. Did you mean 'title'?"),
         ("title: board", "title: a: b", "line 2: mapping values"),
-        ("  half_steps: interpolate", "  half_steps: nearest", "line 25: costs.half_steps"),
+        ("  half_steps: interpolate", "  half_steps: nearest", "line 28: costs.half_steps"),
         ("    3: 2", "    3: 0.1", "costs must not fall"),
     ],
 )

@@ -112,7 +112,8 @@ def test_ids_of_another_split_and_a_missing_trial(tmp_path, board):
     message = refused(board.path, "submit", write_rows(tmp_path / "p.csv", short))
     assert "nothing for trial 3 of N_train 5" in message
     from_zero = [rows[0], *([n, trial - 1, *rest] for n, trial, *rest in rows[1:])]
-    message = refused(board.path, "submit", write_rows(tmp_path / "p.csv", from_zero))
+    lacking_last = [row for row in from_zero if row[1] != 2]
+    message = refused(board.path, "submit", write_rows(tmp_path / "p.csv", lacking_last))
     assert "trial 0, but trials run from 1 to 3" in message
     ok("submit", write_rows(tmp_path / "p.csv", [row for row in rows if row[0] != 5]), "--board", board.path)
     assert [result["n_train"] for result in results(board.path)] == [2]

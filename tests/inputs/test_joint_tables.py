@@ -50,7 +50,7 @@ TOOLS = {
         "elm": OF_ELM,
         "rowIndex": [4, 1, 6, 2, 3, 5],
         "mtry": 2,
-        "Resample": ["Fold1", "Fold2"] * 3,
+        "Resample": "Fold1",
     },
     "tidymodels": {".pred_class": GUESS, ".pred_ash": 1 - OF_ELM, ".pred_elm": OF_ELM, "truth": TRUTH},
     "mlr3": {

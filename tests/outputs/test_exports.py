@@ -141,7 +141,8 @@ def test_the_table_of_measures_reaches_every_output(awkward, tmp_path):
     header = printed(awkward, "csv", "score").partition("\n")[0].split(",")
     assert set(MEASURES) <= set(header) & set(leaderboard.to_frame().columns) & set(results(awkward.path)[0])
     for key, measure in MEASURES.items():
-        assert measure.title in about
+        is_used = any(getattr(result, key) is not None for result in leaderboard.results)
+        assert (f">{measure.title}<" in about) == is_used
         assert f"`{key}`" in (ROOT / "docs" / "measures.md").read_text(encoding="utf-8")
         if (value := getattr(leaderboard.results[0], key)) is not None:
             assert measure.text(value).removesuffix("%") in leaderboard.to_latex(columns=[key])

@@ -14,9 +14,10 @@ from sklearn.metrics import precision_score, recall_score
 
 from support import invent, zoo
 from taxoboard import Measure, Report, Suite, TaxoboardError, evaluate
+from taxoboard.leaderboard.measurements import top5
 from taxoboard.leaderboard.ranks import ranks_of, shared_ranks
-from taxoboard.leaderboard.standard_measures import MEASURES, PROBABILITIES, top5
-from taxoboard.options import NEED_ALL_PROBABILITIES, RankBy
+from taxoboard.leaderboard.standard_measures import MEASURES, PROBABILITIES, SCORES
+from taxoboard.options import NEED_ALL_PROBABILITIES, NEED_ALL_SCORES, NEED_TWO_CATEGORIES, RankBy
 
 TRUTH = np.repeat(np.arange(6), 200)
 TREE = {"low": {"lowest": [0, 1], "other": [2]}, "high": {"highest": [4, 5], "other": [3]}}
@@ -37,7 +38,7 @@ def median_recall(entry):
     return float(np.nanmedian(entry.recalls.by_category))
 
 
-@pytest.mark.parametrize("key", MEASURES)
+@pytest.mark.parametrize("key", [key for key in MEASURES if key not in NEED_TWO_CATEGORIES])
 def test_every_measure_has_an_estimate_and_most_an_interval(leaderboard, key):
     estimate = leaderboard.estimate("weak", key)
     assert estimate.value == getattr(leaderboard.results[1], key)
@@ -65,17 +66,20 @@ def test_an_estimate_that_cannot_be_had_says_why():
     assert labels_only.estimate("m").value == 0.75
     with pytest.raises(TaxoboardError, match="m has no AUROC, which needs the probabilities"):
         labels_only.estimate("m", "auroc")
-    with pytest.raises(TaxoboardError, match="'f1' is not one of the measures"):
-        labels_only.estimate("m", "f1")
+    with pytest.raises(TaxoboardError, match="'f2' is not one of the measures"):
+        labels_only.estimate("m", "f2")
 
 
 def test_the_settings_know_what_the_measures_say():
     assert set(get_args(RankBy)) == {key for key, measure in MEASURES.items() if measure.can_rank}
-    assert set(NEED_ALL_PROBABILITIES) == {key for key in MEASURES if MEASURES[key].needs == PROBABILITIES}
+    assert set(NEED_ALL_PROBABILITIES) == {key for key in MEASURES if MEASURES[key].requires == PROBABILITIES}
+    assert set(NEED_ALL_SCORES) == {key for key in MEASURES if MEASURES[key].requires == SCORES}
 
 
 def test_a_measure_added_at_run_time_shows_everywhere(leaderboard, tmp_path):
-    measure = Measure(median_recall, title="Median recall", meaning="The middle one.", column="Median")
+    measure = Measure(
+        median_recall, needs="entry", title="Median recall", meaning="The middle one.", column="Median"
+    )
     wider = leaderboard.with_measures({"median_recall": measure})
     recalls = recall_score(TRUTH, probabilities(2, 0).argmax(axis=1), average=None)
     assert wider.results[0].median_recall == approx(median(recalls))
@@ -100,7 +104,9 @@ def test_an_added_measure_can_rank_a_suite_with_tests(tmp_path):
                 split: noise.random((len(at), 7)) + skill * np.eye(7)[at] for split, at in right.items()
             }
             board.submit(scores, name=name)
-    ranked = suite.score().with_measures({"hits": Measure(top5, title="Hits")}, rank_by="hits")
+    ranked = suite.score().with_measures(
+        {"hits": Measure(top5, needs="entry", name="hits", percent=True)}, rank_by="hits"
+    )
     expected = suite.score(rank_by="top5").compare("good", "poor")
     assert ranked.compare("good", "poor").p_value == approx(expected.p_value)
     assert "points of hits" in ranked.compare("good", "poor").verdict

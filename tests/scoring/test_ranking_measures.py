@@ -12,7 +12,7 @@ from scipy.special import softmax
 from support import as_json, fixed_board, ok, write
 from taxoboard import TaxoboardError, TaxoboardWarning, evaluate
 from taxoboard.leaderboard.standard_measures import MEASURES
-from taxoboard.options import RankBy
+from taxoboard.options import NEED_TWO_CATEGORIES, RankBy
 
 TRUTH = np.repeat(np.arange(6), [200, 20, 20, 20, 20, 20])
 TREE = {"low": [0, 1, 2], "high": [3, 4, 5]}
@@ -23,7 +23,7 @@ def logits(skill, favour=0.0, seed=0):
     return noise + skill * np.eye(6)[TRUTH] + favour * np.eye(6)[0]
 
 
-@pytest.mark.parametrize("rank_by", get_args(RankBy))
+@pytest.mark.parametrize("rank_by", [key for key in get_args(RankBy) if key not in NEED_TWO_CATEGORIES])
 def test_ranks_tests_and_verdicts_follow_the_measure(rank_by):
     methods = {"weak": logits(0.5), "strong": logits(3, seed=1), "twin": logits(3, seed=1)}
     leaderboard = evaluate(TRUTH, methods, taxonomies=TREE, rank_by=rank_by, logits=True)

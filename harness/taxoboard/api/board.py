@@ -103,6 +103,7 @@ class Board:
         texts: Any = None,
         groups: Any = None,
         positive: Any = None,
+        threshold: float | None = None,
         rank_by: RankBy = "accuracy",
         title: str | None = None,
         n_train: Sequence[int] | None = None,
@@ -125,7 +126,7 @@ class Board:
             images: A folder of images for each category.
             labels: A file or frame of id and label, a mapping of ids to labels, or an array, list or series.
             classes: The categories in order: a file, a list, or a frame of id and name.
-            splits: Your own splits: a file or frame with columns n_train, trial, role and id.
+            splits: Your own splits: as for `evaluate`, or a table with columns n_train, trial, role and id.
             id_column, label_column: The labels' columns, by name or number from 1, if they are not found.
             index_base: Where the labels are positions in `classes`, what they count from: 0 or 1.
             exclude: Categories to leave out. None among them leaves out the items that have no label.
@@ -134,7 +135,9 @@ class Board:
             slices: Columns of the labels to rank within, or a mapping of names to a value for each label.
             texts: What to show of an item beside its id: a column of the labels, or a text for each label.
             groups: Which items belong together, as for `evaluate`. No drawn split or share divides a group.
-            positive: Of two categories, the one that a lone probability is for. By default it is the second.
+            positive: Of two categories, the one that sensitivity is of and a lone probability is for. By
+                default it is the second.
+            threshold: The probability from which an item is answered positive. By default the likelier wins.
             rank_by: The measure that ranks the methods, as for `evaluate`.
             title: By default, the folder's name.
             n_train, n_test: Items per category to train and to test on; by default 5, 10, 20 and 50, and 25.
@@ -164,6 +167,7 @@ class Board:
             texts=texts,
             groups=groups,
             positive=positive,
+            threshold=threshold,
             rank_by=rank_by,
             title=title,
             n_train=listed(n_train) or None,

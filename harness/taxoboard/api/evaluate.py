@@ -1,25 +1,24 @@
 """Scores predictions with no board, and writes nothing."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from taxoboard.api.arguments import listed_labels, listed_trees
+from taxoboard.api.arguments import listed_labels
+from taxoboard.api.in_memory import empty_evaluation, facts_of
 from taxoboard.api.leaderboard import Leaderboard
-from taxoboard.benchmark import Benchmark
-from taxoboard.core.splits import Experiment
-from taxoboard.leaderboard.evaluation import Evaluation
-from taxoboard.options import COSTS_OF_2007, ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
+from taxoboard.leaderboard.own_measures import OwnMeasure
+from taxoboard.options import ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
-from taxoboard.readers.fact_tables import read_facts, warn_of_strays
 from taxoboard.readers.labels_and_answers import read_test_set
-from taxoboard.readers.trees.placing import read_trees, warn_if_flat
-from taxoboard.taxonomy.costs import Hierarchy
 
 
 def evaluate(
     labels: Any,
     predictions: Any = None,
     *,
+    splits: Any = None,
     truth_column: str | None = None,
     categories: Any = None,
     exclude: Any = (),
@@ -29,7 +28,9 @@ def evaluate(
     groups: Any = None,
     facts: Any = None,
     positive: Any = None,
-    rank_by: RankBy = "accuracy",
+    threshold: float | None = None,
+    measures: Mapping[str, OwnMeasure] | None = None,
+    rank_by: RankBy | str = "accuracy",
     title: str = "Results",
     kind: Kind | None = None,
     n_train: int | None = None,
@@ -47,7 +48,7 @@ def evaluate(
     runs: bool = False,
     as_given: bool = False,
 ) -> Leaderboard:
-    """Score one method or several on one test set.
+    """Score one method or several on one test set, or on the splits of cross-validation.
 
     The keywords from `kind` on settle what the answers leave open, as in `Board.submit`. Answers that would
     score far better if read another way, such as positions in another order, are refused.
@@ -57,7 +58,12 @@ def evaluate(
         predictions: A mapping of methods' names to their answers, or one method's answers. Answers are
             whatever `Board.submit` takes: labels, ranked labels, a score for each category, or a matrix.
             Those with no ids follow the order of `labels`. `Runs` holds those of several seeds.
-            Leave it out where `labels` is one table that holds both the truth and the answers.
+            Leave it out where `labels` is one table that holds both the truth and the answers, or a folder
+            with such a table for each fold, or a mapping of methods to such folders.
+        splits: The splits that the answers were made on: a splitter of scikit-learn's, pairs of training and
+            test positions, a fold for each item, a column of `labels`, or a path. A method's answers are then
+            a list with a part for each split or, where each item is tested once, one array in the order of
+            `labels`. By default, a column `fold` or `Resample` beside truth and answers; False ignores it.
         truth_column: The column of `labels` that holds the truth, by name or number from 1.
         categories: The categories in the order that scores and positions follow, as a list or a path. By
             default they are the sorted distinct labels, like scikit-learn's `classes_`.
@@ -69,13 +75,17 @@ def evaluate(
             a column of `labels`, or a value for each label. By default a column headed patient, participant,
             speaker or subject_id, or else an index that repeats items. False takes all items as independent.
         facts: A mapping of methods to their facts, such as {"year": 2015}, or a table with a row for each.
-        positive: Of two categories, the one that a lone probability is for. By default it is the second.
+        positive: Of two categories, the one that sensitivity is of and a lone probability is for. By default
+            it is the second.
+        threshold: The probability from which an item is answered positive. By default the likelier wins.
+        measures: Your own, by key: each a `Measure`, or a function of the true labels and the answers.
         rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
-            "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "log_loss", "brier" or
-            "auroc".
+            "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "kappa",
+            "weighted_kappa", "sensitivity", "specificity", "precision", "f1", "log_loss", "brier", "auroc",
+            "average_precision", or a key of `measures`.
         title: What tables and the site call the result.
         kind: What the answers are, if that is not plain: "predictions", "scores", "one-vs-rest" or "matrix".
-        n_train, trial: The split that the answers are for. The one test set has no N_train, and is trial 1.
+        n_train, trial: The split that the answers are for. A single test set has no N_train, and is trial 1.
         index_base: What positions count from, 0 or 1. By default they count as the labels do.
         labels_are: Whether whole numbers are the categories' "ids" or their "positions". Where the
             categories are numbers they are ids, unless this, `index_base` or `class_order` says otherwise.
@@ -123,16 +133,19 @@ def evaluate(
         slices=slices,
         texts=texts,
         groups=groups,
-        test_only=True,
     )
-    test_set = read_test_set(labels, predictions, label_options, options)
-    dataset = test_set.dataset
-    trees = read_trees(listed_trees(taxonomies), dataset.categories)
-    warn_if_flat(trees)
-    hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
-    benchmark = Benchmark(dataset, [Experiment.fixed(len(dataset.ids))], hierarchy)
-
-    known = {} if facts is None else read_facts(facts)
-    warn_of_strays(known, [submission.name for submission in test_set.submissions])
-    evaluation = Evaluation(benchmark, test_set.submissions, title, rank_by, understood=test_set.understood)
-    return Leaderboard(evaluation.with_facts(known))
+    test_set = read_test_set(labels, predictions, splits, label_options, options)
+    evaluation = empty_evaluation(
+        test_set.dataset,
+        test_set.experiments,
+        taxonomies=taxonomies,
+        positive=positive,
+        threshold=threshold,
+        is_ordered=categories is not None,
+        title=title,
+    )
+    evaluation = replace(evaluation, submissions=test_set.submissions, understood=test_set.understood)
+    evaluation = evaluation.with_facts(
+        facts_of(facts, [submission.name for submission in test_set.submissions])
+    )
+    return Leaderboard(evaluation.with_measures(measures or {}, rank_by))

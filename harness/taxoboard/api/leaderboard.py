@@ -21,7 +21,8 @@ from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.leaderboard.history import chosen_n_train, history, team_standings
 from taxoboard.leaderboard.item_lists import ItemList, list_items
 from taxoboard.leaderboard.lookalikes import ClassSim, classsim_of, confusion_matrices
-from taxoboard.leaderboard.measures import Measure, measure_named
+from taxoboard.leaderboard.measures import measure_named
+from taxoboard.leaderboard.own_measures import OwnMeasure
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.scores import Scores
 from taxoboard.leaderboard.standings import Standings
@@ -69,6 +70,11 @@ class Leaderboard:
         return list(self._source.understood) if isinstance(self._source, Evaluation) else []
 
     @property
+    def p_friedman(self) -> float | None:
+        """Friedman's test of three or more methods over a suite's boards, at the largest N_train."""
+        return self._scores.tables[-1].p_friedman if self._scores.tables else None
+
+    @property
     def boards(self) -> "dict[str, Leaderboard]":
         """The leaderboard of each board of a suite. A single board has none."""
         if isinstance(self._source, Evaluation):
@@ -94,7 +100,7 @@ class Leaderboard:
         method = self._scores.method_named(method)
         estimate = self._scores.table_with([method], n_train).estimate(method, key)
         if estimate is None:
-            needs = f", which needs {wanted.needs}" if wanted.needs else ""
+            needs = f", which needs {wanted.requires}" if wanted.requires else ""
             raise TaxoboardError(f"{method} has no {wanted.name}{needs}.")
         return estimate
 
@@ -122,20 +128,21 @@ class Leaderboard:
         """
         return {value: self.where({column: value}) for value in self._source.slice_values(column)}
 
-    def with_measures(self, measures: Mapping[str, Measure], *, rank_by: str | None = None) -> "Leaderboard":
+    def with_measures(
+        self, measures: Mapping[str, OwnMeasure], *, rank_by: str | None = None
+    ) -> "Leaderboard":
         """The same methods, scored on more measures too.
 
         Args:
-            measures: The new measures, by the keys that they are to have in results and in the JSON.
+            measures: Your own, by the keys that they are to have in results and in the JSON. Each is a
+                `Measure`, or a function of the true labels and the answers on which higher is better.
             rank_by: The key of the ranking measure, if that is to change.
 
-        >>> best = Measure(lambda entry: entry.recalls.by_category.max(), title="Best recall")
-        >>> leaderboard.with_measures({"best_recall": best}).results[1].best_recall
-        1.0
+        >>> wider = leaderboard.with_measures({"right": lambda truth, answers: (truth == answers).mean()})
+        >>> wider.results[1].right
+        0.75
         """
-        return self._viewed(
-            lambda board: replace(board.with_measures(measures), rank_by=rank_by or board.rank_by)
-        )
+        return self._viewed(partial(Evaluation.with_measures, measures=measures, rank_by=rank_by))
 
     def pairs(self) -> list[Verdict]:
         """The paired test of every two ranked methods, the higher first."""

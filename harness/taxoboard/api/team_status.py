@@ -67,7 +67,7 @@ def flaw_of(board: BoardFolder, attempt: Attempt) -> str | None:
         return None
     measure = MEASURES[board.settings.rank_by]
     is_scored = largest in scores_of(predictions, board.public_benchmark, measure)
-    return None if is_scored else f"{measure.name} needs {measure.needs or 'every category'}"
+    return None if is_scored else f"{measure.name} needs {measure.requires or 'every category'}"
 
 
 def _public_scores(board: BoardFolder, attempt: Attempt) -> dict[NTrain, float]:

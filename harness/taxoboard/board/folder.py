@@ -17,10 +17,11 @@ from taxoboard.board.writing import settle
 from taxoboard.core.arrays import Ints
 from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.core.splits import Experiment
-from taxoboard.errors import TaxoboardError, few
+from taxoboard.errors import TaxoboardError, few, naming
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.matching.id_matcher import IdMatcher
 from taxoboard.readers.matching.target import Conventions, Target
+from taxoboard.readers.matching.tasks import read_task
 from taxoboard.readers.trees.placing import read_trees
 from taxoboard.taxonomy.costs import Hierarchy
 
@@ -53,16 +54,20 @@ class BoardFolder:
         """The items and splits, with the labels that anyone may see."""
         categories = read_classes(self.path / protocol_files.CATEGORIES_FILE)[0]
         protocol = self.settings.protocol
+        with naming(SETTINGS_FILE):
+            task = read_task(
+                categories, self.settings.positive, self.settings.threshold, is_ordered=self.settings.ordered
+            )
         if self.has_items:
             dataset, experiments = protocol_files.read_lists(
                 self.path, categories, protocol.splits_sha256, hidden=self.hidden
             )
-            return Benchmark(dataset, experiments, hidden=self.hidden)
+            return Benchmark(dataset, experiments, hidden=self.hidden, task=task)
 
         empty_lists = (np.arange(0),) * (protocol.trials or 1)
         n_trains = protocol.n_train or (None,)
         experiments = [Experiment(n_train, empty_lists, empty_lists) for n_train in n_trains]
-        return Benchmark(Dataset.without_items(categories), experiments, n_test=protocol.n_test)
+        return Benchmark(Dataset.without_items(categories), experiments, n_test=protocol.n_test, task=task)
 
     def load_lists(self) -> Benchmark:
         """Read the lists now, so that a fault of the board's own is not taken for an entry's."""
@@ -95,7 +100,11 @@ class BoardFolder:
 
     def _target(self, benchmark: Benchmark) -> Target:
         keeps_probabilities = self.settings.keeps_probabilities(len(benchmark.categories))
-        conventions = Conventions(self.settings.protocol.index_base or 0, self.settings.positive)
+        conventions = Conventions(
+            index_base=self.settings.protocol.index_base or 0,
+            positive=self.settings.positive,
+            rows_follow_items=self.settings.protocol.splits == "folds",
+        )
         return Target(benchmark, conventions, keeps_probabilities=keeps_probabilities)
 
     @property

@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from taxoboard.board.schema import FORMAT, Schema, WebLink
-from taxoboard.options import COSTS_OF_2007, NEED_ALL_PROBABILITIES, HalfSteps, RankBy
+from taxoboard.options import COSTS_OF_2007, NEED_ALL_PROBABILITIES, NEED_ALL_SCORES, HalfSteps, RankBy
 from taxoboard.readers.formats.yaml import dump
 
 SETTINGS_FILE = "board.yaml"
@@ -32,8 +32,11 @@ GroupsSetting = Literal["declared", "found", "none"]
 class Protocol(Schema):
     """How the splits were made."""
 
-    splits: Literal["drawn", "fixed", "supplied", "none"]
-    """`none` is a board with no items, which takes only matrices."""
+    splits: Literal["drawn", "fixed", "supplied", "folds", "none"]
+    """`folds` test each item once, and take one array of answers in the items' order.
+
+    `none` is a board with no items, which takes only matrices.
+    """
     n_train: tuple[PositiveInt, ...] = ()
     trials: Annotated[int, Field(ge=1, le=10_000)] | None = None
     n_test: PositiveInt | None = None
@@ -114,6 +117,8 @@ class Settings(Schema):
     rules: Rules = Rules()
     rank_by: RankBy = "accuracy"
     positive: str | None = None
+    threshold: Annotated[float, Field(gt=0, lt=1)] | None = None
+    ordered: bool = False
     groups: GroupsSetting | None = None
     probabilities: Literal["top5", "all"] = "top5"
     publish: Publish = Publish()
@@ -124,7 +129,7 @@ class Settings(Schema):
 
     def keeps_probabilities(self, categories: int) -> bool:
         """Whether entries are stored with the probabilities of all of so many categories."""
-        is_asked = self.probabilities == "all" or self.rank_by in NEED_ALL_PROBABILITIES
+        is_asked = self.probabilities == "all" or self.rank_by in (*NEED_ALL_PROBABILITIES, *NEED_ALL_SCORES)
         return is_asked or categories <= MOST_CATEGORIES_WITH_ALL_PROBABILITIES
 
     def to_yaml(self) -> str:
@@ -151,7 +156,9 @@ class Settings(Schema):
             on_protocol = "How the lists in protocol/ were made. Changing this does not change them."
         return {
             "challenge": "Scores come from the public share until you write `closed` here.",
-            "positive": "An entry with one probability for each item is taken to give this category's.",
+            "positive": "The category that sensitivity is of, and that an entry's lone probability is for.",
+            "threshold": "An item is answered positive if its probability is at least this.",
+            "ordered": "Weighted kappa takes the categories as a scale, in the order of their list.",
             "groups": "Intervals allow for items that belong together, unless this is `none`.",
             "protocol": on_protocol,
             "taxonomies": "The distance of two categories is their least in any of these trees.",

@@ -14,8 +14,8 @@ from taxoboard.board.submissions.store import pack
 from taxoboard.core.formatting import percent, rounded
 from taxoboard.core.predictions import Answers, Confusions, Predictions
 from taxoboard.core.splits import NTrain
-from taxoboard.errors import Problems, count
-from taxoboard.options import NEED_ALL_PROBABILITIES, ReadOptions
+from taxoboard.errors import Problems, count, quote
+from taxoboard.options import NEED_ALL_PROBABILITIES, NEED_ALL_SCORES, ReadOptions
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.submission import read_submission
 from taxoboard.scoring.performance import recalls, tested_rows
@@ -118,10 +118,22 @@ def prepare(
         understood.append("the categories differ in size, and accuracy is the balanced one: their mean")
 
     warnings = list(reading.warnings)
-    if board.settings.rank_by in NEED_ALL_PROBABILITIES and not _has_all_probabilities(reading.predictions):
+    rank_by = board.settings.rank_by
+    if rank_by in NEED_ALL_PROBABILITIES and not _all_have(reading.predictions, probabilities=True):
         warnings.append(
-            f"{about.name} will not be ranked: {board.settings.rank_by} needs the probabilities of all "
-            f"categories. If its scores are logits, add {reading.interface.option('logits', True)}."
+            f"{about.name} will not be ranked: {rank_by} needs the probabilities of all categories. "
+            f"If its scores are logits, add {reading.interface.option('logits', True)}."
+        )
+    if rank_by in NEED_ALL_SCORES and not _all_have(reading.predictions, probabilities=False):
+        warnings.append(f"{about.name} will not be ranked: {rank_by} needs a score for every category.")
+    threshold = board.settings.threshold
+    if threshold is not None and _all_have(reading.predictions, probabilities=True):
+        understood.append(
+            f"{quote(board.visible.positive_name or '')} is answered from a probability of {threshold:g}"
+        )
+    elif threshold is not None:
+        understood.append(
+            "it has no probabilities for the board's threshold, so its answers stand as they are"
         )
 
     manifest, data = pack(board, about, reading.predictions, reading.hashes)
@@ -137,9 +149,11 @@ def prepare(
     )
 
 
-def _has_all_probabilities(predictions: Predictions) -> bool:
+def _all_have(predictions: Predictions, *, probabilities: bool) -> bool:
+    """Whether every experiment has a score for every category and, if asked, these are `probabilities`."""
     return all(
-        isinstance(entered, Answers) and entered.ranking_scores is not None
+        isinstance(entered, Answers)
+        and (entered.has_probabilities if probabilities else entered.ranking_scores is not None)
         for entered in predictions.values()
     )
 

@@ -1,5 +1,6 @@
 """Commands that show results."""
 
+import re
 import webbrowser
 from pathlib import Path
 from typing import Annotated, Any
@@ -27,6 +28,8 @@ from taxoboard.errors import TaxoboardError, count
 from taxoboard.options import (
     GROUPS_HELP,
     SIMILAR_ABOVE,
+    SPLITS_HELP,
+    THRESHOLD_HELP,
     TRUTH_COLUMN_HELP,
     ClassSimKind,
     ErrorBar,
@@ -41,7 +44,8 @@ OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a fol
 @flags_of(ReadOptions)
 def evaluate(
     labels: Annotated[
-        Path, Argument(metavar="LABELS", help="The truth; alone, a table with the answers too.")
+        Path,
+        Argument(metavar="LABELS", help="The truth; or a table, or a folder of folds, with the answers too."),
     ],
     paths: Annotated[
         list[Path] | None, Argument(metavar="[FILE]...", help="Each is a method, named after it.")
@@ -51,6 +55,8 @@ def evaluate(
     exclude: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave its items out.")] = None,
     taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
     groups: Annotated[str | None, Option(metavar="COLUMN", help=GROUPS_HELP)] = None,
+    splits: Annotated[str | None, Option(metavar="FILE|COLUMN", help=SPLITS_HELP)] = None,
+    threshold: Annotated[float | None, Option(metavar="T", help=THRESHOLD_HELP)] = None,
     rank_by: RankByOption = None,
     columns: ColumnsOption = None,
     error_bar: ErrorBarOption = None,
@@ -62,8 +68,9 @@ def evaluate(
     """Score files with no board, and write nothing."""
     slices = key_values(where, "--where")
     leaderboard = taxoboard.evaluate(
-        labels,
-        named_after_themselves(paths) if paths else None,
+        *_labels_and_methods(labels, paths or []),
+        splits=splits,
+        threshold=threshold,
         truth_column=truth_column,
         categories=classes,
         exclude=exclude,
@@ -76,6 +83,17 @@ def evaluate(
     for line in leaderboard.understood:
         echo(line, err=True)
     _show_standings(leaderboard.where(slices), columns, error_bar, by, style)
+
+
+def _labels_and_methods(first: Path, others: list[Path]) -> tuple[Any, Any]:
+    """The first two arguments of `evaluate`. Folders, and files named as folds, hold their own truth."""
+    paths = list(dict.fromkeys([first, *others]))
+    if first.is_dir():
+        return named_after_themselves(paths), None
+    names = {re.sub(r"[0-9]+", "", str(path)) for path in paths}
+    if len(paths) > 1 and len(names) == 1 and re.search(r"(fold|split)\W?_?[0-9]", str(first), re.IGNORECASE):
+        return paths, None
+    return first, named_after_themselves(others) if others else None
 
 
 def score(

@@ -1,12 +1,13 @@
 """Items and their labels."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import Ints
+from taxoboard.core.arrays import NONE, Array, Ints
 from taxoboard.core.categories import Categories
 
 
@@ -62,10 +63,23 @@ class Dataset:
     texts: pl.Series | None = None
     """What to show of each item beside its id, such as the sentence to be classified."""
     groups: Groups | None = None
+    labels_are_text: bool = False
+    """Whether the labels came as strings in memory, even if they look like numbers."""
 
     @classmethod
     def without_items(cls, categories: Categories) -> "Dataset":
         return cls(categories, pl.Series(dtype=pl.String), np.empty(0, dtype=np.intp))
+
+    def spelled(self, categories: Ints) -> Array:
+        """Some categories as a user's own code has them: numbers, truth values or text. NONE is -1 or ""."""
+        ids = self.categories.ids
+        if self.labels_are_text:
+            return np.array([*ids, ""])[categories]
+        if set(ids) == {"False", "True"} and NONE not in categories:
+            return np.equal(ids, "True")[categories]
+        if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", category) for category in ids):
+            return np.array([*map(int, ids), NONE])[categories]
+        return np.array([*ids, ""])[categories]
 
     def categories_without_items(self) -> list[str]:
         """The ids of the categories that label no item."""

@@ -1,12 +1,12 @@
 """What a method says about one experiment, checked and coded as integers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from taxoboard.core.arrays import Array, Floats, Ints, sigmoid
+from taxoboard.core.arrays import EDGE, Array, Floats, Ints, sigmoid
 from taxoboard.core.splits import NTrain
 
 
@@ -27,11 +27,19 @@ class Answers:
 
     They take the place of `probabilities` where those come from logits, or from one column.
     """
+    margins: Array | None = None
+    """(rows, K): scores that are no probabilities, and only rank."""
+
+    @property
+    def has_probabilities(self) -> bool:
+        """Whether those of all categories are known."""
+        return self.probabilities is not None or self.log_odds is not None
 
     @property
     def ranking_scores(self) -> Array | None:
-        """(rows, K): what ranks the rows for each category, if all probabilities are known."""
-        return self.probabilities if self.log_odds is None else self.log_odds
+        """(rows, K): what ranks the rows for each category, if every category has a score."""
+        forms = (self.log_odds, self.probabilities, self.margins)
+        return next((scores for scores in forms if scores is not None), None)
 
     def all_probabilities(self) -> Array | None:
         """(rows, K): the probabilities, in whichever form they are kept."""
@@ -41,6 +49,16 @@ class Answers:
     def first(self) -> Ints:
         """The best answer of each row."""
         return self.ranked[:, 0]
+
+    def at_threshold(self, positive: int, threshold: float) -> "Answers":
+        """The answers that a threshold on one of two categories gives. With no probabilities, they stand."""
+        probabilities = self.all_probabilities()
+        if probabilities is None:
+            return self
+        reaches = probabilities[:, positive] >= np.float64(threshold * (1 - EDGE))
+        first = np.where(reaches, positive, 1 - positive)
+        ranked = np.column_stack([first, 1 - first]).astype(self.ranked.dtype)
+        return replace(self, ranked=ranked, confidence=np.take_along_axis(probabilities, ranked, axis=1))
 
     def take(self, rows: Ints) -> "Answers":
         """Some rows, in the order given."""
@@ -52,6 +70,7 @@ class Answers:
             confidence=None if self.confidence is None else self.confidence[rows],
             probabilities=None if self.probabilities is None else self.probabilities[rows],
             log_odds=None if self.log_odds is None else self.log_odds[rows],
+            margins=None if self.margins is None else self.margins[rows],
         )
 
     def _votes_of(self, rows: Ints) -> Ints | None:
@@ -82,6 +101,7 @@ class Answers:
             if log_odds is None
             else None,
             log_odds=log_odds,
+            margins=_stacked([part.margins for part in parts]),
         )
 
 

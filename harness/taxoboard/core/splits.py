@@ -1,5 +1,6 @@
 """Who is trained and tested on what."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -30,6 +31,12 @@ class Experiment:
         """One test set of all the items."""
         return cls(None, (np.arange(0),), (np.arange(items),))
 
+    @classmethod
+    def of_test_lists(cls, tests: Sequence[Ints], items: int) -> Self:
+        """Trials that each train on all of so many items that they do not test."""
+        everything = np.arange(items, dtype=np.int32)
+        return cls(None, tuple(np.delete(everything, test) for test in tests), tuple(tests))
+
     @property
     def trials(self) -> int:
         return len(self.test)
@@ -57,6 +64,11 @@ class Experiment:
     def row_trials(self) -> Ints:
         """The trial of each row, from 0."""
         return np.repeat(np.arange(self.trials), np.diff(self.starts))
+
+    @cached_property
+    def tests_items_once(self) -> bool:
+        """Whether it has several trials, and no two of them test the same item."""
+        return self.trials > 1 and len(np.unique(self.items)) == len(self.items)
 
     @cached_property
     def repeat_of_trial(self) -> Ints | None:

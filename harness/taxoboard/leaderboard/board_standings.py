@@ -10,20 +10,21 @@ from taxoboard.core.arrays import TIE, Floats
 from taxoboard.core.dataset import Groups
 from taxoboard.core.facts import fact_value
 from taxoboard.core.predictions import Barred, Submission
-from taxoboard.errors import count, quote
+from taxoboard.errors import count, few, quote, warn
 from taxoboard.leaderboard.comparison import Comparison, compare_entries
 from taxoboard.leaderboard.entries import Entry, entries_of
 from taxoboard.leaderboard.finalists import Merits
 from taxoboard.leaderboard.measures import Measures
+from taxoboard.leaderboard.own_measures import MeasureError
 from taxoboard.leaderboard.ranks import ranks_of
 from taxoboard.leaderboard.results import CategoryShare, Result
-from taxoboard.leaderboard.standard_measures import MEASURES, PROBABILITIES
+from taxoboard.leaderboard.standard_measures import MEASURES, PROBABILITIES, SCORES
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import Verdict
 from taxoboard.scoring import classsim, consistency, differences
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.design import Design
-from taxoboard.scoring.estimate import Estimate, estimate, interval_method, without_interval
+from taxoboard.scoring.estimate import Estimate, Measurement, estimate, interval_method, without_interval
 from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.pairs import PairTests, compare_all
 from taxoboard.scoring.probabilities import reliability
@@ -61,6 +62,7 @@ class BoardStandings(Standings):
         self._public_merits = public_merits or {}
         self._scores: dict[tuple[str, str], float | None] = {}
         self._estimates: dict[tuple[str, str], Estimate | None] = {}
+        self._resampled: dict[tuple[str, str], Measurement | None] = {}
 
     @cached_property
     def entry_of(self) -> dict[str, Entry]:
@@ -76,10 +78,10 @@ class BoardStandings(Standings):
     def entrants(self) -> list[str]:
         return sorted(self.entry_of, key=lambda method: not self.entry_of[method].is_rival)
 
-    @property
+    @cached_property
     def _design(self) -> Design:
         """The design as the ranking measure weighs it."""
-        return self.key.design(self.measure.weighting)
+        return self.measure.design_on(self.key)
 
     @cached_property
     def groups(self) -> int | None:
@@ -102,11 +104,34 @@ class BoardStandings(Standings):
                 "Some answers name a category that is not tested. Macro F1 and macro precision leave it out, "
                 "where scikit-learn counts it as 0."
             )
-        return notes
+        return notes + self._threshold_notes()
+
+    def _threshold_notes(self) -> list[str]:
+        if self.key.benchmark.task.threshold is None:
+            return []
+        as_sent = [entry.name for entry in self.entries if entry.probabilities is None]
+        return (
+            [f"{few(as_sent)}: scored as answered, with no probabilities for the threshold."]
+            if as_sent
+            else []
+        )
+
+    def _measurement(self, method: str, key: str) -> Measurement | None:
+        """What a measure finds. It is large, and so kept only where it is slow to find again."""
+        measure = self.measures[key]
+        if not measure.is_resampled:
+            return measure.of(self.entry_of[method])
+        if (method, key) not in self._resampled:
+            try:
+                self._resampled[method, key] = measure.of(self.entry_of[method])
+            except MeasureError as error:  # as on a slice that lacks a category
+                warn(str(error))
+                self._resampled[method, key] = None
+        return self._resampled[method, key]
 
     def score(self, method: str, key: str) -> float | None:
         if (method, key) not in self._scores:
-            measurement = self.measures[key].of(self.entry_of[method])
+            measurement = self._measurement(method, key)
             self._scores[method, key] = None if measurement is None else measurement.value
         return self._scores[method, key]
 
@@ -117,15 +142,28 @@ class BoardStandings(Standings):
 
     def _estimate(self, method: str, key: str) -> Estimate | None:
         measure = self.measures[key]
-        measurement = measure.of(self.entry_of[method])
+        measurement = self._measurement(method, key)
         if measurement is None:
             return None
         if not measure.has_interval:
             return without_interval(measurement)
-        return estimate(measurement, self.key.design(measure.weighting), self.bounds(key))
+        return estimate(measurement, measure.design_on(self.key), self.bounds(key))
 
     def bounds(self, key: str) -> Interval:
-        return self.measures[key].bounds_on(self.key.benchmark)
+        bounds = self.measures[key].bounds
+        if bounds is None:
+            return (0.0, 1.0) if self._seems_a_share(key) else (-np.inf, np.inf)
+        return bounds(self.key.benchmark) if callable(bounds) else bounds
+
+    def _seems_a_share(self, key: str) -> bool:
+        """Whether all scores on a measure lie from 0 to 1, those of resamples too."""
+        for measurement in filter(None, (self._measurement(method, key) for method in self.entry_of)):
+            scores = measurement.scores
+            if self.measures[key].is_resampled and measurement.outcomes:
+                scores = np.append(scores, measurement.outcomes())
+            if scores.min() < 0 or scores.max() > 1 + TIE:
+                return False
+        return True
 
     def unranked_reason(self, method: str) -> str | None:
         entry = self.entry_of[method]
@@ -135,14 +173,14 @@ class BoardStandings(Standings):
             return "its matrix has no answers for some categories"
         if self.score(method, self.rank_by) is not None:
             return None
-        reason = f"{self.measure.name} needs {self.measure.needs}"
-        if self.measure.needs == PROBABILITIES and entry.confidence is not None:
+        reason = f"{self.measure.name} needs {self.measure.requires}"
+        if self.measure.requires in (PROBABILITIES, SCORES) and entry.confidence is not None:
             reason += ", of which a large board keeps five unless it says `probabilities: all`"
         return reason
 
     @cached_property
     def tests(self) -> PairTests:
-        measurements = [self.measure.of(self.entry_of[method]) for method in self.ranks]
+        measurements = [self._measurement(method, self.rank_by) for method in self.ranks]
         return compare_all(list(filter(None, measurements)), self._design, self.span)
 
     def untested_reason(self, a: str, b: str) -> str:
@@ -179,8 +217,8 @@ class BoardStandings(Standings):
             return None, None
         if self.entry_of[a].complete and self.entry_of[b].complete:
             return score_a - score_b, None
-        first = self.measure.of(self.entry_of[a])
-        second = self.measure.of(self.entry_of[b])
+        first = self._measurement(a, self.rank_by)
+        second = self._measurement(b, self.rank_by)
         if first and first.means and second and second.means:
             return differences.lead_on_common(first.means, second.means)
         return None, None
@@ -202,6 +240,8 @@ class BoardStandings(Standings):
         return Result(
             **self._table_fields(method),
             trials=self.key.experiment.trials,
+            positive=self.key.benchmark.positive_name,
+            threshold=self.key.benchmark.task.threshold,
             runs=entry.runs,
             kind=entry.kind,
             complete=entry.complete,

@@ -11,8 +11,10 @@ from taxoboard.core.slices import matching_values
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import TaxoboardError, naming, quote
 from taxoboard.leaderboard.evaluation import Evaluation
+from taxoboard.leaderboard.measures import Measures
 from taxoboard.leaderboard.scores import Scores
-from taxoboard.leaderboard.suite_standings import SuiteStandings
+from taxoboard.leaderboard.standard_measures import for_task, for_uneven_categories
+from taxoboard.leaderboard.suite_standings import SuiteStandings, shared
 from taxoboard.options import check_one_measure
 
 Answer = TypeVar("Answer")
@@ -37,9 +39,10 @@ class Combination:
     def scores(self) -> Scores[SuiteStandings]:
         """The means at each N_train that all the boards have."""
         boards = list(self.boards.values())
-        # If any board's accuracy is the balanced one, so is the mean.
-        uneven = [board for board in boards if board.is_uneven]
-        heading = (uneven or boards)[0].scores
+        heading = boards[0].scores
+        measures = self.task_measures
+        if any(board.is_uneven for board in boards):  # a mean of balanced accuracies is one too
+            measures = for_uneven_categories(measures)
         tables = []
         for n_train in boards[0].benchmark.keys:
             entered = {name: board.scores.table_at(n_train) for name, board in self.boards.items()}
@@ -48,7 +51,7 @@ class Combination:
                     SuiteStandings(
                         entered,
                         n_train,
-                        measures=heading.measures,
+                        measures=measures,
                         rank_by=heading.rank_by,
                         related=self.related,
                         notes=self._notes(n_train),
@@ -57,7 +60,7 @@ class Combination:
         return Scores(
             title=self.title,
             description=self.description,
-            measures=heading.measures,
+            measures=measures,
             rank_by=heading.rank_by,
             tables=tables,
             submissions=self._submissions(),
@@ -69,7 +72,21 @@ class Combination:
                 for name, board in self.boards.items()
                 for note in board.scores.general_notes
             ],
+            positive=shared(board.scores.positive for board in boards),
+            threshold=shared(board.scores.threshold for board in boards),
+            is_suite=True,
         )
+
+    @cached_property
+    def task_measures(self) -> Measures:
+        """The measures that all the boards have, as they suit them all."""
+        first, *others = self.boards.values()
+        common = {
+            key: measure
+            for key, measure in first.measures.items()
+            if all(key in other.measures for other in others)
+        }
+        return for_task(common, [board.benchmark for board in self.boards.values()])
 
     def ask_each(self, question: Callable[[Evaluation], Answer]) -> dict[str, Answer]:
         """Each board's answer. An error names its board."""
@@ -89,6 +106,9 @@ class Combination:
 
     def _notes(self, n_train: NTrain) -> list[str]:
         notes = [f"{name}: {note}" for name, board in self.boards.items() for note in board.notes(n_train)]
+        tasks = {name: board.scores.task_note for name, board in self.boards.items()}
+        if shared(tasks.values()) is None and all(tasks.values()):
+            notes += [f"{name}: {note}" for name, note in tasks.items()]
         return [self.relatedness_note, *notes] if self.relatedness_note else notes
 
     def _submissions(self) -> list[Submission]:

@@ -17,7 +17,7 @@ from taxoboard.scoring.counts import Counts
 from taxoboard.scoring.differences import Recalls
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.performance import Means
-from taxoboard.scoring.probabilities import aurocs
+from taxoboard.scoring.rankings import Curves, curves_of
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.truth import Truth
 
@@ -55,7 +55,7 @@ class Entry:
         self.name = submission.name
         self.submission = submission
         self.runs = key.runs_of(predictions)
-        self._single_key = key
+        self.single_key = key
         self.key = key.repeated(self.runs)
         """The answer key, repeated once for each run."""
         self.predictions = self.key.select(predictions) if isinstance(predictions, Answers) else predictions
@@ -153,10 +153,10 @@ class Entry:
         return None if self.answers is None else self.answers.all_probabilities()
 
     @cached_property
-    def aurocs(self) -> tuple[Floats, Floats] | None:
-        """Each trial's AUROC and each row's outcome. They take longest of all, and so are kept."""
+    def curves(self) -> Curves | None:
+        """Its AUROC and average precision. They take longest of all, and so are kept."""
         scores = None if self.answers is None else self.answers.ranking_scores
-        return None if scores is None else aurocs(scores, self.truth)
+        return None if scores is None else curves_of(scores, self.truth, self.key.benchmark.positive)
 
     def measurement(
         self,
@@ -167,11 +167,12 @@ class Entry:
         means: Means | None = None,
         coarseness: float = 1.0,
         pooled: float | None = None,
+        bias: float = 0.0,
     ) -> Measurement:
         """A score for each of its trials or runs. Confusion matrices have no rows, and so no outcomes."""
         if self.answers is None:
             outcomes = None
-        return Measurement(scores, self.runs, outcomes, basis, means, coarseness, pooled)
+        return Measurement(scores, self.runs, outcomes, basis, means, coarseness, pooled, bias)
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""
@@ -189,7 +190,7 @@ class Entry:
         unknown = np.full(len(categories), np.nan)
         support = unknown if self.key.counts is None else self.key.counts.mean(axis=0)
         is_whole = np.array_equal(support, support.round())
-        design = self._single_key.design().by_branch(np.arange(len(categories)))
+        design = self.single_key.design().by_branch(np.arange(len(categories)))
         low, high = Recalls(self.recalls, self.runs, self.right).intervals(design)
         return pl.DataFrame(
             {

@@ -1,7 +1,7 @@
 """An evaluation: a benchmark and the submissions to it. A view of one is a new one, scored afresh."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -17,9 +17,9 @@ from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.finalists import Finals, Merits, best_of_teams, outdone, passed_over
 from taxoboard.leaderboard.measures import Measure, Measures, measure_named
 from taxoboard.leaderboard.origin import Origin
-from taxoboard.leaderboard.results import SuiteResult
+from taxoboard.leaderboard.own_measures import OwnMeasure, adopted
 from taxoboard.leaderboard.scores import Scores
-from taxoboard.leaderboard.standard_measures import MEASURES, for_uneven_categories
+from taxoboard.leaderboard.standard_measures import MEASURES, for_task, for_uneven_categories
 
 FEW_ITEMS = 100
 FEW_PER_CATEGORY = 5
@@ -52,13 +52,17 @@ class Evaluation:
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.rank_by, str):
+            raise TaxoboardError(
+                "rank_by takes a measure's key. Give your own as measures={'mine': f}, rank_by='mine'."
+            )
         measure_named(
             self.rank_by, {key: measure for key, measure in self.measures.items() if measure.can_rank}
         )
 
     @cached_property
     def scores(self) -> Scores[BoardStandings]:
-        measures = for_uneven_categories(self.measures) if self.is_uneven else self.measures
+        measures = for_uneven_categories(self.task_measures) if self.is_uneven else self.task_measures
         notes = {n_train: self.notes(n_train) for n_train in self.benchmark.keys}
         entered = {n_train: self._entered(n_train) for n_train in self.benchmark.keys}
         tables = []
@@ -86,7 +90,14 @@ class Evaluation:
             share=self.share,
             where=self.where,
             general_notes=list(dict.fromkeys(note for own in notes.values() for note in own)),
+            positive=self.benchmark.positive_name,
+            threshold=self.benchmark.task.threshold,
         )
+
+    @cached_property
+    def task_measures(self) -> Measures:
+        """The measures as they suit the benchmark. They tell nothing of its labels."""
+        return for_task(self.measures, [self.benchmark])
 
     def _entered(self, n_train: NTrain) -> list[Submission]:
         """The submissions that one experiment lists, each with any reason not to rank it."""
@@ -191,12 +202,15 @@ class Evaluation:
         ]
         return replace(self, submissions=submissions)
 
-    def with_measures(self, measures: Measures) -> "Evaluation":
-        """The same with more measures."""
-        taken = {*self.measures, *dir(SuiteResult), *(figure.name for figure in fields(SuiteResult))}
-        if clashing := [key for key in measures if key in taken]:
-            raise TaxoboardError(f"a result has {few(clashing)} already. Give the measure another key.")
-        return replace(self, measures={**self.measures, **measures})
+    def with_measures(self, measures: Mapping[str, OwnMeasure], rank_by: str | None = None) -> "Evaluation":
+        """The same with a user's measures. Each is tried at once, so that one which fails raises here."""
+        if not isinstance(measures, Mapping):
+            raise TaxoboardError("measures takes a mapping of keys to measures, such as {'f2': function}.")
+        own = {key: adopted(key, measure, self.measures) for key, measure in measures.items()}
+        for measure in own.values():
+            for submission in self.submissions:
+                scores_of(self.scorable(submission.predictions), self.benchmark, measure, submission.name)
+        return replace(self, measures={**self.measures, **own}, rank_by=rank_by or self.rank_by)
 
     def image_paths(self, folder: Path, ids: Sequence[str]) -> list[Path]:
         """The files of some items in a folder of images."""
@@ -228,11 +242,13 @@ class Evaluation:
         return notes
 
 
-def scores_of(predictions: Predictions, benchmark: Benchmark, measure: Measure) -> dict[NTrain, float]:
+def scores_of(
+    predictions: Predictions, benchmark: Benchmark, measure: Measure, name: str = ""
+) -> dict[NTrain, float]:
     """The score in each experiment where the predictions are complete, and have what the measure needs."""
     scores = {}
     for n_train in predictions:
-        entry = Entry(Submission("", predictions), benchmark.keys[n_train])
+        entry = Entry(Submission(name, predictions), benchmark.keys[n_train])
         measurement = measure.of(entry) if entry.complete else None
         if measurement is not None:
             scores[n_train] = measurement.value

@@ -2,47 +2,77 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from taxoboard.benchmark import Benchmark
+from taxoboard.benchmark import AnswerKey, Benchmark
 from taxoboard.core.formatting import ABSENT, fixed, points
 from taxoboard.errors import TaxoboardError, quote
 from taxoboard.leaderboard.entries import Entry
-from taxoboard.scoring.design import Weighting
+from taxoboard.scoring.design import Design, Weighting
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.intervals import Interval
+from taxoboard.scoring.resampling import ResampledDesign
+
+Needs = Literal["answers", "probabilities", "entry"]
 
 
 @dataclass(frozen=True)
 class Measure:
-    """One way to score a method. Every table, file and page shows it from what it says here."""
+    """One way to score a method. Every table, file and page shows it from what it says here.
 
-    function: Callable[[Entry], Measurement | float | None]
-    """Scores one entry, or returns None where that lacks what the measure needs."""
+    Args:
+        function: Scores one test set. It takes the true labels, as you spelled them, and what it `needs`.
+        needs: "answers": a label for each item. "probabilities": an array of items × categories or, of two
+            categories, the positive one's.
+        better: Whether a "higher" or a "lower" score is the better.
+        title: What tables call it. By default, its key.
+        meaning: A sentence for a reader of the site.
+        bounds: The lowest and highest possible score. By default 0 and 1 if no score lies outside them.
+        percent: Show it in percent.
+        places: The decimals to show.
+
+    >>> from sklearn.metrics import log_loss
+    >>> measure = Measure(log_loss, needs="probabilities", better="lower", title="Cross-entropy")
+    """
+
+    function: Callable[..., Any]
     _: KW_ONLY
-    title: str
-    meaning: str = ""
-    """A sentence for a reader of the site."""
-    needs: str = ""
-    """What an entry must have, in words that follow "it needs"."""
+    needs: Needs = "answers"
+    """The standard measures take the whole `entry`, and return a `Measurement`, a number or None."""
     better: Literal["higher", "lower"] | None = "higher"
-    bounds: Interval | Callable[[Benchmark], Interval] = (0.0, 1.0)
-    """The lowest and highest score, which may depend on the benchmark."""
+    title: str = ""
+    meaning: str = ""
+    bounds: Interval | Callable[[Benchmark], Interval] | None = None
+    percent: bool = False
+    places: int = 4
+
+    name: str = ""
+    """Its title within a sentence."""
+    requires: str = ""
+    """What an entry must have, in words that follow "it needs"."""
     weighting: Weighting = Weighting()
     """How it weighs the items, which its intervals and tests allow for."""
+    is_resampled: bool = False
+    """Whether its luck is found by resampling the items, for want of a formula."""
     can_rank: bool = True
     has_interval: bool = True
     """False where noise biases the score, so that an interval around it would miss the truth."""
-    percent: bool = True
-    places: int = 2
     column: str | None = None
     """Its short heading, if tables show it unasked."""
     note: str = ""
     """What a table that shows it says below."""
     lead_unit: str | None = None
     """What follows the number of a lead, if not its name."""
+
+    def __post_init__(self) -> None:
+        if not callable(self.function):
+            raise TaxoboardError(f"a measure takes a function, and {self.function!r} is none.")
+        if self.needs not in get_args(Needs):
+            raise TaxoboardError(f"needs is {self.needs!r}; choose from answers, probabilities.")
+        if self.better not in ("higher", "lower", None):
+            raise TaxoboardError(f"better is {self.better!r}; choose from higher, lower.")
 
     def of(self, entry: Entry) -> Measurement | None:
         """What the function finds of an entry. A plain number has no spread, and so gets no interval."""
@@ -51,19 +81,15 @@ class Measure:
             return score
         return Measurement(np.array([score], dtype=float))
 
-    def bounds_on(self, benchmark: Benchmark) -> Interval:
-        return self.bounds(benchmark) if callable(self.bounds) else self.bounds
+    def design_on(self, key: AnswerKey) -> Design:
+        """What was sampled, as this measure weighs it."""
+        design = key.design(self.weighting)
+        return ResampledDesign.of(design) if self.is_resampled else design
 
     @property
     def sign(self) -> int:
         """The factor that makes a better score the higher."""
         return -1 if self.better == "lower" else 1
-
-    @property
-    def name(self) -> str:
-        """Its title within a sentence."""
-        is_proper = self.title.split()[0].isupper() or self.title.startswith("Brier")
-        return self.title if is_proper else self.title[0].lower() + self.title[1:]
 
     @property
     def heading(self) -> str:

@@ -65,6 +65,10 @@ class Result:
     credit_categories: tuple[CategoryShare, ...] = field(default=(), repr=False)
     groups: int | None = field(default=None, repr=False)
     """How many groups its intervals rest on, where items belong together."""
+    positive: str | None = field(default=None, repr=False)
+    """Of two categories, the positive one."""
+    threshold: float | None = field(default=None, repr=False)
+    """The least probability at which an item is answered positive, if one was set."""
 
     def __getattr__(self, key: str) -> float | None:
         # While it is being unpickled, it has no `scores` yet.

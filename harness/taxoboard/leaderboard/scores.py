@@ -9,6 +9,7 @@ from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.core.names import normal_form
 from taxoboard.core.predictions import Invalid, Submission
 from taxoboard.core.splits import NTrain
+from taxoboard.core.task import task_note
 from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
 from taxoboard.leaderboard.measures import Measure, Measures
 from taxoboard.leaderboard.results import Result
@@ -26,6 +27,9 @@ class ScoreTable(Protocol):
 
     @property
     def groups(self) -> int | None: ...
+
+    @property
+    def p_friedman(self) -> float | None: ...
 
     @property
     def names(self) -> Sequence[str]: ...
@@ -56,6 +60,15 @@ class Scores(Generic[Table]):
     """The slice that is scored: the wanted values of each column."""
     general_notes: Sequence[str] = ()
     """What a reader should know that no table may say, such as why an experiment has none."""
+    positive: str | None = None
+    """Of two categories, the positive one. A suite has one, and a threshold, only if its boards agree."""
+    threshold: float | None = None
+    is_suite: bool = False
+
+    @property
+    def task_note(self) -> str:
+        """Which category is positive and how readily, where there are two."""
+        return task_note(self.positive, self.threshold)
 
     @property
     def notes(self) -> list[str]:
@@ -125,8 +138,12 @@ class Scores(Generic[Table]):
             "share": self.share,
             "rank_by": self.rank_by,
             "groups": self.tables[-1].groups if self.tables else None,
+            "positive": self.positive,
+            "threshold": self.threshold,
             "notes": self.notes,
         }
+        if self.is_suite:
+            heading["p_friedman"] = self.tables[-1].p_friedman if self.tables else None
         if self.where:
             heading["where"] = self.where
         return heading

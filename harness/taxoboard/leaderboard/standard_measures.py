@@ -1,156 +1,25 @@
-"""The measures that every leaderboard has."""
+"""The measures that every leaderboard has, and which of them its tables show unasked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from taxoboard.benchmark import Benchmark
-from taxoboard.core.arrays import TIE, TOP, Array, Floats
+from taxoboard.errors import quote
+from taxoboard.leaderboard import measurements
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.measures import Measure, Measures
-from taxoboard.scoring import consistency, performance, probabilities
+from taxoboard.options import NEED_TWO_CATEGORIES
 from taxoboard.scoring.design import Weighting
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.intervals import Interval
-from taxoboard.scoring.truth import Truth
 
 COUNTS = "answers for items, or a matrix for each trial with known test counts"
 PROBABILITIES = "the probabilities of all categories"
-
-
-def accuracy(entry: Entry) -> Measurement:
-    return entry.measurement(entry.recalls.by_trial, lambda: np.asarray(entry.right), means=entry.recalls)
-
-
-def item_accuracy(entry: Entry) -> Measurement | None:
-    truth = entry.key.truth
-    if truth is None or not entry.complete:
-        return None
-    scores = (entry.recalls.table * truth.counts).sum(axis=1) / truth.counts.sum(axis=1)
-    if entry.kind == "averaged-matrix":
-        scores = scores.mean(keepdims=True)
-    return entry.measurement(scores, lambda: np.asarray(entry.right) * truth.item_scale, basis=entry.right)
-
-
-def top5(entry: Entry) -> Measurement | None:
-    if entry.answers is None or entry.answers.ranked.shape[1] < TOP or entry.truth.categories <= TOP:
-        return None
-    hit = (entry.answers.ranked == entry.truth.category[:, None]).any(axis=1)
-    means = performance.outcome_means(entry.confusions, hit, entry.tested)
-    return entry.measurement(means.by_trial, lambda: hit)
-
-
-def macro_precision(entry: Entry) -> Measurement | None:
-    counts = entry.counts
-    if counts is None:
-        return None
-    answers = entry.confusions.predicted
-    scores = counts.precision.by_trial
-    return entry.measurement(
-        scores,
-        lambda: counts.precision_outcomes(entry.truth, answers),
-        basis=answers,
-        coarseness=counts.precision_coarseness,
-        pooled=counts.pooled.precision.overall,
-    )
-
-
-def macro_f1(entry: Entry) -> Measurement | None:
-    counts = entry.counts
-    if counts is None:
-        return None
-    answers = entry.confusions.predicted
-    scores = counts.f1.by_trial
-    return entry.measurement(
-        scores,
-        lambda: counts.f1_outcomes(entry.truth, answers),
-        basis=answers,
-        pooled=counts.pooled.f1.overall,
-    )
-
-
-def mcc(entry: Entry) -> Measurement | None:
-    counts = entry.counts
-    if counts is None:
-        return None
-    answers = entry.confusions.predicted
-    return entry.measurement(
-        counts.mcc,
-        lambda: counts.mcc_outcomes(entry.truth, answers),
-        basis=answers,
-        coarseness=counts.mcc_coarseness,
-        pooled=counts.pooled.mcc.item(),
-    )
-
-
-def ece(entry: Entry) -> Measurement | None:
-    if entry.confidence is None or entry.right is None:
-        return None
-    return entry.measurement(probabilities.calibration_errors(entry.confidence, entry.right, entry.truth))
-
-
-def log_loss(entry: Entry) -> Measurement | None:
-    return _mean_loss(entry, probabilities.log_losses)
-
-
-def brier(entry: Entry) -> Measurement | None:
-    return _mean_loss(entry, probabilities.squared_errors)
-
-
-def _mean_loss(entry: Entry, loss: Callable[[Array, Truth], Floats]) -> Measurement | None:
-    distributions = entry.probabilities
-    if distributions is None:
-        return None
-    truth = entry.truth
-    losses = loss(distributions, truth)
-    return entry.measurement(truth.item_means(losses), lambda: losses * truth.item_scale, basis=losses)
-
-
-def auroc(entry: Entry) -> Measurement | None:
-    if entry.aurocs is None:
-        return None
-    areas, outcomes = entry.aurocs
-    return entry.measurement(areas, lambda: outcomes)
-
-
-def hierarchical_similarity(entry: Entry) -> Measurement | None:
-    if entry.similarities is None:
-        return None
-    return entry.measurement(entry.similarities.by_trial, lambda: 1 - entry.costs(), means=entry.similarities)
-
-
-def mistake_severity(entry: Entry) -> Measurement | None:
-    """The ratio of the mean cost to the error rate, each over all trials."""
-    error_rate = 1 - entry.recalls.overall
-    if entry.similarities is None or error_rate < TIE:
-        return None
-    severity = (1 - entry.similarities.overall) / error_rate
-
-    def effect(cost: Floats, error: Array) -> Floats:
-        return (cost - severity * error) / error_rate
-
-    # A trial may have no mistake, and so no ratio of its own. Its first-order effect stands in.
-    scores = severity + effect(1 - entry.similarities.by_trial, 1 - entry.recalls.by_trial)
-    return entry.measurement(
-        scores, lambda: effect(entry.costs(), ~np.asarray(entry.right)), coarseness=1 / error_rate
-    )
-
-
-def originality(entry: Entry) -> float | None:
-    return None if entry.contribution is None else float(entry.contribution.originality.mean())
-
-
-def credit(entry: Entry) -> float | None:
-    return None if entry.contribution is None else float(entry.contribution.credit.mean())
-
-
-def worst_tenth_error(entry: Entry) -> float:
-    return consistency.worst_tenth_error(entry.recalls.by_category)
-
-
-def error_sd(entry: Entry) -> float:
-    return consistency.error_sd(entry.recalls.by_category)
+SCORES = "the probabilities or scores of all categories"
+MANY_CATEGORIES = 20
 
 
 def _cost_bounds(benchmark: Benchmark) -> Interval:
@@ -162,148 +31,215 @@ def _similarity_bounds(benchmark: Benchmark) -> Interval:
     return 1 - highest_cost, 1 - lowest_cost
 
 
+def _standard(
+    function: Callable[[Entry], Measurement | float | None], *, title: str, **fields: Any
+) -> Measure:
+    """A measure of the whole entry. Unless it says otherwise, it is a share and is shown in percent."""
+    usual = Measure(function, needs="entry", bounds=(0.0, 1.0), percent=True, places=2)
+    return _titled(replace(usual, **fields), title)
+
+
+def _titled(measure: Measure, title: str) -> Measure:
+    is_proper = title.split()[0].isupper() or title.startswith("Brier")
+    return replace(measure, title=title, name=title if is_proper else title[0].lower() + title[1:])
+
+
 MEASURES: Measures = {
-    "accuracy": Measure(
-        accuracy,
+    "accuracy": _standard(
+        measurements.accuracy,
         title="Accuracy",
         meaning="The share of a category’s items that it gets right (its recall), averaged over categories.",
         column="Accuracy",
         lead_unit="points",
     ),
-    "item_accuracy": Measure(
-        item_accuracy,
+    "item_accuracy": _standard(
+        measurements.item_accuracy,
         title="Item accuracy",
         meaning="Plain accuracy: the share of all items that it gets right, so large categories weigh more.",
-        needs="a board that lists its items",
+        requires="a board that lists its items",
         weighting=Weighting("items", follows_sizes=True),
     ),
-    "top5": Measure(
-        top5,
+    "top5": _standard(
+        measurements.top5,
         title="Top 5",
         meaning="Accuracy, where the truth may be any of its five best answers.",
-        needs="five ranked labels or scores, and more than five categories",
-        column="Top 5",
+        requires="five ranked labels or scores, and more than five categories",
     ),
-    "macro_precision": Measure(
-        macro_precision,
+    "macro_precision": _standard(
+        measurements.macro_precision,
         title="Macro precision",
         meaning="The share of the answers naming a category that are right, averaged over categories.",
-        needs=COUNTS,
+        requires=COUNTS,
         weighting=Weighting(follows_sizes=True),
         can_rank=False,
     ),
-    "macro_f1": Measure(
-        macro_f1,
+    "macro_f1": _standard(
+        measurements.macro_f1,
         title="Macro F1",
         meaning="The harmonic mean of a category’s precision and recall, averaged over categories.",
-        needs=COUNTS,
+        requires=COUNTS,
         weighting=Weighting(follows_sizes=True),
-        column="Macro F1",
     ),
-    "mcc": Measure(
-        mcc,
+    "mcc": _standard(
+        measurements.mcc,
         title="MCC",
         meaning="Matthews’ correlation of the answers with the truth: 1 is perfect, and 0 is chance.",
-        needs=COUNTS,
+        requires=COUNTS,
         weighting=Weighting("agreement", follows_sizes=True),
         bounds=(-1.0, 1.0),
         percent=False,
         places=4,
     ),
-    "ece": Measure(
-        ece,
+    "kappa": _standard(
+        measurements.kappa,
+        title="Kappa",
+        meaning="Cohen’s agreement of the answers with the truth: 1 is perfect, and 0 is chance.",
+        requires=COUNTS,
+        weighting=Weighting("agreement", follows_sizes=True),
+        bounds=(-1.0, 1.0),
+        percent=False,
+        places=4,
+    ),
+    "weighted_kappa": _standard(
+        measurements.weighted_kappa,
+        title="Weighted kappa",
+        meaning="Kappa for ordered categories, where a mistake weighs the square of its distance.",
+        requires="categories that are numbers or are listed in their order, and answers for items",
+        weighting=Weighting("agreement", follows_sizes=True),
+        bounds=(-1.0, 1.0),
+        percent=False,
+        places=4,
+    ),
+    "sensitivity": _standard(
+        measurements.sensitivity,
+        title="Sensitivity",
+        meaning="The share of the positive items that it finds.",
+        requires="two categories",
+        weighting=Weighting("positive"),
+    ),
+    "specificity": _standard(
+        measurements.specificity,
+        title="Specificity",
+        meaning="The share of the other items that it does not take for positive.",
+        requires="two categories",
+        weighting=Weighting("negative"),
+    ),
+    "precision": _standard(
+        measurements.precision,
+        title="Precision",
+        meaning="The share of its positive answers that are right.",
+        requires=f"two categories, and {COUNTS}",
+        weighting=Weighting("positive", follows_sizes=True),
+    ),
+    "f1": _standard(
+        measurements.f1,
+        title="F1",
+        meaning="The harmonic mean of its precision and its sensitivity.",
+        requires=f"two categories, and {COUNTS}",
+        weighting=Weighting("positive", follows_sizes=True),
+    ),
+    "ece": _standard(
+        measurements.ece,
         title="ECE",
         meaning="Expected calibration error: how far its confidence in its answers is from their accuracy.",
-        needs="the probability of each answer",
+        requires="the probability of each answer",
         better="lower",
         can_rank=False,
         has_interval=False,
         column="ECE",
     ),
-    "log_loss": Measure(
-        log_loss,
+    "log_loss": _standard(
+        measurements.log_loss,
         title="Log loss",
         meaning="The mean over items of minus the logarithm of the probability that it gives the truth.",
-        needs=PROBABILITIES,
-        weighting=Weighting("items", follows_sizes=True, of_probabilities=True),
+        requires=PROBABILITIES,
+        weighting=Weighting("items", follows_sizes=True, outcome="loss"),
         better="lower",
         bounds=(0.0, np.inf),
         percent=False,
         places=4,
     ),
-    "brier": Measure(
-        brier,
+    "brier": _standard(
+        measurements.brier,
         title="Brier score",
         meaning="The mean over items of the squared distance of its probabilities from the truth.",
-        needs=PROBABILITIES,
-        weighting=Weighting("items", follows_sizes=True, of_probabilities=True),
+        requires=PROBABILITIES,
+        weighting=Weighting("items", follows_sizes=True, outcome="loss"),
         better="lower",
         bounds=(0.0, 2.0),
         percent=False,
         places=4,
     ),
-    "auroc": Measure(
-        auroc,
+    "auroc": _standard(
+        measurements.auroc,
         title="AUROC",
-        meaning="How often a category’s item gets more of its probability than another, averaged over "
+        meaning="How often a category’s item gets a higher score for it than another, averaged over "
         "categories.",
-        needs=PROBABILITIES,
-        weighting=Weighting(of_probabilities=True),
+        requires=SCORES,
+        weighting=Weighting(outcome="place"),
         percent=False,
         places=4,
     ),
-    "ordinary_similarity": Measure(
-        accuracy,
+    "average_precision": _standard(
+        measurements.average_precision,
+        title="Average precision",
+        meaning="The area under the precision–recall curve: of the positive category if there are two, and "
+        "otherwise averaged over categories.",
+        requires=SCORES,
+        weighting=Weighting("positive", follows_sizes=True, outcome="place"),
+        percent=False,
+        places=4,
+    ),
+    "ordinary_similarity": _standard(
+        measurements.accuracy,
         title="Ordinary similarity",
         meaning="One minus the mean cost of an answer, where every mistake costs 1. It equals accuracy.",
         can_rank=False,
     ),
-    "hierarchical_similarity": Measure(
-        hierarchical_similarity,
+    "hierarchical_similarity": _standard(
+        measurements.hierarchical_similarity,
         title="Hierarchical similarity",
         meaning="One minus the mean cost of an answer, where a mistake between distant categories costs "
         "more.",
-        needs="a tree",
+        requires="a tree",
         bounds=_similarity_bounds,
         column="Hierarchical",
     ),
-    "mistake_severity": Measure(
-        mistake_severity,
+    "mistake_severity": _standard(
+        measurements.mistake_severity,
         title="Mistake severity",
         meaning="The mean cost of a mistake: how badly it errs, apart from how often.",
-        needs="a tree",
+        requires="a tree",
         better="lower",
         bounds=_cost_bounds,
         can_rank=False,
         percent=False,
         column="Severity",
     ),
-    "originality": Measure(
-        originality,
+    "originality": _standard(
+        measurements.originality,
         title="Originality",
         meaning="Its lead on the best other method, or 0 where it has none, averaged over categories.",
-        needs="two methods",
+        requires="two methods",
         can_rank=False,
-        column="Originality",
     ),
-    "credit": Measure(
-        credit,
+    "credit": _standard(
+        measurements.credit,
         title="Credit",
         meaning="Its part of each category’s best recall, which is shared among the methods that "
         "approach it.",
-        needs="two methods",
+        requires="two methods",
         can_rank=False,
     ),
-    "worst_tenth_error": Measure(
-        worst_tenth_error,
+    "worst_tenth_error": _standard(
+        measurements.worst_tenth_error,
         title="Error on worst tenth",
         meaning="Consistency: its mean error on the tenth of categories where it does worst.",
         better="lower",
         can_rank=False,
-        column="Worst tenth",
     ),
-    "error_sd": Measure(
-        error_sd,
+    "error_sd": _standard(
+        measurements.error_sd,
         title="Spread of errors",
         meaning="The standard deviation of its error over categories.",
         better=None,
@@ -312,11 +248,37 @@ MEASURES: Measures = {
 }
 
 
+def for_task(measures: Measures, benchmarks: Sequence[Benchmark]) -> Measures:
+    """The measures with the titles and columns that suit some benchmarks, whatever their labels are."""
+    fitted = dict(measures)
+    for key, heading in _columns_for(benchmarks).items():
+        fitted[key] = replace(fitted[key], column=heading)
+
+    positives = {benchmark.positive_name for benchmark in benchmarks}
+    if len(positives) == 1 and (positive := positives.pop()) is not None:
+        for key in (*NEED_TWO_CATEGORIES, "average_precision"):
+            fitted[key] = _titled(fitted[key], f"{fitted[key].title} for {quote(positive)}")
+    return fitted
+
+
+def _columns_for(benchmarks: Sequence[Benchmark]) -> dict[str, str]:
+    """The headings of the measures that only some tasks' tables show unasked."""
+    sizes = {len(benchmark.categories) for benchmark in benchmarks}
+    if sizes == {2}:
+        return {"auroc": "AUROC", "sensitivity": "Sensitivity", "specificity": "Specificity"}
+    columns = {"macro_f1": "Macro F1"}
+    has_many = min(sizes) >= MANY_CATEGORIES
+    if has_many:
+        columns["top5"] = "Top 5"
+    if has_many or all(benchmark.trees for benchmark in benchmarks):
+        columns |= {"originality": "Originality", "worst_tenth_error": "Worst tenth"}
+    return columns
+
+
 def for_uneven_categories(measures: Measures) -> Measures:
     """The measures as they are headed where categories differ in size, and so the two accuracies differ."""
     balanced = replace(
-        measures["accuracy"],
-        title="Balanced accuracy",
+        _titled(measures["accuracy"], "Balanced accuracy"),
         column="Balanced accuracy",
         note="Categories differ in size: balanced accuracy weighs each the same.",
     )

@@ -47,6 +47,11 @@ class Standings(ABC):
     def groups(self) -> int | None:
         """How many groups the intervals rest on, where items belong together."""
 
+    @property
+    def p_friedman(self) -> float | None:
+        """Friedman's test over a suite's boards. One board has none."""
+        return None
+
     @abstractmethod
     def score(self, method: str, key: str) -> float | None:
         """A method's score on a measure, or None where it lacks what that needs."""

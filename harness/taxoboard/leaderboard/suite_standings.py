@@ -1,13 +1,15 @@
 """The standings of a suite, whose cells are the plain means of its boards' cells."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 
-from taxoboard.core.arrays import TIE
+from taxoboard.core.arrays import TIE, Floats
 from taxoboard.core.facts import fact_value
+from taxoboard.core.formatting import p_text
 from taxoboard.core.splits import NTrain
 from taxoboard.errors import few, quote
 from taxoboard.leaderboard.board_standings import BoardStandings
@@ -23,6 +25,9 @@ from taxoboard.scoring.estimate import Estimate
 from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.pairs import PairTests
 from taxoboard.scoring.signed_rank import signed_rank_p
+from taxoboard.scoring.significance import SIGNIFICANCE
+
+Value = TypeVar("Value")
 
 
 class SuiteStandings(Standings):
@@ -52,7 +57,15 @@ class SuiteStandings(Standings):
     @property
     def notes(self) -> list[str]:
         of_boards = [f"{name}: {note}" for name, board in self.boards.items() for note in board.notes]
-        return list(dict.fromkeys([*self._own_notes, *of_boards]))
+        return list(dict.fromkeys([*self._own_notes, *self._friedman_notes(), *of_boards]))
+
+    def _friedman_notes(self) -> list[str]:
+        if self.p_friedman is None:
+            return []
+        finding = "differ" if self.p_friedman <= SIGNIFICANCE else "may be alike"
+        return [
+            f"By Friedman's test over the boards, the mean ranks {finding} (p {p_text(self.p_friedman)})."
+        ]
 
     @cached_property
     def groups(self) -> int | None:
@@ -107,13 +120,21 @@ class SuiteStandings(Standings):
         return suites.combined_tests([board.tests for board in boards], places, related=self.related)
 
     @cached_property
-    def mean_ranks(self) -> dict[str, float]:
-        """Each ranked method's rank among those, averaged over the boards."""
+    def _board_ranks(self) -> Floats:
+        """(boards, ranked methods): each one's rank among those."""
         ranks = []
         for board in self.boards.values():
             scores = np.array([board.score(method, self.rank_by) for method in self.ranks], dtype=float)
             ranks.append(shared_ranks((self.measure.sign * scores).tolist()))
-        return dict(zip(self.ranks, np.mean(ranks, axis=0).tolist(), strict=True))
+        return np.array(ranks, dtype=float)
+
+    @cached_property
+    def mean_ranks(self) -> dict[str, float]:
+        return dict(zip(self.ranks, self._board_ranks.mean(axis=0).tolist(), strict=True))
+
+    @cached_property
+    def p_friedman(self) -> float | None:
+        return suites.friedman_p(self._board_ranks)
 
     def untested_reason(self, a: str, b: str) -> str:
         reasons = {name: board.verdict(a, b).untested_reason for name, board in self.boards.items()}
@@ -165,6 +186,8 @@ class SuiteStandings(Standings):
         return SuiteResult(
             **self._table_fields(method),
             trials=min(board.key.experiment.trials for board in boards),
+            positive=shared(board.key.benchmark.positive_name for board in self.boards.values()),
+            threshold=shared(board.key.benchmark.task.threshold for board in self.boards.values()),
             runs=min(entry.runs for entry in entries),
             kind=next((entry.kind for entry in entries if entry.kind in SELF_SCORED), entries[0].kind),
             complete=not missing and all(entry.complete for entry in entries),
@@ -176,3 +199,9 @@ class SuiteStandings(Standings):
             missing_boards=tuple(missing),
             mean_rank=self.mean_ranks.get(method),
         )
+
+
+def shared(values: Iterable[Value]) -> Value | None:
+    """The value that all boards have, or None if they differ."""
+    first, *others = values
+    return first if all(other == first for other in others) else None

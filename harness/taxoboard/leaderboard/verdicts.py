@@ -89,7 +89,7 @@ class Verdict:
             p=p_text(self.p_value),
             p_holm=p_text(self.p_holm),
             measure=self.measure.name,
-            needs=self.measure.needs,
+            needs=self.measure.requires,
             reason=self.untested_reason,
         )
         if self.test == "runs-and-items" and 1 in (self.runs_a, self.runs_b):

@@ -45,7 +45,8 @@ MEASURE = _tiers(
 CONFIDENCE = _tiers("confidence conf prob probability score confidences probs probabilities scores proba p")
 SCORES = _tiers("scores score logit logits probs probabilities outputs filteredresps")
 N_TRAIN = _tiers("ntrain", "trainsize shots nshot kshot")
-TRIAL = _tiers("trial", "fold", "split", "run repeat")
+TRIAL = _tiers("trial", "fold resample", "split", "run repeat")
+FOLD = _tiers("fold folds resample kfold cvfold foldid foldno", "split")
 RUN = _tiers("seed seeds randomseed", "run runid repeat")
 REPEAT = (frozenset().union(*TRIAL, *RUN),)
 """Every column that tells trials or runs apart."""

@@ -1,6 +1,6 @@
 """Reads one table that holds both the truth and the answers, as R and most notebooks save it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,9 +8,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from taxoboard.errors import TaxoboardError, few, naming
+from taxoboard.core.splits import Experiment
+from taxoboard.errors import TaxoboardError, count, few, naming
 from taxoboard.options import ReadOptions
 from taxoboard.readers import column_names
+from taxoboard.readers.benchmark.fold_columns import (
+    experiment_of_rows,
+    fold_columns,
+    may_repeat_items,
+    trials_of_rows,
+)
 from taxoboard.readers.benchmark.group_columns import columns_of_people, declared_column
 from taxoboard.readers.benchmark.label_layout import with_label_header
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
@@ -22,6 +29,7 @@ from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_
 from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
+from taxoboard.readers.matching.positions import positions_in
 from taxoboard.readers.named_methods import lone_name
 
 _ENDINGS_OF_NAMED_ARRAYS = (".npz", ".mat")
@@ -38,14 +46,23 @@ class JointTable:
     options: ReadOptions
     """How those are to be read."""
     understood: Sequence[str] = ()
+    folds: Experiment | None = None
+    """The splits, if the table says in which each row was tested."""
 
 
-def read_joint_table(source: Any, label_options: LabelOptions, options: ReadOptions) -> JointTable:
+def read_joint_table(
+    source: Any,
+    label_options: LabelOptions,
+    options: ReadOptions,
+    *,
+    finds_folds: bool,
+    name: str = "the table",
+) -> JointTable:
     """The labels and the answers in a file or a frame. It may hold several methods, by column or by row."""
     if is_path(source) and Path(source).suffix.lower() in _ENDINGS_OF_NAMED_ARRAYS:
         return JointTable(read_labels(source, label_options), {lone_name(source): source}, options)
 
-    name = name_of(source, "the table")
+    name = name_of(source, name)
     with naming(name):
         source, label_options = prepared(source, label_options)
         content = load_one(with_ids_as_index(source) if is_pandas(source) else source, label_options.knows)
@@ -54,30 +71,63 @@ def read_joint_table(source: Any, label_options: LabelOptions, options: ReadOpti
         truth = _truth_column(table, label_options, options)
         _check_only_test_items(table, label_options)
 
+        folds = _fold_columns(table, label_options) if finds_folds else []
         method = _block_column(table, column_names.METHOD, truth)
-        blocks = [
-            index for index in (method, _block_column(table, column_names.RUN, truth)) if index is not None
-        ]
-        ids = _id_column(table, options.id_column)
-        items = _read_items(table, truth, ids, blocks, label_options, name, source)
+        run = None if folds else _block_column(table, column_names.RUN, truth)
+        blocks = [index for index in (method, run) if index is not None]
+        ids = _id_column(table, options.id_column, folds, method)
+        items = _read_items(table, truth, ids, blocks, replace(label_options, fold_column=None), name, source)
 
-        taken = {truth, ids, method, declared_column(label_options.groups, table), *columns_of_people(table)}
+        taken = {
+            truth,
+            ids,
+            method,
+            *folds,
+            declared_column(label_options.groups, table),
+            *columns_of_people(table),
+        }
         rest = table.keeping([index for index in range(table.width) if index not in taken])
         if not rest.width:
             raise TaxoboardError(_NO_PREDICTIONS)
         if options.label_column is not None and options.label_column.isdecimal():
             options = replace(options, label_column=table.name(columns.chosen(table, options.label_column)))
         item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
+        places = {"id": item_ids}
+        understood = [f"{name}: the truth is in {table.title(truth)}"]
+        experiment = None
+        if folds:
+            experiment, places["trial"] = _read_folds(table, folds, item_ids, items)
+            understood.append(f"{name}: {count(experiment.trials, 'split')} by {table.title(folds[-1])}")
 
     if method is None:
         answers = _by_column(rest, table.column(truth), options) or {lone_name(source): rest}
-        answers = {name: _with_ids(own, item_ids) for name, own in answers.items()}
+        answers = {name: _with_columns(own, places) for name, own in answers.items()}
     else:
         methods = table.column(method)
-        rest = _with_ids(rest, item_ids)
+        rest = _with_columns(rest, places)
         answers = {name: rest.in_order(np.flatnonzero(methods == name)) for name in methods.unique()}
-    understood = f"{name}: the truth is in {table.title(truth)}"
-    return JointTable(items, answers, replace(options, id_column="id"), [understood])
+    return JointTable(items, answers, replace(options, id_column="id"), understood, experiment)
+
+
+def _fold_columns(table: Table, options: LabelOptions) -> list[int]:
+    return fold_columns(
+        table, None if options.fold_column is None else columns.chosen(table, options.fold_column)
+    )
+
+
+def _read_folds(
+    table: Table, folds: Sequence[int], ids: pl.Series, items: Items
+) -> tuple[Experiment, pl.Series]:
+    """The splits that some columns give, and each row's trial from 1."""
+    item_ids = items.dataset.ids
+    trials = trials_of_rows(table, folds)
+    experiment = experiment_of_rows(trials, positions_in(item_ids, ids), len(item_ids))
+    if experiment.tests_items_once and may_repeat_items(table, folds):
+        raise TaxoboardError(
+            "its repeats test the same items again, but no column says which item a row is, so they would "
+            "count as new ones. Add the items' ids, such as caret's rowIndex, or keep one repeat."
+        )
+    return experiment, pl.Series(trials + 1)
 
 
 def _truth_column(table: Table, label_options: LabelOptions, options: ReadOptions) -> int:
@@ -137,13 +187,24 @@ def _block_column(table: Table, names: column_names.Names, truth: int) -> int | 
     return None
 
 
-def _id_column(table: Table, choice: str | None) -> int | None:
+def _id_column(table: Table, choice: str | None, folds: Sequence[int], method: int | None) -> int | None:
     """The column that surely holds ids, or else one that could and has no value twice. None is needed."""
     if choice is not None:
         return columns.chosen(table, choice)
-    surest = column_names.matching(table.header, column_names.ITEM[:1] + column_names.ROW_NUMBER)
-    likely = column_names.matching(table.header, (*column_names.ITEM[1:], frozenset({""})))
+    header = ["?" if index in folds else heading for index, heading in enumerate(table.header or ())]
+    surest = column_names.matching(header, column_names.ITEM[:1] + column_names.ROW_NUMBER)
+    likely = column_names.matching(header, (*column_names.ITEM[1:], frozenset({""})))
+    if folds:
+        blocks = [*folds] if method is None else [method, *folds]
+        surest = [index for index in surest if not _restarts(table, index, blocks)]
     return next(iter(surest + [index for index in likely if table.column(index).is_unique().all()]), None)
+
+
+def _restarts(table: Table, index: int, blocks: Sequence[int]) -> bool:
+    """Whether a column merely numbers the rows of each block, from 0 or from 1."""
+    numbers = _row_numbers(table, blocks)
+    from_one = (numbers.cast(pl.Int64) + 1).cast(pl.String)
+    return table.column(index).equals(numbers) or table.column(index).equals(from_one)
 
 
 def _row_numbers(table: Table, blocks: Sequence[int]) -> pl.Series:
@@ -172,18 +233,17 @@ def _read_items(
     )
     if options.has_ids:
         item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
-        labels = _with_ids(labels, item_ids)
+        labels = _with_columns(labels, {"id": item_ids})
         firsts = pl.DataFrame({"id": item_ids, "label": table.column(truth)}).to_struct().is_first_distinct()
         labels = labels.in_order(np.flatnonzero(firsts))
     return labels_in(labels, options, name, source=source)
 
 
-def _with_ids(table: Table, ids: pl.Series) -> Table:
-    """The table with a last column `id`, in place of any other of that name."""
-    header = [
-        f"{heading} (other)" if heading == "id" else heading for heading in table.header or [""] * table.width
-    ]
-    return replace(table, cells=table.cells.with_columns(ids.alias("id")), header=(*header, "id"))
+def _with_columns(table: Table, added: Mapping[str, pl.Series]) -> Table:
+    """The table with some last columns, in place of any others of their names."""
+    headings = table.header or [""] * table.width
+    header = [f"{heading} (other)" if heading in added else heading for heading in headings]
+    return replace(table, cells=table.cells.with_columns(**added), header=(*header, *added))
 
 
 def _by_column(table: Table, truth: pl.Series, options: ReadOptions) -> dict[str, Table]:

@@ -1,9 +1,11 @@
-"""Reads the labels of one test set together with some methods' answers, since each can explain the other."""
+"""Reads the labels and splits together with some methods' answers, since each can explain the other."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.dataset import Dataset
@@ -11,17 +13,25 @@ from taxoboard.core.predictions import Answers, Runs, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import CategoryMismatch, Problems, TaxoboardError, few, naming, warn
 from taxoboard.options import ReadOptions
+from taxoboard.readers.benchmark.given_splits import (
+    column_named,
+    is_splitter,
+    prepared_splits,
+    read_given_splits,
+)
 from taxoboard.readers.benchmark.label_layout import HeaderInDoubt
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.benchmark.pandas_index import answers_for_repeats
+from taxoboard.readers.fold_files import fold_files_in, read_fold_files
 from taxoboard.readers.formats.loaders import is_path, name_of
 from taxoboard.readers.formats.numbers import is_padded, whole_number
 from taxoboard.readers.formats.objects import has_default_index, is_pandas, lasting, with_explicit_index
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.joint_tables import read_joint_table
 from taxoboard.readers.matching.label_matcher import Coding
-from taxoboard.readers.matching.target import Conventions, Target, positive_category
+from taxoboard.readers.matching.target import Conventions, Target
+from taxoboard.readers.matching.tasks import positive_category
 from taxoboard.readers.named_methods import answers_by_method, with_tidy_names
 from taxoboard.readers.predictions.evidence import Judge
 from taxoboard.readers.predictions.misreadings import OtherReading, refuse_if_better
@@ -33,30 +43,32 @@ class TestSet:
     """Labelled items, and the methods that answer them, in order of name."""
 
     dataset: Dataset
+    experiments: Sequence[Experiment]
     submissions: Sequence[Submission]
     understood: Sequence[str]
     """What was passed over or assumed."""
 
 
 def read_test_set(
-    labels: Any, predictions: Any, label_options: LabelOptions, options: ReadOptions
+    labels: Any, predictions: Any, splits: Any, label_options: LabelOptions, options: ReadOptions
 ) -> TestSet:
-    """Read the labels and the answers. With no `predictions`, the labels are one table that holds both."""
-    interface = Interface.COMMAND if is_path(labels) else Interface.PYTHON
-    label_options = replace(label_options, interface=interface)
+    """Read the labels, the answers and any splits. With no `predictions`, the labels hold the answers too."""
+    are_declined = splits is False or (isinstance(splits, str) and splits.casefold() == "none")
+    splits = None if are_declined else prepared_splits(splits, labels)
+    label_options = replace(
+        label_options,
+        interface=Interface.COMMAND if is_path(labels) else Interface.PYTHON,
+        fold_column=column_named(splits),
+        test_only=splits is None,
+    )
     if predictions is None and hasattr(labels, "label_ids"):  # what Trainer.predict returns
         labels, predictions = labels.label_ids, labels.predictions
     if predictions is None:
-        joint = read_joint_table(lasting(labels), label_options, options)
-        target = _target(joint.items, label_options, options)
-        methods = with_tidy_names(joint.answers)
-        readings = _read_methods(
-            methods, labels, joint.items, target, joint.options, label_options, interface
-        )
-        return _test_set(joint.items, readings, joint.understood)
+        finds_folds = not are_declined and (splits is None or label_options.fold_column is not None)
+        return _read_together(lasting(labels), splits, label_options, options, finds_folds=finds_folds)
 
     try:
-        return _read_apart(labels, predictions, label_options, options)
+        return _read_apart(labels, predictions, splits, label_options, options)
     except TaxoboardError as error:
         if not any(isinstance(problem, HeaderInDoubt) for problem in error.problems):
             raise
@@ -64,21 +76,64 @@ def read_test_set(
         for has_header in (True, False):
             with suppress(TaxoboardError):
                 fitting.append(
-                    _read_apart(labels, predictions, replace(label_options, has_header=has_header), options)
+                    _read_apart(
+                        labels, predictions, splits, replace(label_options, has_header=has_header), options
+                    )
                 )
         if len(fitting) != 1:
             raise
         return fitting[0]
 
 
-def _read_apart(labels: Any, predictions: Any, label_options: LabelOptions, options: ReadOptions) -> TestSet:
+def _read_together(
+    source: Any, splits: Any, label_options: LabelOptions, options: ReadOptions, *, finds_folds: bool
+) -> TestSet:
+    if fold_files := fold_files_in(source):
+        if splits is not None or not finds_folds:
+            raise TaxoboardError(f"each file is a split, so {label_options.option('splits')} does not apply.")
+        label_options = replace(label_options, interface=Interface.COMMAND)
+        joint = read_fold_files(fold_files, label_options, options)
+    else:
+        joint = read_joint_table(source, label_options, options, finds_folds=finds_folds)
+    experiments = [joint.folds] if joint.folds else _experiments(splits, joint.items)
+    target = _target(joint.items, experiments, label_options, options)
+    methods = with_tidy_names(joint.answers)
+    readings = _read_methods(
+        methods, source, joint.items, target, joint.options, label_options, label_options.interface
+    )
+    return _test_set(target, readings, joint.understood)
+
+
+def _read_apart(
+    labels: Any, predictions: Any, splits: Any, label_options: LabelOptions, options: ReadOptions
+) -> TestSet:
     items = read_labels(labels, label_options)
-    target = _target(items, label_options, options)
+    target = _target(items, _experiments(splits, items), label_options, options)
     methods = answers_by_method(predictions, target)
-    return _test_set(items, _read_methods(methods, labels, items, target, options, label_options))
+    return _test_set(target, _read_methods(methods, labels, items, target, options, label_options))
 
 
-def _target(items: Items, label_options: LabelOptions, options: ReadOptions) -> Target:
+def _experiments(splits: Any, items: Items) -> list[Experiment]:
+    """The splits that the answers were made on."""
+    if splits is None:
+        return [Experiment.fixed(len(items.dataset.ids))]
+    experiments = read_given_splits(splits, items)
+    if not is_splitter(splits):
+        return experiments
+    remedy = "Give the splits that the answers were made on, as list(cv.split(X, y))."
+    if items.dataset.unlabelled:
+        raise TaxoboardError(f"some items are left out, which may change what a splitter makes. {remedy}")
+    (again,) = read_given_splits(splits, items)
+    if not np.array_equal(again.items, experiments[0].items):
+        raise TaxoboardError(
+            f"{type(splits).__name__} splits anew each time, as its random_state is no number. {remedy}"
+        )
+    return experiments
+
+
+def _target(
+    items: Items, experiments: Sequence[Experiment], label_options: LabelOptions, options: ReadOptions
+) -> Target:
     dataset = items.dataset
     categories = dataset.categories
     if len(categories) < 2:
@@ -94,8 +149,9 @@ def _target(items: Items, label_options: LabelOptions, options: ReadOptions) -> 
         numbers_are_ids=all(
             whole_number(label) is not None and not is_padded(label) for label in categories.ids
         ),
+        rows_follow_items=len(experiments) == 1 and experiments[0].trials > 1,
     )
-    return Target(Benchmark(dataset, [Experiment.fixed(len(dataset.ids))]), conventions)
+    return Target(Benchmark(dataset, experiments), conventions)
 
 
 def _not_listed(options: LabelOptions) -> str:
@@ -138,7 +194,7 @@ def _read_methods(
 def _is_answered(category: int, readings: Mapping[str, ReadSubmission]) -> bool:
     """Whether some method has the category too: it names it, or has a score or a row for it."""
     for reading in readings.values():
-        (entered,) = reading.predictions.values()
+        *_, entered = reading.predictions.values()
         if not isinstance(entered, Answers) or Coding.COLUMNS in reading.codings:
             return True
         if reading.codings <= {Coding.NAMES, Coding.NUMBERS} and (entered.ranked == category).any():
@@ -147,7 +203,7 @@ def _is_answered(category: int, readings: Mapping[str, ReadSubmission]) -> bool:
 
 
 def _test_set(
-    items: Items, readings: Mapping[str, ReadSubmission], understood: Sequence[str] = ()
+    target: Target, readings: Mapping[str, ReadSubmission], understood: Sequence[str] = ()
 ) -> TestSet:
     lines = list(understood)
     for name, reading in readings.items():
@@ -155,13 +211,19 @@ def _test_set(
         for warning in reading.warnings:
             warn(warning)
     submissions = [Submission(name, readings[name].predictions) for name in sorted(readings)]
-    return TestSet(items.dataset, submissions, lines)
+    return TestSet(target.benchmark.dataset, target.experiments, submissions, lines)
 
 
 def _aligned(answers: Any, labels: Any, items: Items) -> Any:
     """The answers. An unnamed index from pandas places the rows if it names the labels', or else goes."""
     if isinstance(answers, Runs):
         return Runs(_aligned(run, labels, items) for run in answers.answers)
+    if isinstance(answers, list | tuple) and answers and all(map(is_pandas, answers)):  # one for each split
+        is_indexed = not items.dataset.numbered and not all(map(has_default_index, answers))
+        return [
+            part.set_axis(part.index.to_numpy()) if is_indexed else part.reset_index(drop=True)
+            for part in answers
+        ]
     if not is_pandas(answers):
         return answers
     if items.are_repeated:
@@ -188,6 +250,7 @@ def _check_rows_are_matched(
     """Refuse answers from pandas that fit far better by their order than by their index, or the other way."""
     if (
         options.as_given
+        or list(target.benchmark.keys) != [None]
         or not is_pandas(answers)
         or answers.index.names != [None]
         or has_default_index(answers)

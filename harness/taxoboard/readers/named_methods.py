@@ -28,13 +28,13 @@ def answers_by_method(predictions: Any, target: Target) -> dict[str, Any]:
     return with_tidy_names(predictions)
 
 
-def with_tidy_names(methods: Mapping[Any, Any]) -> dict[str, Any]:
+def with_tidy_names(methods: Mapping[Any, Any], what: str = "method") -> dict[str, Any]:
     try:
         by_name = {tidy_name(str(name)): answers for name, answers in methods.items()}
     except ValueError as error:
-        raise TaxoboardError(f"the method's name {error}.") from None
+        raise TaxoboardError(f"the {what}'s name {error}.") from None
     if not by_name or len(by_name) < len(methods):
-        raise TaxoboardError("give one method or more, each with a name of its own.")
+        raise TaxoboardError(f"give one {what} or more, each with a name of its own.")
     return by_name
 
 

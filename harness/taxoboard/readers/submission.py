@@ -164,7 +164,9 @@ def _read_run(parts: Sequence[Part], name: str, context: Context, *, is_whole: b
             # Rows that have problems are kept, since they still tell what else is missing.
             part_problems = Problems()
             with part_problems.collecting():
-                reading = _read_part(part, place, context, part_problems)
+                reading = _read_part(
+                    part, replace(place, holds_splits=part.holds_splits), context, part_problems
+                )
                 if isinstance(reading, PartAnswers):
                     answer_parts.append(reading)
                 else:

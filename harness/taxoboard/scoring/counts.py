@@ -66,6 +66,28 @@ class Counts:
         dilution = _with_none(_ratio(self.f1.table, sizes))
         return (gain - dilution[truth.trial, truth.category] - dilution[truth.trial, answers]) / truth.rate
 
+    def precision_outcomes_of(self, category: int, truth: Truth, answers: Ints) -> Floats:
+        """The outcomes of one category's precision."""
+        precision = self.precision.table[truth.trial, category]
+        surprises = (answers == category) * ((truth.category == category) - precision)
+        return truth.outcomes_of(_ratio(surprises, self.predicted[truth.trial, category]))
+
+    def f1_outcomes_of(self, category: int, truth: Truth, answers: Ints) -> Floats:
+        """The outcomes of one category's F1."""
+        is_true = truth.category == category
+        is_named = answers == category
+        f1 = self.f1.table[truth.trial, category]
+        surprises = 2 * (is_true & is_named) - f1 * is_true - f1 * is_named
+        return truth.outcomes_of(_ratio(surprises, (self.true + self._named)[truth.trial, category]))
+
+    def items_per_answer(self, category: int) -> float:
+        """How many items a category has for each answer that names it."""
+        return float(self.true[:, category].sum() / np.maximum(self.predicted[:, category], 1).sum())
+
+    def f1_coarseness_of(self, category: int) -> float:
+        """How much further one item can move a category's F1 than its recall, as it is seldom answered."""
+        return max(2 / (1 + 1 / max(self.items_per_answer(category), 1.0)), 1.0)
+
     @property
     def mcc(self) -> Floats:
         """(J,): Matthews' correlation. It is 0 where all items, or all answers, are of one category."""
@@ -84,7 +106,7 @@ class Counts:
         on_truths = _ratio(items - self.true[trial, truth.category], self._unlike_pairs(self.true)[trial])
         on_answers = _ratio(items - self.predicted[trial, answers], self._unlike_pairs(self.predicted)[trial])
         effect = _ratio(on_agreement, self._mcc_divisor[trial]) - self.mcc[trial] * (on_truths + on_answers)
-        return np.asarray(effect / (truth.weight * truth.trials))
+        return truth.outcomes_of(effect)
 
     @property
     def mcc_coarseness(self) -> float:

@@ -22,16 +22,15 @@ Folding = Literal["none", "folds", "pooled folds"]
 class Weighting:
     """How a measure weighs the items."""
 
-    mean_over: Literal["categories", "items", "agreement"] = "categories"
-    """`agreement` beyond chance, as in MCC, leans on the items outside the largest category."""
+    mean_over: Literal["categories", "items", "agreement", "positive", "negative"] = "categories"
+    """`agreement` beyond chance, as in MCC, leans on the items outside the largest category.
+
+    `positive` and `negative` lean on one of two categories. Where there are more, they lean on each.
+    """
     follows_sizes: bool = False
     """Whether the score would change if a category had more items of the same kind."""
-    of_probabilities: bool = False
-
-    @property
-    def is_of_ranking(self) -> bool:
-        """Whether an outcome is an item's place among the others, as in AUROC."""
-        return self.of_probabilities and not self.follows_sizes
+    outcome: Literal["answer", "loss", "place"] = "answer"
+    """What an item brings: an answer, the loss of its probabilities, or its place in a ranking."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -49,6 +48,8 @@ class Design:
     """The size of a test list over that of a training list, where both are known."""
     folding: Folding = "none"
     weighting: Weighting = Weighting()
+    positive: int | None = None
+    """The positive category, where there are two."""
     branch: Ints
     """(K,): the branch of each category. Each counts as a board of its own, and mostly there is one."""
 
@@ -100,6 +101,15 @@ class Design:
 
     # Residuals
 
+    @property
+    def residual_count(self) -> int:
+        """How many residuals a score has."""
+        return 1 if self.truth is None else len(self._unit_branch)
+
+    def item_variance(self, residuals: Floats) -> Floats:
+        """(branches,): the variance that some residuals stand for."""
+        return self.sum_over_units(np.square(residuals))
+
     def residuals(self, outcomes: Array) -> Floats:
         """Each unit's part in a score's luck, given an outcome for each row.
 
@@ -116,8 +126,8 @@ class Design:
         """
         runs = len(outcomes)
         deviations = outcomes - outcomes.mean(axis=0)
-        squares = np.sum([np.square(self.residuals(run)) for run in deviations], axis=0)
-        return self.sum_over_units(squares) / (runs * (runs - 1))
+        variances = [self.item_variance(self.residuals(run)) for run in deviations]
+        return np.asarray(np.sum(variances, axis=0) / (runs * (runs - 1)))
 
     @cached_property
     def _is_stratified(self) -> bool:
@@ -181,11 +191,16 @@ class Design:
     def _weights(self) -> Floats:
         """(J, K): how far one item of a trial can move the score, on a scale of 0 to 1."""
         assert self.counts is not None
-        if self.weighting.mean_over == "categories":
+        mean_over = self.weighting.mean_over
+        if mean_over in ("positive", "negative") and self.positive is not None:
+            category = self.positive if mean_over == "positive" else 1 - self.positive
+            counts = self.counts * (np.arange(2) == category)
+            return _reciprocal(counts * np.count_nonzero(counts))
+        if mean_over not in ("items", "agreement"):
             return self._category_shares
         sizes = self.counts.sum(axis=1, keepdims=True)
         weights = (self.counts > 0) * _reciprocal(sizes * self.trials)
-        if self.weighting.mean_over == "items":
+        if mean_over == "items":
             return np.asarray(weights)
         chance = np.square(self.counts / sizes).sum(axis=1, keepdims=True)
         return np.asarray(np.minimum(weights * _reciprocal(2 * (1 - chance)), 1 / self.trials))

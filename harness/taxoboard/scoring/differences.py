@@ -73,7 +73,7 @@ def compare_branches(a: Recalls, b: Recalls, design: Design) -> BranchTests:
         differing = differing_trials(error, leads.tested.sum(axis=0))
     else:
         outcomes = a.share_right - b.share_right
-        error = pair_error(design.sum_over_units(np.square(design.residuals(outcomes))), repeats, design)
+        error = pair_error(design.item_variance(design.residuals(outcomes)), repeats, design)
         differing = design.sum_over_units(sum_by(design.unit, outcomes != 0) > 0)
 
     error = error.widened(unseen_variance(design))

@@ -35,6 +35,8 @@ class Measurement:
     """How many times further one item can move this score than the design's weights say."""
     pooled: float | None = None
     """The score of all trials' rows together, if it is a ratio, which a small trial gives with a bias."""
+    bias: float = 0.0
+    """How far a test set of this size puts the score above that of a very large one, where that is known."""
 
     @property
     def value(self) -> float:
@@ -82,6 +84,8 @@ class Estimate:
     """The degrees of freedom of the standard error."""
     grain: Grain = field(default=Grain(), repr=False, compare=False)
     """How much of the score one item decides."""
+    bias: float = field(default=0.0, repr=False, compare=False)
+    """How far below the score the interval is centred."""
 
 
 def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Estimate:
@@ -94,7 +98,7 @@ def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Esti
     error = score_error(residuals, repeats, design, is_bounded=math.isfinite(bounds[1] - bounds[0]))
     grain = Grain.of(design, measurement.coarseness)
     method = interval_method(design, has_answers=residuals is not None, runs=measurement.runs)
-    result = with_interval(without_interval(measurement), error, grain, bounds, method)
+    result = with_interval(without_interval(measurement), error, grain, bounds, method, measurement.bias)
     if design.folding == "folds" and measurement.pooled is not None:
         return _stretched(result, measurement.pooled - measurement.value, bounds)
     return result
@@ -111,16 +115,22 @@ def _stretched(result: Estimate, shift: float, bounds: Interval) -> Estimate:
 
 
 def with_interval(
-    plain: Estimate, error: StandardError, grain: Grain, bounds: Interval, method: IntervalMethod
+    plain: Estimate,
+    error: StandardError,
+    grain: Grain,
+    bounds: Interval,
+    method: IntervalMethod,
+    bias: float = 0.0,
 ) -> Estimate:
     """The estimate with the interval that follows from its standard error, if there is one."""
-    low, high = score_interval(plain.value, error, grain, bounds)
+    low, high = score_interval(plain.value - bias, error, grain, bounds)
     if np.isnan(low):
         return plain
     return replace(
         plain,
         standard_error=error.value.item(),
-        interval=(low.item(), high.item()),
+        interval=(min(low.item(), plain.value), max(high.item(), plain.value)),
+        bias=bias,
         interval_method=method,
         freedom=error.freedom.item(),
         grain=grain,

@@ -34,7 +34,7 @@ class Grain:
         """The grain of each branch's score, where one item can do `coarseness` times what its weight says."""
         item = design.largest_weight * coarseness
         least_spread: Any = 0.0
-        if design.weighting.is_of_ranking:
+        if design.weighting.outcome == "place":
             least_spread = item
             item = item * MISPLACEMENT
         unit = design.unit_weight * coarseness

@@ -99,8 +99,7 @@ def _trial_terms(methods: Sequence[Measurement]) -> Term:
 
 def _item_and_run_terms(methods: Sequence[Measurement], design: Design) -> tuple[Floats, Term]:
     """(M, M): each pair's item variance, NaN unless both sent answers; and what their runs add."""
-    units = 1 if design.truth is None else design.unit.max() + 1
-    residuals = np.full((len(methods), units), np.nan)
+    residuals = np.full((len(methods), design.residual_count), np.nan)
     runs = np.tile(astuple(Term()), (len(methods), 1))
     for place, method in enumerate(methods):
         if method.outcomes is not None:

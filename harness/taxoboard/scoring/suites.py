@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
+from scipy.special import chdtrc
 
 from taxoboard.core.arrays import Floats, Ints
 from taxoboard.scoring.estimate import Estimate, IntervalMethod, with_interval
@@ -46,7 +47,8 @@ def combined_estimate(boards: Sequence[Estimate], bounds: Interval, *, related: 
         has_groups=any(board.grain.has_groups for board in boards),
         least_spread=max(board.grain.least_spread for board in boards) / len(boards),
     )
-    return with_interval(Estimate(value), error, grain, bounds, "boards")
+    bias = fmean(board.bias for board in boards)
+    return with_interval(Estimate(value), error, grain, bounds, "boards", bias)
 
 
 def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, related: bool) -> PairTests:
@@ -62,3 +64,19 @@ def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, relat
         return PairTests(difference, error, unseen.max(axis=0) / len(chosen) ** 2, differing.sum(axis=0))
     widened = np.sqrt(np.square(errors) + unseen).mean(axis=0)
     return PairTests(difference, error, np.square(widened) - np.square(error.value), differing.max(axis=0))
+
+
+def friedman_p(ranks: Floats) -> float | None:
+    """Friedman's test that all methods are alike, from (boards, methods) ranks in which ties are shared.
+
+    Two methods have the signed-rank test instead.
+    """
+    boards, methods = ranks.shape
+    if methods < 3 or boards < 2:
+        return None
+    deviations = ranks - (methods + 1) / 2
+    spread = np.square(deviations).sum()
+    if spread == 0:
+        return 1.0
+    statistic = (methods - 1) * np.square(deviations.sum(axis=0)).sum() / spread
+    return float(chdtrc(methods - 1, statistic))

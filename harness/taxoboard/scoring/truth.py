@@ -51,6 +51,10 @@ class Truth:
         scale: Floats = 1 / (self.weight * self.trials * trial_sizes[self.trial])
         return scale
 
+    def outcomes_of(self, effects: Array) -> Floats:
+        """(R,): each row's outcome, given its first-order effect on its own trial's score."""
+        return np.asarray(effects / (self.weight * self.trials))
+
     def item_means(self, values: Array) -> Floats:
         """(J,): the mean of a value for each row, over each trial's items."""
         means: Floats = sum_by(self.trial, values, self.trials) / self.counts.sum(axis=1)

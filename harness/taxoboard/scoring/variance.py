@@ -126,12 +126,12 @@ def score_error(
     """(branches,): the standard error of a score, from its units' residuals. Confusion matrices have none."""
     if residuals is None:
         return standard_error(Term(np.full(design.branches, np.nan)), repeats, design)
-    variance = design.sum_over_units(np.square(residuals))
+    variance = design.item_variance(residuals)
     if design.group is not None:
         freedom = np.minimum(design.freedom, design.residual_freedom(residuals))
         is_known = freedom > (TIE if is_bounded else LEAST_FREEDOM)
         return standard_error(Term.of_variance(variance, freedom), repeats, design).only_where(is_known)
-    if design.weighting.is_of_ranking:
+    if design.weighting.outcome == "place":
         freedom = np.maximum(design.freedom, LEAST_RANKING_FREEDOM)
         return standard_error(Term.of_variance(variance, freedom), repeats, design)
     if is_bounded:
@@ -142,7 +142,7 @@ def score_error(
 
 def pair_error(item_variance: Floats, repeats: Term, design: Design) -> StandardError:
     """The standard error of a difference. The item variance is NaN where either method sent matrices."""
-    if design.truth is None or (design.group is None and not design.weighting.of_probabilities):
+    if design.truth is None or (design.group is None and design.weighting.outcome == "answer"):
         return standard_error(Term(item_variance), repeats, design)
     error = standard_error(Term.of_variance(item_variance, design.freedom), repeats, design)
     return error.only_where(design.freedom >= LEAST_FREEDOM)
@@ -154,9 +154,9 @@ def unseen_variance(design: Design, span: float = 1.0) -> Floats:
     An answer is right or wrong, which gives half an item's variance. An item's place in a ranking, or the
     share that is right in a group with one label, may be anything: that gives a uniform one's, a twelfth.
     """
-    weighting = design.weighting
-    if np.isinf(span) or (weighting.of_probabilities and not weighting.is_of_ranking):
+    outcome = design.weighting.outcome
+    if np.isinf(span) or outcome == "loss":
         return np.zeros(design.branches)  # a loss differs a little on every item, and hides nothing
-    of_item = np.square(design.largest_weight) / (12 if weighting.is_of_ranking else 2)
+    of_item = np.square(design.largest_weight) / (12 if outcome == "place" else 2)
     of_group = np.square(design.largest_pure_group) / 12
     return np.asarray(span**2 * np.maximum(of_item, of_group))

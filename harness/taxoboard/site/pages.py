@@ -12,9 +12,9 @@ from taxoboard.core.names import folder_name
 from taxoboard.errors import count
 from taxoboard.export.tables.score_tables import StandingsLayout
 from taxoboard.generated_files import Content
-from taxoboard.leaderboard.measures import ranking_first
+from taxoboard.leaderboard.measures import Measures, ranking_first
 from taxoboard.leaderboard.results import SuiteResult
-from taxoboard.leaderboard.scores import ScoreTable
+from taxoboard.leaderboard.scores import Scores, ScoreTable
 from taxoboard.options import FORM_SETTINGS
 from taxoboard.publication import Publication
 
@@ -48,7 +48,7 @@ def render_pages(site: Publication, build: str, suite: str | None) -> dict[str, 
         "site": site,
         "scores": scores,
         "title": scores.full_title,
-        "measures": ranking_first(scores.measures, scores.rank_by),
+        "measures": ranking_first(_measures_in_use(scores), scores.rank_by),
         "hierarchy": site.hierarchy,
         "is_suite": bool(site.boards),
         # In the order of the largest experiment that they entered.
@@ -101,3 +101,13 @@ def _link(page: str, **view: str | int | None) -> str:
 def _scores_on(board: str, table: ScoreTable) -> list[float | None]:
     """Every method's score on one board of a suite."""
     return [result.boards[board] for result in table.results if isinstance(result, SuiteResult)]
+
+
+def _measures_in_use(scores: Scores[ScoreTable]) -> Measures:
+    """The ranking measure, and the others on which some method has a score."""
+    results = scores.results
+    return {
+        key: measure
+        for key, measure in scores.measures.items()
+        if key == scores.rank_by or any(result.scores[key] is not None for result in results)
+    }

@@ -19,6 +19,12 @@ from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, naming
 from taxoboard.options import InitOptions
 from taxoboard.readers.benchmark.classes import read_classes
+from taxoboard.readers.benchmark.given_splits import (
+    column_named,
+    is_splitter,
+    prepared_splits,
+    read_given_splits,
+)
 from taxoboard.readers.benchmark.group_columns import are_declared
 from taxoboard.readers.benchmark.image_folders import read_image_folder
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
@@ -44,9 +50,12 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         slices=options.slices,
         texts=options.texts,
         groups=options.groups,
+        fold_column=column_named(options.splits),
         test_only=options.fixed,
     )
     table = options.splits if options.labels is None else options.labels
+    if options.labels is None and not options.images and (is_splitter(table) or column_named(table)):
+        raise TaxoboardError("these splits name no items. Give those with --labels.")
     if table is None and options.slices is not None and len(options.slices):
         raise TaxoboardError("--slice names a column of the labels. Give them with --labels.")
     if table is None and options.texts is not None:
@@ -73,7 +82,9 @@ def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Expe
     """How the splits are made, and the splits. A board with no items has none."""
     dataset = items.dataset
     if options.splits is not None:
-        return Protocol(splits="supplied"), read_splits(options.splits, dataset.ids, items.dropped)
+        experiments = read_given_splits(prepared_splits(options.splits, options.labels), items)
+        are_folds = len(experiments) == 1 and experiments[0].tests_items_once and not experiments[0].val
+        return Protocol(splits="folds" if are_folds else "supplied"), experiments
 
     n_trains = options.n_train or N_TRAIN_OF_2007
     trials = TRIALS_OF_2007 if options.trials is None else options.trials

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from taxoboard.benchmark import Benchmark
 from taxoboard.board import encryption, protocol_files
 from taxoboard.board.challenge.workflow import workflow_files
 from taxoboard.board.create import group_checks
@@ -18,13 +19,15 @@ from taxoboard.board.stored_groups import GROUPS_FILE, groups_csv
 from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.core.slices import values_of
 from taxoboard.core.splits import Experiment
+from taxoboard.core.task import Task
 from taxoboard.errors import TaxoboardError, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
 from taxoboard.generated_files import stays_inside
-from taxoboard.options import PUBLIC_SHARE, InitOptions
+from taxoboard.options import NEED_TWO_CATEGORIES, PUBLIC_SHARE, InitOptions, RankBy
+from taxoboard.readers.benchmark import divided_groups
 from taxoboard.readers.benchmark.group_columns import are_declined
 from taxoboard.readers.benchmark.labelled_items import Items
-from taxoboard.readers.matching.target import positive_category
+from taxoboard.readers.matching.tasks import read_task
 
 UNFINISHED = f"{PARTIAL}init"
 """A file that lists what `init` is writing, and is removed once all is written."""
@@ -37,6 +40,7 @@ GIT_RULES = {
 def create_board(path: Path, options: InitOptions) -> list[str]:
     """Make the board, and return lines that say how its input was understood."""
     check_vacant(path)
+    is_ordered = options.classes is not None  # a preset's list is no scale
     options, preset = with_preset(options)
     items = read_items(options, preset.ignored_folders)
     dataset = items.dataset
@@ -46,10 +50,10 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
     understood = _understood(items, protocol, experiments)
     warnings = _category_warnings(dataset, protocol, options)
     if dataset.groups is not None:
-        warnings += group_checks.check_splits(dataset.groups, experiments, hidden=options.hidden)
+        warnings += divided_groups.check_splits(dataset.groups, experiments, hidden=options.hidden)
     trees = tree_files(path, options.taxonomies, dataset.categories, options.group_names)
-    if options.rank_by == "hierarchical_similarity" and not trees:
-        raise TaxoboardError("hierarchical similarity needs a tree. Add --taxonomy.")
+    task = read_task(dataset.categories, options.positive, options.threshold, is_ordered=is_ordered)
+    _check_can_rank(options.rank_by, Benchmark(dataset, experiments, task=task), has_trees=bool(trees))
 
     files = {name: data for name, data in trees.items() if data is not None}
     key = None
@@ -59,7 +63,7 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
         marked_public = items.marks["public"].to_numpy() if is_marked else None
         dataset, experiments, secrets = hide(dataset, experiments, options.public_share, marked_public)
         if items.dataset.groups is not None:
-            warnings += group_checks.check_shares(items.dataset, items.dataset.groups, secrets)
+            warnings += divided_groups.check_shares(items.dataset, items.dataset.groups, secrets)
         files[HIDDEN_FILE] = encryption.seal(secrets, key)
     files |= _protocol_folder(dataset, experiments)
     if options.workflow:
@@ -67,7 +71,7 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
 
     splits_sha256 = hashlib.sha256(files[protocol_files.SPLITS_FILE]).hexdigest() if experiments else None
     protocol = protocol.model_copy(update={"index_base": items.index_base, "splits_sha256": splits_sha256})
-    settings = _settings(path, options, preset.settings, protocol, list(trees), items.dataset)
+    settings = _settings(path, options, preset.settings, protocol, list(trees), items.dataset, task)
     files[SETTINGS_FILE] = settings.to_yaml().encode()  # last, since it makes the folder a board
 
     check_vacant(path, _names_with_key(files, key))
@@ -80,6 +84,16 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
     for warning in warnings:
         warn(warning)
     return understood
+
+
+def _check_can_rank(rank_by: RankBy, benchmark: Benchmark, *, has_trees: bool) -> None:
+    """Refuse a ranking measure that no entry could have."""
+    if rank_by == "hierarchical_similarity" and not has_trees:
+        raise TaxoboardError("hierarchical similarity needs a tree. Add --taxonomy.")
+    if rank_by in NEED_TWO_CATEGORIES and benchmark.positive is None:
+        raise TaxoboardError(f"{rank_by} needs two categories, and there are {len(benchmark.categories):,}.")
+    if rank_by == "weighted_kappa" and benchmark.grades is None:
+        raise TaxoboardError("weighted kappa needs the categories' order. List them in it, with --classes.")
 
 
 def _category_warnings(dataset: Dataset, protocol: Protocol, options: InitOptions) -> list[str]:
@@ -119,17 +133,17 @@ def _settings(
     protocol: Protocol,
     taxonomies: list[str],
     dataset: Dataset,
+    task: Task,
 ) -> Settings:
     """The new board's settings: its preset's, overridden by the options."""
-    positive = None
-    if options.positive is not None:
-        positive = dataset.categories.ids[positive_category(dataset.categories, options.positive)]
     chosen = {
         "format": FORMAT,
         "title": options.title or preset_settings.get("title", path.resolve().name),
         "challenge": "open" if options.hidden else None,
         "rank_by": options.rank_by,
-        "positive": positive,
+        "positive": None if options.positive is None else dataset.categories.ids[task.positive],
+        "threshold": task.threshold,
+        "ordered": task.is_ordered,
         "groups": _groups_setting(dataset.groups, options),
         "contact": options.contact,
         "repository": options.repository,

@@ -16,7 +16,8 @@ from taxoboard.readers import limits
 from taxoboard.readers.formats.text import parsing
 from taxoboard.readers.predictions.distributions import are_distributions
 
-_ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", "probabilities", "log_odds"}
+_ARRAYS_OF_SCORES = {"probabilities", "log_odds", "margins"}
+_ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", *_ARRAYS_OF_SCORES}
 _ARRAYS_OF_MATRICES = {"cells", "rates"}
 _BAD_PROBABILITIES = "its probabilities are not valid"
 
@@ -57,6 +58,8 @@ def _arrays_of(entered: Answers | Confusions) -> dict[str, Array]:
         arrays["probabilities"] = pack_scores(entered.probabilities)
     if entered.log_odds is not None:
         arrays["log_odds"] = pack_scores(entered.log_odds)
+    if entered.margins is not None:
+        arrays["margins"] = pack_scores(entered.margins)
     return arrays
 
 
@@ -128,13 +131,17 @@ def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Ben
         _require(confidence.shape == (2, *ranked.T.shape), _BAD_PROBABILITIES)
         confidence = unpack_confidence(confidence)
 
-    answers = Answers(ranked, votes, confidence, arrays.get("probabilities"), arrays.get("log_odds"))
+    answers = Answers(
+        ranked, votes, confidence, arrays.get("probabilities"), arrays.get("log_odds"), arrays.get("margins")
+    )
     scores = answers.ranking_scores
     if scores is not None:
-        _require(answers.probabilities is None or answers.log_odds is None, _BAD_PROBABILITIES)
+        _require(len(arrays.keys() & _ARRAYS_OF_SCORES) == 1, _BAD_PROBABILITIES)
         _require(
             scores.dtype.kind == "f" and scores.shape == (len(ranked), category_count), _BAD_PROBABILITIES
         )
+        _require(not np.isnan(scores).any(), _BAD_PROBABILITIES)
+    if answers.has_probabilities:
         _require(are_distributions(np.asarray(answers.all_probabilities()), 0.11).all(), _BAD_PROBABILITIES)
     return answers
 

@@ -25,7 +25,7 @@ def unpack_confidence(packed: Array) -> Array:
 
 
 def pack_scores(scores: Array) -> Array:
-    """Probabilities or log-odds in single precision, unless so many would tie that AUROC moves."""
+    """Probabilities or other scores in single precision, unless so many would tie that AUROC moves."""
     if scores.dtype.itemsize <= 4:
         return np.ascontiguousarray(scores)
     with np.errstate(over="ignore"):

@@ -106,6 +106,8 @@ class StandingsLayout:
         notes = []
         if self.scores.rank_by != "accuracy":
             notes.append(f"Ranked by {self.scores.measure.name}.")
+        if self.scores.task_note:
+            notes.append(self.scores.task_note)
         if any(bar is not None for bar in self.bars.values()):
             notes.append(BARS[self.error_bar].format(repeats="runs" if self.has_runs else "trials"))
         if self.letters and self.has_interval_column:

@@ -21,9 +21,9 @@ from taxoboard.core.predictions import Runs
 from taxoboard.core.training import Split
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.methods.features.cache import BATCH_SIZE, FeatureCache, batches, content_digest
+from taxoboard.methods.progress import ProgressReporter
 from taxoboard.methods.protocol import Factory, Setup
 from taxoboard.methods.run.parallel import WorkerPool, cluster_pool
-from taxoboard.methods.run.progress import ProgressReporter
 from taxoboard.methods.run.recipes import Recipe, make_recipe
 from taxoboard.methods.run.split_jobs import Checkpoints, SplitJob, SplitOutcome
 from taxoboard.options import ReadOptions, RunOptions

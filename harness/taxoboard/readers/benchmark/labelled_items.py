@@ -21,6 +21,7 @@ from taxoboard.readers.benchmark.other_data import check_are_categories
 from taxoboard.readers.benchmark.slice_columns import slices_in
 from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
+from taxoboard.readers.formats.table import Table
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.label_matcher import LabelMatcher, Where, folded
 
@@ -56,6 +57,8 @@ class LabelOptions:
     """The name of a column, or a text for each row."""
     groups: Any = False
     """The name of a column, or a group for each row. None looks for groups, and False declines them."""
+    fold_column: str | None = None
+    """The name of a column that holds each item's fold, and so neither ids nor labels."""
     test_only: bool = False
     """Where the items come divided into train and test, whether to keep the test items alone."""
     order: Sequence[str] = ()
@@ -96,6 +99,17 @@ class Items:
     """The categories that may be marks for no label, each with its problem, unless a method has it too."""
     are_repeated: bool = False
     """Whether the labels have an index from pandas in which each value is one item, in one row or more."""
+    table: Table | None = None
+    """The table that they were read from, if any."""
+
+    @cached_property
+    def item_of_row(self) -> Ints:
+        """The item in each row of the input, or NONE for one that is left out."""
+        if self.table is None:
+            return np.arange(len(self.dataset.ids))
+        items = np.full(self.table.height, NONE)
+        items[self.marks["row"].to_numpy()] = np.arange(self.marks.height)
+        return items
 
 
 def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:

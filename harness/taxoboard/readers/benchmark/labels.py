@@ -136,6 +136,8 @@ def labels_in(
     slices, columns_of_slices = read_slices(options.slices, table)
     texts, columns_of_texts = read_texts(options.texts, table)
     extra_columns = columns_of_slices + columns_of_texts
+    if options.fold_column is not None:
+        extra_columns.append(columns.chosen(table, options.fold_column))
     group_column = declared_column(options.groups, table)
     id_column, label_column = id_and_label_columns(table, options, extra_columns, group_column)
     are_repeated = False
@@ -173,8 +175,10 @@ def labels_in(
     understood = [_describe_columns(table, id_column, label_column, also_used)]
     if not rows["counts"].all():
         understood.append(f"left out {count(int(rows['counts'].not_().sum()), 'row')} whose Usage is Ignored")
-    dataset = replace(items.dataset, numbered=id_column is None, groups=groups)
-    return replace(items, dataset=dataset, understood=understood, are_repeated=are_repeated)
+    dataset = replace(
+        items.dataset, numbered=id_column is None, groups=groups, labels_are_text=bool(options.order)
+    )
+    return replace(items, dataset=dataset, understood=understood, are_repeated=are_repeated, table=table)
 
 
 def _no_label(where: str, options: LabelOptions) -> TaxoboardError:

@@ -79,7 +79,9 @@ def in_order_of(labels: Any, values: Any) -> Any:
     if not _is_indexed(labels) or not _is_indexed(values) or values.index.equals(labels.index):
         return values
     if not values.index.is_unique or not labels.index.isin(values.index).all():
-        raise TaxoboardError("the index of the slices, groups or texts must have each of the labels' once.")
+        raise TaxoboardError(
+            "the index of the slices, groups, folds or texts must have each of the labels' once."
+        )
     return values.loc[labels.index]
 
 

@@ -45,7 +45,7 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
         rows = pl.DataFrame(
             {
                 "role": _roles(table, layout.role),
-                "item": _items(table, layout.item, matcher),
+                "item": items_in(table, layout.item, matcher),
                 "n_train": _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN),
                 "trial": _trials(table, layout),
             }
@@ -55,7 +55,7 @@ def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ())
         rows = rows.filter(is_kept).unique(keep="first", maintain_order=True)
         rows = rows.sort(_LIST_COLUMNS, maintain_order=True)
         experiments = group_rows(rows.select(_LIST_COLUMNS), rows["item"].to_numpy())
-        _check_disjoint(experiments, item_ids)
+        check_disjoint(experiments, item_ids)
         return experiments
 
 
@@ -88,7 +88,8 @@ def _trials(table: Table, layout: SplitColumns) -> Ints:
     marks = pl.DataFrame({str(index): table.whole_numbers(index, "trial") for index in layout.trials})
     for index in column_names.matching(table.header, column_names.TRIAL) if table.header else layout.trials:
         if index in layout.trials and marks[str(index)].n_unique() == marks.n_unique():
-            return _positive_numbers(table, index, "trial", default=1)
+            numbers = table.whole_numbers(index, "trial")
+            return numbers + 1 if numbers.min() == 0 else _positive_numbers(table, index, "trial", default=1)
     n_trains = _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN)
     numbered = marks.with_columns(n_train=n_trains).select(
         pl.struct(marks.columns).rank("dense").over("n_train")
@@ -120,7 +121,7 @@ def _roles(table: Table, index: int) -> pl.Series:
     return roles.replace(column_names.ROLES)
 
 
-def _items(table: Table, index: int, matcher: IdMatcher) -> Ints:
+def items_in(table: Table, index: int, matcher: IdMatcher) -> Ints:
     """The position of each row's item."""
     ids = table.filled(index, "id")
     items = matcher.code(ids)
@@ -169,7 +170,7 @@ def _experiment(n_train: int, lists: Mapping[ListKey, Ints]) -> Experiment:
     for trial in trials:
         if (n_train, trial, "test") not in lists:
             name = split_name(stated_n_train, trial, len(trials))
-            raise TaxoboardError(f"{name} has no test items. Trials count from 1, with no gaps.")
+            raise TaxoboardError(f"{name} has no test items. Number the trials with no gaps.")
 
     def lists_of(role: str) -> tuple[Ints, ...]:
         return tuple(lists.get((n_train, trial, role), np.arange(0)) for trial in trials)
@@ -177,7 +178,7 @@ def _experiment(n_train: int, lists: Mapping[ListKey, Ints]) -> Experiment:
     return Experiment(stated_n_train, lists_of("train"), lists_of("test"), lists_of("val"))
 
 
-def _check_disjoint(experiments: Sequence[Experiment], item_ids: pl.Series) -> None:
+def check_disjoint(experiments: Sequence[Experiment], item_ids: pl.Series) -> None:
     """Refuse a split that tests on an item that it trains or validates on."""
     for experiment in experiments:
         for trial, test in enumerate(experiment.test, 1):

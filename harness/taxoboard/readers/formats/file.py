@@ -91,3 +91,5 @@ class Part:
     """Names for an array's rows, where its file has them."""
     classes: Sequence[str] | None = None
     """Names for the categories that an array's columns or positions stand for."""
+    holds_splits: bool = False
+    """Whether it is several splits' answers, end to end."""

@@ -103,6 +103,14 @@ class Table:
             cells = pl.DataFrame({f"c{index}": column for index, column in enumerate(columns)}, strict=False)
             return cls.tidy(cells, header=NO_NAME if cells.width == 1 else None)
 
+    @classmethod
+    def stacked(cls, tables: Sequence[Self]) -> Self:
+        """Tables of the same columns, one below the other."""
+        names = tables[0].cells.columns
+        frames = [table.cells.rename(dict(zip(table.cells.columns, names, strict=True))) for table in tables]
+        cells = pl.concat(frames, how="vertical_relaxed")
+        return replace(tables[0], cells=cells, lines=np.concatenate([table.lines for table in tables]))
+
     @property
     def height(self) -> int:
         return self.cells.height

@@ -20,6 +20,10 @@ class Place:
 
     n_train: int | None
     trial: int | None
+    first_trial: int = 1
+    """What its own numbers for the trials count from. `trial` always counts from 1."""
+    holds_splits: bool = False
+    """Whether it is known to be all the splits' answers, end to end."""
 
 
 class _BareNumber(NamedTuple):
@@ -34,10 +38,14 @@ def locate(tags: Sequence[str], context: Context) -> list[Place]:
     """The place of each part. Flags come first, then marks such as `n5` and `trial3`, then bare numbers."""
     tags = _with_repeats_as_trials([tag.lower() for tag in tags])
     unmarked = [_TRIAL.sub("_", _without_n_train(tag, context)) for tag in tags]
-    return [
+    places = [
         _place(_marked_place(tag), bare_numbers, context)
         for tag, bare_numbers in zip(tags, _bare_numbers(unmarked), strict=True)
     ]
+    trials = {place.trial for place in places}
+    if 0 in trials and len(trials) > 1:
+        return [Place(place.n_train, None if place.trial is None else place.trial + 1, 0) for place in places]
+    return places
 
 
 def _with_repeats_as_trials(tags: list[str]) -> list[str]:

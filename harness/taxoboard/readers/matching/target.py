@@ -8,13 +8,13 @@ import polars as pl
 
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.arrays import Ints
-from taxoboard.core.categories import Categories
 from taxoboard.core.splits import Experiment, NTrain, split_name
-from taxoboard.errors import TaxoboardError, few, quote
+from taxoboard.errors import TaxoboardError
 from taxoboard.options import ReadOptions
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.id_matcher import IdMatcher
 from taxoboard.readers.matching.label_matcher import Coding, LabelMatcher
+from taxoboard.readers.matching.tasks import positive_category
 
 NO_SLOT = -1
 """The slot of an item that a split does not test."""
@@ -32,6 +32,8 @@ class Conventions:
     """Whether the categories were listed in the order of the methods' own, as with `classes_`."""
     numbers_are_ids: bool = False
     """Whether a number is a label, as in scikit-learn, and never a position."""
+    rows_follow_items: bool = False
+    """Whether rows with no id and no trial follow the items, as from cross_val_predict, not the splits."""
 
 
 class Target:
@@ -114,7 +116,8 @@ class Target:
             is_unlabelled = IdMatcher(pl.Series(list(self._unlabelled))).code(ids) >= 0
             is_item = self.ids.code(ids) >= 0
             return np.flatnonzero(is_item | ~is_unlabelled)
-        if len(self.splits) == 1 and height == self._rows_of_labels:
+        follows_items = len(self.splits) == 1 or self.conventions.rows_follow_items
+        if follows_items and height == self._rows_of_labels:
             return np.setdiff1d(range(height), list(self._unlabelled.values()))
         return None
 
@@ -169,18 +172,6 @@ class Target:
 
 def no_such_trial(experiment: Experiment, trial: int) -> TaxoboardError:
     return TaxoboardError(f"it is for trial {trial}, but trials run from 1 to {experiment.trials}.")
-
-
-def positive_category(categories: Categories, positive: object) -> int:
-    """The category that the option `positive` names, which must be one of two."""
-    if len(categories) != 2:
-        raise TaxoboardError(f"`positive` names one of two categories, but there are {len(categories):,}.")
-    category = LabelMatcher(categories).only(str(positive))
-    if category is None:
-        raise TaxoboardError(
-            f"`positive` is {quote(str(positive))}, but the categories are {few(categories.ids)}."
-        )
-    return category
 
 
 class Context:

@@ -14,7 +14,12 @@ from taxoboard.readers.formats.file import knows_nothing
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.distributions import are_distributions, are_probabilities, rounding_slack
+from taxoboard.readers.predictions.distributions import (
+    are_distributions,
+    are_probabilities,
+    margins_of,
+    rounding_slack,
+)
 from taxoboard.readers.predictions.lone_column import category_in_heading, log_odds_of_two
 from taxoboard.readers.predictions.ranked_labels import split_lists, tokens_of
 from taxoboard.readers.predictions.score_columns import ScoreColumns
@@ -99,13 +104,14 @@ def with_confidences(
     scores = np.where(ranked == NONE, np.nan_to_num(scores), scores)  # no answer needs no score
 
     best = ranked[:, :TOP]
+    is_one_of_two = len(context.target.categories) == 2 and ranked.shape[1] == 1 and (ranked != NONE).all()
     if not _lie_within_0_and_1(scores, table, column, name, context):
-        return Answers(best)
+        return _with_margin_of_two(ranked[:, 0], scores[:, 0]) if is_one_of_two else Answers(best)
     if (scores.sum(axis=1) > 1 + rounding_slack(scores)).any():
         return Answers(best)
     scores = scores.clip(0, 1)
 
-    if len(context.target.categories) == 2 and ranked.shape[1] == 1 and (ranked != NONE).all():
+    if is_one_of_two:
         return _with_probability_of_two(ranked[:, 0], scores[:, 0], table.name(column), context)
     confidence = scores[:, : best.shape[1]]
     return Answers(best, confidence=confidence, probabilities=_distributions(ranked, scores, context))
@@ -125,6 +131,14 @@ def _with_probability_of_two(answers: Ints, scores: Floats, heading: str, contex
         log_odds = log_odds_of_two(scores, category)
         confidence = np.where(answers == category, scores, 1 - scores)
     return Answers(answers[:, None], confidence=confidence[:, None], log_odds=log_odds)
+
+
+def _with_margin_of_two(answers: Ints, scores: Floats) -> Answers:
+    """Answers with a score beside each, which is kept if one category is answered wherever it is high."""
+    category = _category_by_threshold(answers, scores)
+    if category is None or np.isnan(scores).any() or len(np.unique(answers)) == 1:
+        return Answers(answers[:, None])
+    return Answers(answers[:, None], margins=np.outer(scores, [-1, 1] if category == 1 else [1, -1]))
 
 
 def _category_by_threshold(answers: Ints, scores: Floats) -> int | None:
@@ -165,13 +179,15 @@ def _distributions(ranked: Ints, scores: Floats, context: Context) -> Floats | N
 
 
 def with_scores_beside(ranked: Ints, table: Table, columns: ScoreColumns, context: Context) -> Answers:
-    """Labels with the probabilities of all categories, if the columns hold such.
+    """Labels with the probabilities or other scores of all categories.
 
     The labels are the answers, even where a threshold or a rule has overridden the best score.
     """
     scores = table.numbers(columns.indices)[:, np.argsort(columns.categories)]
-    if (ranked == NONE).any() or not are_distributions(scores, rounding_slack(scores)).all():
+    if (ranked == NONE).any() or np.isnan(scores).any():
         return Answers(ranked)
+    if not are_distributions(scores, rounding_slack(scores)).all():
+        return Answers(ranked, margins=margins_of(scores) if context.target.keeps_probabilities else None)
     scores = scores.clip(0, 1)
     return Answers(
         ranked,

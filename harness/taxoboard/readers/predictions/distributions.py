@@ -54,3 +54,17 @@ def log_odds_of(logits: Array) -> Array:
     second = leads.max(axis=1, keepdims=True)
     log_odds[best] = -second[:, 0] - np.log(np.exp(leads - second).sum(axis=1))
     return log_odds
+
+
+def margins_of(scores: Array) -> Array:
+    """(rows, K): what ranks the rows for each category, from scores that are no probabilities.
+
+    Of two categories it is each one's lead, since the two may rise and fall together, as logits do.
+    """
+    if scores.shape[1] != 2:
+        return scores
+    first, second = scores.T.astype(np.float64)
+    lead = np.subtract(
+        second, first, out=np.zeros(len(scores)), where=first != second
+    )  # both may be infinite
+    return np.column_stack([-lead, lead])

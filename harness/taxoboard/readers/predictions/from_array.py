@@ -1,6 +1,7 @@
 """Reads answers from a numeric array: positions, ranked positions or scores."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -23,7 +24,14 @@ from taxoboard.readers.predictions.ranked_labels import (
     warn_of_unknown_answers,
 )
 from taxoboard.readers.predictions.score_rows import answers_from_scores, wrong_number_of_scores
-from taxoboard.readers.predictions.slots import PartAnswers, slots_by_id, slots_by_order, splits_of_rows
+from taxoboard.readers.predictions.slots import (
+    PartAnswers,
+    follows_items,
+    slots_by_id,
+    slots_by_item,
+    slots_by_order,
+    splits_of_rows,
+)
 
 
 def read_array_answers(
@@ -31,6 +39,9 @@ def read_array_answers(
 ) -> PartAnswers:
     """An array's answers and their slots. A fault that leaves the slots known only adds to `problems`."""
     target = context.target
+    if _has_axis_of_trials(array, place, context):
+        array = array.reshape(-1, *array.shape[2:])
+        place = replace(place, holds_splits=True)
     array = _one_row_per_item(array, place, context)
     lines = np.arange(1, len(array) + 1)
     ids = None if part.ids is None else pl.Series(part.ids, dtype=pl.String)
@@ -42,10 +53,13 @@ def read_array_answers(
         lines = lines[scored_rows]
         ids = None if ids is None else ids.gather(scored_rows)
 
-    splits = splits_of_rows(len(array), place, target, has_ids=ids is not None)
-    if ids is None:
-        slots = slots_by_order(splits, array.shape[1], context)
+    is_by_item = ids is None and follows_items(len(array), place, target)
+    if is_by_item:
+        slots = slots_by_item(place, context)
+    elif ids is None:
+        slots = slots_by_order(splits_of_rows(len(array), place, context, ids), array.shape[1], context)
     else:
+        splits = splits_of_rows(len(array), place, context, ids)
         slots = slots_by_id(ids, splits, target, problems, lines=lines, unit="row")
 
     answers = None
@@ -68,18 +82,26 @@ def read_array_answers(
         coding=coding,
         is_ranking=not holds_scores,
         may_be_truth=answers is not None and repeats_first(answers.ranked),
+        follows_items=is_by_item,
     )
 
 
+def _has_axis_of_trials(array: Array, place: Place, context: Context) -> bool:
+    experiment = context.target.experiment(place.n_train)
+    if place.trial is not None or place.holds_splits:
+        return False
+    test_size = len(experiment.test[0])
+    is_column = array.ndim == 2 and test_size == 1  # a column of answers, where each trial tests one item
+    return array.shape[:2] == (experiment.trials, test_size) and not is_column
+
+
 def _one_row_per_item(array: Array, place: Place, context: Context) -> Array:
-    """(rows, columns), with a leading axis of trials laid end to end."""
+    """The array as (rows, columns)."""
     experiment = context.target.experiment(place.n_train)
     if array.ndim == 1:
         return array[:, None]
     test_size = len(experiment.test[0])
-    has_axis_of_trials = place.trial is None and array.shape[:2] == (experiment.trials, test_size)
-    lies_in_one_row = len(array) == 1 and test_size > 1
-    if has_axis_of_trials or lies_in_one_row:
+    if len(array) == 1 and test_size > 1:  # it lies in one row
         array = array.reshape(-1, *array.shape[2:])
     if array.ndim > 2:
         raise TaxoboardError(

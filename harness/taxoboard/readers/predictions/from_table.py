@@ -11,7 +11,9 @@ from taxoboard.core.arrays import TOP, Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import Problems, TaxoboardError, count, naming
+from taxoboard.readers.benchmark.fold_columns import trials_of_rows
 from taxoboard.readers.formats.file import Part
+from taxoboard.readers.formats.numbers import whole_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.file_names import Place
@@ -36,7 +38,14 @@ from taxoboard.readers.predictions.ranked_labels import (
 from taxoboard.readers.predictions.roles import ColumnRoles, assign_roles, is_frame_index
 from taxoboard.readers.predictions.score_columns import holds_lists_of_scores, is_lone_score, scores_in_lists
 from taxoboard.readers.predictions.score_rows import answers_from_scores
-from taxoboard.readers.predictions.slots import PartAnswers, slots_by_id, slots_by_order, splits_of_rows
+from taxoboard.readers.predictions.slots import (
+    PartAnswers,
+    follows_items,
+    slots_by_id,
+    slots_by_item,
+    slots_by_order,
+    splits_of_rows,
+)
 
 
 def read_table_answers(
@@ -60,13 +69,16 @@ def read_table_answers(
         own_truth = read_own_truth(answers, table, roles, context)
         tell_of_unused_columns(answers, table, roles, context)
 
-    splits = _splits(table, roles, place, context, has_ids=ids is not None)
-    if ids is None:
-        slots = slots_by_order(splits, table.width, context)
+    is_by_item = ids is None and roles.trial is None and roles.n_train is None
+    is_by_item = is_by_item and follows_items(table.height, place, context.target)
+    if is_by_item:
+        slots = slots_by_item(place, context)
+    elif ids is None:
+        slots = slots_by_order(_splits(table, roles, place, context, ids), table.width, context)
     else:
         slots = slots_by_id(
             ids,
-            splits,
+            _splits(table, roles, place, context, ids),
             context.target,
             problems,
             lines=table.lines,
@@ -96,6 +108,7 @@ def read_table_answers(
         and answers is not None
         and bool(rival_columns(answers, table, roles, context)),
         own_truth=own_truth,
+        follows_items=is_by_item,
     )
 
 
@@ -194,11 +207,11 @@ def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> I
     return categories.reshape(len(ranks), -1).T
 
 
-def _splits(table: Table, roles: ColumnRoles, place: Place, context: Context, *, has_ids: bool) -> Ints:
+def _splits(table: Table, roles: ColumnRoles, place: Place, context: Context, ids: pl.Series | None) -> Ints:
     """The split of each row: from the columns of N_train and trial, and else from the part's place."""
     target = context.target
     n_trains = _split_numbers(table, roles.n_train, "N_train", flag=context.options.n_train)
-    trials = _split_numbers(table, roles.trial, "trial", flag=context.options.trial)
+    trials = None if roles.trial is None else _trial_numbers(table, roles.trial, place, context)
 
     rows_by_n_train: dict[int | None, Ints]
     if n_trains is None:
@@ -210,12 +223,24 @@ def _splits(table: Table, roles: ColumnRoles, place: Place, context: Context, *,
     splits = np.empty(table.height, dtype=np.intp)
     for n_train, rows in rows_by_n_train.items():
         if trials is None:
-            splits[rows] = splits_of_rows(len(rows), Place(n_train, place.trial), target, has_ids=has_ids)
+            own_ids = None if ids is None else ids.gather(rows)
+            splits[rows] = splits_of_rows(len(rows), replace(place, n_train=n_train), context, own_ids)
         else:
             experiment = target.experiment(n_train)
             _check_trials(trials[rows], rows, experiment, table)
             splits[rows] = target.first_split(experiment) + trials[rows] - 1
     return splits
+
+
+def _trial_numbers(table: Table, index: int, place: Place, context: Context) -> Ints | None:
+    """Each row's trial from 1. A column that has all the trials may count them from 0, or name them."""
+    values = table.column(index).drop_nulls().unique()
+    numbers = {whole_number(value) for value in values}
+    has_all = any(len(values) == experiment.trials > 1 for experiment in context.target.experiments)
+    if has_all and (None in numbers or numbers == set(range(len(values)))):
+        return trials_of_rows(table, [index]) + 1
+    trials = _split_numbers(table, index, "trial", flag=context.options.trial)
+    return None if trials is None else trials + 1 - place.first_trial
 
 
 def _split_numbers(table: Table, index: int | None, what: str, *, flag: int | None) -> Ints | None:

@@ -1,4 +1,4 @@
-"""Reads one probability or logit for each item, which is that of one of two categories."""
+"""Reads one probability, logit or margin for each item, which is that of one of two categories."""
 
 import re
 from dataclasses import replace
@@ -42,11 +42,16 @@ def read_lone_column(
     is_settled = category is not None or context.options.positive is not None
     if category is None:
         category = context.positive
-    if not is_settled:
+    are_margins = not context.options.logits and _are_margins(column, context)
+    if are_margins:
+        context.assumptions.append(
+            f"the one column is a margin: above 0 means {quote(categories.ids[category])}"
+        )
+    elif not is_settled:
         context.assumptions.append(f"the one column is the probability of {quote(categories.ids[category])}")
 
     order = np.array([1 - category, category])
-    if context.options.logits:
+    if context.options.logits or are_margins:
         answers = answers_from_scores(
             np.column_stack([np.zeros(len(column)), column]), order, name, context, lines=lines
         )
@@ -55,7 +60,8 @@ def read_lone_column(
         if len(outside):
             raise TaxoboardError(
                 f"its one column holds {outside[0]:g}, which is neither a label nor a probability. "
-                f"If they are logits, add {context.option('logits', True)}."
+                f"If they are logits, add {context.option('logits', True)}. If they are margins, which "
+                f"mean the positive category above 0, add {context.option('kind', 'scores')}."
             )
         probability = column.astype(np.float64).clip(0, 1)
         answers = answers_from_scores(
@@ -64,6 +70,14 @@ def read_lone_column(
         if answers.probabilities is not None:
             answers = replace(answers, probabilities=None, log_odds=log_odds_of_two(probability, category))
     return answers, Coding.NAMES if is_settled else Coding.LONE_COLUMN
+
+
+def _are_margins(column: Array, context: Context) -> bool:
+    """Whether scores are like an SVM's, and not probabilities with a few faults or in percent."""
+    is_outside = ~are_probabilities(column) & ~np.isnan(column)
+    if context.options.kind == "scores":
+        return bool(is_outside.any())
+    return bool(is_outside.mean() >= 0.5 and (column < 0).any() and (column > 0).any())
 
 
 def log_odds_of_two(probability: Array, category: int) -> Array:

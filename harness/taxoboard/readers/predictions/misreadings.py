@@ -76,9 +76,22 @@ def check_reading(
         readings += _other_ranks(answers.ranked, judge, category_count)
     if not has_ids and context.options.row_order == "board":
         readings.append(_rows_in_order_of_id(answers.first, key.experiment, context))
+    if not has_ids and len(parts) == 1 and key.experiment.tests_items_once:
+        readings.append(_rows_in_other_order(answers.first, key.experiment, parts[0]))
     if _is_order_open(coding, context) and category_count > 2:
         readings += _other_orders(answers.first, judge, context)
     refuse_if_better(readings, answers.first, judge, context.interface)
+
+
+def _rows_in_other_order(given: Ints, experiment: Experiment, part: PartAnswers) -> OtherReading:
+    """The answers if rows that were taken to follow the items follow the splits, or the other way round."""
+    by_item = np.argsort(experiment.items)
+    if part.follows_items:
+        remedy = "give each split's answers apart, or add a column trial"
+        return OtherReading("its rows are the splits' answers end to end", remedy, given[by_item])
+    return OtherReading(
+        "its rows follow the items, and not the splits", "give each row its id", given[np.argsort(by_item)]
+    )
 
 
 def refuse_if_better(

@@ -14,6 +14,7 @@ from taxoboard.readers.predictions.distributions import (
     are_distributions,
     are_probabilities,
     log_odds_of,
+    margins_of,
     rounding_slack,
 )
 
@@ -94,11 +95,11 @@ def _answers_from_logits(rows: _ScoreRows, context: Context) -> Answers:
 
 
 def _answers_by_rank(rows: _ScoreRows, name: str, context: Context) -> Answers:
-    """The best categories of each row, with their probabilities if every row is a distribution."""
+    """The best categories of each row, with its scores: probabilities if every row is a distribution."""
     slack = rounding_slack(rows.scores)
-    all_probabilities = None
+    all_scores = None
     if context.target.keeps_probabilities:
-        all_probabilities = np.empty(rows.scores.shape, np.result_type(rows.scores.dtype, np.float16))
+        all_scores = np.empty(rows.scores.shape, np.result_type(rows.scores.dtype, np.float16))
 
     ranked_blocks = []
     best_score_blocks = []
@@ -106,10 +107,8 @@ def _answers_by_rank(rows: _ScoreRows, name: str, context: Context) -> Answers:
     for start, block in rows.blocks():
         span = slice(start, start + len(block))
         is_distribution[span] = are_distributions(block, slack)
-        if not is_distribution[span].all():
-            all_probabilities = None
-        if all_probabilities is not None:
-            np.clip(block, 0, 1, out=all_probabilities[span])
+        if all_scores is not None:
+            all_scores[span] = block
         ranked, best_scores = _take_best(block, context)
         ranked_blocks.append(ranked)
         best_score_blocks.append(best_scores)
@@ -122,11 +121,12 @@ def _answers_by_rank(rows: _ScoreRows, name: str, context: Context) -> Answers:
             f"{name}: most rows are probabilities, but {rows.where(other_rows[0])} does not lie within "
             "0 to 1 and sum to 1. So the scores only rank the categories."
         )
-    return Answers(
-        np.concatenate(ranked_blocks),
-        confidence=best_scores.clip(0, 1) if is_distribution.all() else None,
-        probabilities=all_probabilities,
-    )
+    ranked = np.concatenate(ranked_blocks)
+    if len(other_rows):
+        return Answers(ranked, margins=None if all_scores is None else margins_of(all_scores))
+    if all_scores is not None:
+        all_scores.clip(0, 1, out=all_scores)
+    return Answers(ranked, confidence=best_scores.clip(0, 1), probabilities=all_scores)
 
 
 def _take_best(block: Array, context: Context) -> tuple[Ints, Array]:

@@ -8,6 +8,7 @@ import polars as pl
 from taxoboard.core.arrays import Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import Problems, TaxoboardError, count, few, quote
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.id_matcher import AMBIGUOUS
 from taxoboard.readers.matching.label_matcher import Coding
@@ -38,6 +39,8 @@ class PartAnswers:
     """Whether what was taken for the answers may be the true labels."""
     own_truth: Ints | None = None
     """The true label that each row itself gives, if it has such a column."""
+    follows_items: bool = False
+    """Whether its rows were taken to follow the items, for want of ids and trials."""
 
     @property
     def understood(self) -> str:
@@ -49,19 +52,53 @@ class PartAnswers:
         return f"{self.unit} {self.lines[row]}"
 
 
-def splits_of_rows(height: int, place: Place, target: Target, *, has_ids: bool) -> Ints:
+def splits_of_rows(height: int, place: Place, context: Context, ids: pl.Series | None) -> Ints:
     """The split of each row of a part with no column for its trial."""
+    target = context.target
     experiment = target.experiment(place.n_train)
+    first_split = target.first_split(experiment)
     if place.trial is not None:
         return np.full(height, target.split(experiment, place.trial))
     if experiment.trials == 1:
-        return np.full(height, target.first_split(experiment))
-    if not has_ids and height == len(experiment.items):  # all trials, end to end
-        return target.first_split(experiment) + experiment.row_trials
+        return np.full(height, first_split)
+
+    is_whole = height == len(experiment.items)
+    if place.holds_splits and is_whole:
+        return first_split + experiment.row_trials
+    if ids is not None and experiment.tests_items_once:
+        trial_of_item = np.zeros(len(target.item_ids), dtype=np.intp)
+        trial_of_item[experiment.items] = experiment.row_trials
+        return first_split + trial_of_item[np.maximum(target.ids.code(ids), 0)]
+    could_follow_items = target.conventions.rows_follow_items and height == len(target.item_ids)
+    if ids is None and is_whole and not could_follow_items:  # all trials, end to end
+        return first_split + experiment.row_trials
+
+    remedy = "Add a column trial, or send a file for each with the number in its name (trial1)."
+    if context.interface is Interface.PYTHON:
+        remedy = "Give a list with the answers of each, or add a column trial."
+    if experiment.tests_items_once:
+        remedy = f"One row for each tested item would be {len(experiment.items):,}. {remedy}"
     raise TaxoboardError(
         f"it does not say which of the {experiment.trials} trials its {count(height, 'row')} are for. "
-        "Add a column trial, or send a file for each with the number in its name (trial1)."
+        f"{remedy}"
     )
+
+
+def follows_items(height: int, place: Place, target: Target) -> bool:
+    """Whether rows with no ids and no column of trials answer each tested item once, in the items' order."""
+    if not target.conventions.rows_follow_items or place.trial is not None or place.holds_splits:
+        return False
+    experiment = target.experiment(place.n_train)
+    return experiment.tests_items_once and height == len(experiment.items)
+
+
+def slots_by_item(place: Place, context: Context) -> Ints:
+    """The slots of rows that follow the items."""
+    target = context.target
+    experiment = target.experiment(place.n_train)
+    is_by_id = context.options.row_order == "id"
+    order = target.in_id_order(experiment.items) if is_by_id else np.argsort(experiment.items)
+    return np.asarray(target.starts[target.first_split(experiment)] + order)
 
 
 def slots_by_id(

@@ -18,6 +18,7 @@ from taxoboard.readers.formats.loaders import is_path, load
 from taxoboard.readers.formats.objects import joined_batches, load_object
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.target import Context
+from taxoboard.readers.predictions.split_parts import is_list_of_parts, joined_parts
 
 _RUNS_ALLOWED_FOR = 10
 """Files that are said to hold runs may be as large as so many submissions."""
@@ -102,6 +103,9 @@ def _load_files(files: Sequence[File], source: Source, context: Context, problem
 
 def _parts_in_memory(predictions: Any, name: str, context: Context) -> list[Part]:
     """An object as one part, or a mapping of splits to objects as a part for each."""
+    if is_list_of_parts(predictions, context.target):
+        with naming(name):
+            return [Part(joined_parts(predictions, context.target.experiments[0]), name, holds_splits=True)]
     if not _is_by_split(predictions):
         return [_object_part(predictions, name, "", context)]
     return [_object_part(answers, name, _tag_of(split), context) for split, answers in predictions.items()]

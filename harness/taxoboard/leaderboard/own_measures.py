@@ -1,0 +1,144 @@
+"""A user's own measure: a function of labels and answers, whose luck is found by resampling."""
+
+import math
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from taxoboard.core.arrays import Array, Floats, Ints
+from taxoboard.errors import TaxoboardError, quote
+from taxoboard.leaderboard.entries import Entry
+from taxoboard.leaderboard.measures import Measure, Measures
+from taxoboard.leaderboard.results import SuiteResult
+from taxoboard.leaderboard.standard_measures import PROBABILITIES
+from taxoboard.scoring.design import Weighting
+from taxoboard.scoring.estimate import Measurement
+from taxoboard.scoring.resampling import ResampledDesign
+
+OwnMeasure = Measure | Callable[[Any, Any], float]
+
+
+class MeasureError(TaxoboardError):
+    """A user's function raised, or returned no finite number."""
+
+
+def adopted(key: str, given: OwnMeasure, others: Measures) -> Measure:
+    """A user's measure in the form of the standard ones."""
+    _check_key(key, others)
+    measure = given if isinstance(given, Measure) else Measure(given)
+    title = measure.title or key
+    measure = replace(measure, title=title, name=measure.name or title, column=measure.column or title)
+    if measure.needs == "entry":
+        return measure
+
+    of_answers = measure.needs == "answers"
+    # Nothing is known of the function, so the most cautious of the standard weightings stands in.
+    weighting = Weighting(follows_sizes=True, outcome="answer" if of_answers else "place")
+    return replace(
+        measure,
+        function=_OwnFunction(key, measure.function, of_answers, weighting),
+        needs="entry",
+        requires="answers for items" if of_answers else PROBABILITIES,
+        weighting=weighting,
+        is_resampled=True,
+    )
+
+
+def _check_key(key: str, others: Measures) -> None:
+    if not isinstance(key, str) or not key.strip():
+        raise TaxoboardError(f"a measure's key is {key!r}. Give it a name, as in {{'f2': function}}.")
+    if key in {*others, *dir(SuiteResult), *(figure.name for figure in fields(SuiteResult))}:
+        raise TaxoboardError(f"a result has {quote(key)} already. Give the measure another key.")
+
+
+@dataclass(frozen=True, eq=False)
+class _OwnFunction:
+    """A user's function, as a function of an entry."""
+
+    key: str
+    function: Callable[[Array, Array], Any]
+    of_answers: bool
+    weighting: Weighting
+
+    def __call__(self, entry: Entry) -> Measurement | None:
+        given = self._given(entry)
+        if given is None:
+            return None
+        scorer = _Scorer(self, entry, given)
+        truth = entry.truth
+        rows = np.arange(len(given))
+        scores = [scorer.score(trial) for trial in np.split(rows, truth.counts.sum(axis=1).cumsum()[:-1])]
+        is_folded = entry.single_key.experiment.is_cross_validation
+        return entry.measurement(
+            np.array(scores),
+            scorer.resampled,
+            basis=entry.confusions.predicted if self.of_answers else _signatures(given),
+            pooled=scorer.pooled(rows) if is_folded else None,
+        )
+
+    def _given(self, entry: Entry) -> Array | None:
+        """What the function takes besides the labels, for every row."""
+        benchmark = entry.key.benchmark
+        if self.of_answers:
+            return None if entry.answers is None else benchmark.dataset.spelled(entry.answers.first)
+        probabilities = entry.probabilities
+        if probabilities is None or benchmark.positive is None:
+            return probabilities
+        return probabilities[:, benchmark.positive]
+
+
+@dataclass(frozen=True, eq=False)
+class _Scorer:
+    """Calls a user's function on some rows of one entry."""
+
+    own: _OwnFunction
+    entry: Entry
+    given: Array
+
+    def score(self, rows: Ints, where: str = "") -> float:
+        subject = f"the measure {quote(self.own.key)}, on {where}{quote(self.entry.name)},"
+        try:
+            score = self.own.function(self._labels[rows], self.given[rows])
+        except Exception as error:
+            raise MeasureError(f"{subject} raised {type(error).__name__}: {error}") from error
+        value = np.asarray(score)
+        if value.ndim or value.dtype.kind not in "biuf" or not math.isfinite(value):
+            raise MeasureError(f"{subject} returned {score!r:.60}. It must return one finite number.")
+        return float(value)
+
+    def pooled(self, rows: Ints) -> float | None:
+        """The score of all folds together, if it may be a ratio. A total would only grow with the rows."""
+        score = self.score(rows)
+        return score if 0 <= score <= 1 else None
+
+    def resampled(self) -> Floats:
+        """(runs, resamples): each run's score on each resample."""
+        return self._resampled
+
+    @cached_property
+    def _resampled(self) -> Floats:
+        design = ResampledDesign.of(self.entry.single_key.design(self.own.weighting))
+        run_starts = range(0, len(self.given), len(design.unit))
+        scores = []
+        with warnings.catch_warnings(action="ignore"):  # the real items have given theirs
+            for trials in design.resamples():
+                scores.append([self._mean(trials, start) for start in run_starts])
+        return np.array(scores).T
+
+    def _mean(self, trials: list[Ints], start: int) -> float:
+        return float(np.mean([self.score(rows + start, "a resample of ") for rows in trials]))
+
+    @cached_property
+    def _labels(self) -> Array:
+        return self.entry.key.benchmark.dataset.spelled(self.entry.truth.category)
+
+
+def _signatures(probabilities: Array) -> Array:
+    """A number for each row, which differs where its probabilities do."""
+    if probabilities.ndim == 1:
+        return probabilities
+    return np.asarray(probabilities @ np.random.default_rng(0).random(probabilities.shape[1]))

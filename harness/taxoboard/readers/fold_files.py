@@ -1,0 +1,144 @@
+"""Reads cross-validation that was saved as a file for each fold, each with its own truth."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from taxoboard.core.categories import natural_key
+from taxoboard.errors import TaxoboardError, few, naming, quote
+from taxoboard.options import ReadOptions
+from taxoboard.readers import column_names
+from taxoboard.readers.benchmark.label_layout import with_label_header
+from taxoboard.readers.benchmark.labelled_items import LabelOptions
+from taxoboard.readers.formats.archives import unpacked
+from taxoboard.readers.formats.documents import Document
+from taxoboard.readers.formats.file import File
+from taxoboard.readers.formats.loaders import as_table, is_path, load_one
+from taxoboard.readers.formats.table import Table
+from taxoboard.readers.joint_tables import JointTable, read_joint_table
+from taxoboard.readers.named_methods import lone_name
+
+_NUMBER = re.compile(r"[0-9]+")
+_OF_FOLD = re.compile(r"fold|split|(?<![a-z])cv", re.IGNORECASE)
+_OF_REPEAT = re.compile(r"(?:seed|run|rep(?:eat)?)[ _=-]?([0-9]+)", re.IGNORECASE)
+
+
+def fold_files_in(source: Any) -> dict[str, list[Path]] | None:
+    """Each method's paths, if the source is a folder, a list of paths, or a mapping of methods to such."""
+    by_method = source if isinstance(source, Mapping) else {"method": source}
+    paths = {str(method): _paths(files) for method, files in by_method.items()}
+    if not paths or not all(paths.values()):
+        return None
+    if is_path(source):
+        return {lone_name(Path(source).resolve()): paths["method"]}
+    return paths
+
+
+def _paths(files: Any) -> list[Path]:
+    if is_path(files):
+        return [Path(files)] if Path(files).is_dir() else []
+    is_listed = isinstance(files, list | tuple) and all(isinstance(file, os.PathLike) for file in files)
+    return [Path(file) for file in files] if is_listed else []
+
+
+def read_fold_files(
+    paths_by_method: Mapping[str, Sequence[Path]], label_options: LabelOptions, options: ReadOptions
+) -> JointTable:
+    """The labels, the splits and each method's answers. All methods must have the same folds."""
+    readings = {}
+    for method, paths in paths_by_method.items():
+        name = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1} more"
+        with naming(name):
+            table = _stacked(paths, label_options)
+        readings[method] = read_joint_table(table, label_options, options, finds_folds=True, name=name)
+
+    (first_method, first), *_ = readings.items()
+    answers = {}
+    for method, reading in readings.items():
+        if not _tested(reading).equals(_tested(first)):
+            raise TaxoboardError(
+                f"the folds of {quote(method)} have other items or labels than those of "
+                f"{quote(first_method)}, so the two cannot be compared."
+            )
+        for column, own in reading.answers.items():
+            answers[method if len(reading.answers) == 1 else f"{method}/{column}"] = own
+    understood = [line for reading in readings.values() for line in reading.understood]
+    return replace(first, answers=answers, understood=understood)
+
+
+def _stacked(paths: Sequence[Path], options: LabelOptions) -> Table:
+    """The files' tables in one, with columns that say which file each row is from."""
+    with unpacked(paths, needed=0) as (files, _):
+        files.sort(key=lambda file: natural_key(file.inner.as_posix()))
+        loaded = {file.inner.as_posix(): _table_of(file, options) for file in files}
+    tables = {name: table for name, table in loaded.items() if table is not None}
+    _check_are_folds(tables, options)
+
+    marked = []
+    for name, table in tables.items():
+        headings = table.header or ()
+        own_marks = column_names.matching(headings, column_names.FOLD[:1]) + column_names.matching(
+            headings, column_names.RUN
+        )
+        table = table.keeping([index for index in range(table.width) if index not in own_marks])
+        marks = {"repeat": pl.lit(" ".join(_OF_REPEAT.findall(name)) or "1"), "fold": pl.lit(name)}
+        marked.append(
+            replace(table, cells=table.cells.with_columns(**marks), header=(*(table.header or ()), *marks))
+        )
+    return Table.stacked(marked)
+
+
+def _table_of(file: File, options: LabelOptions) -> Table | None:
+    """A file's table, or None for a document of settings."""
+    with naming(file.name):
+        content = load_one(file.path, options.knows)
+        if isinstance(content, Document) and isinstance(content.data, Mapping):
+            keys = [str(key) for key in content.data]
+            if not column_names.matching(keys, column_names.OWN_TRUTH) and options.label_column not in keys:
+                return None
+        table = with_label_header(as_table(content), options)
+        if table.header is None:
+            raise TaxoboardError("it has no header to say which column is the truth. Head it `truth`.")
+        return table
+
+
+def _check_are_folds(tables: Mapping[str, Table], options: LabelOptions) -> None:
+    """Refuse files that may be several methods' answers, or whose columns differ."""
+    if len(tables) < 2:
+        raise TaxoboardError("it needs a file for each fold, with the truth beside the answers.")
+    (first_name, first), *others = tables.items()
+    is_numbered = len({_NUMBER.sub("", name) for name in tables}) == 1
+    if not is_numbered or not (
+        _OF_FOLD.search(first_name) or _differ_in_truth(list(tables.values()), options)
+    ):
+        raise TaxoboardError(
+            f"{few(list(tables))} do not look like one method's folds. Name folds fold1, fold2 and so on. "
+            "If they are several methods, give the labels first and then each file."
+        )
+    for name, table in others:
+        if table.header != first.header:
+            raise TaxoboardError(f"{name} has other columns than {first_name}. Give all folds the same.")
+
+
+def _differ_in_truth(tables: Sequence[Table], options: LabelOptions) -> bool:
+    truths = set()
+    for table in tables:
+        named = [index for index in range(table.width) if table.name(index) == options.label_column]
+        for index in (named or column_names.matching(table.header, column_names.OWN_TRUTH))[:1]:
+            truths.add(tuple(table.column(index)))
+    return len(truths) > 1
+
+
+def _tested(reading: JointTable) -> pl.DataFrame:
+    """The trial, id and label of all that is tested, in an order that the files' own does not change."""
+    assert reading.folds is not None
+    dataset = reading.items.dataset
+    items = reading.folds.items
+    labels = pl.Series(dataset.categories.ids).gather(dataset.labels[items])
+    rows = pl.DataFrame({"trial": reading.folds.row_trials, "id": dataset.ids.gather(items), "label": labels})
+    return rows.sort("trial", "id")

@@ -1,0 +1,132 @@
+"""Cross-validation as tools save it, with the truth beside the answers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import RepeatedStratifiedKFold
+
+from support import as_json, write
+from taxoboard import TaxoboardError, evaluate
+
+RNG = np.random.default_rng(0)
+TRUTH = RNG.choice(["ash", "elm", "oak"], size=90)
+PAIRS = list(RepeatedStratifiedKFold(n_splits=3, n_repeats=2, random_state=0).split(TRUTH, TRUTH))
+PARTS = [np.where(RNG.random(len(test)) < 0.6, TRUTH[test], "elm") for _, test in PAIRS]
+ROWS = pd.concat(
+    pd.DataFrame({"row": test, "truth": TRUTH[test], "answer": part, "fold": place % 3, "repeat": place // 3})
+    for place, ((_, test), part) in enumerate(zip(PAIRS, PARTS, strict=True))
+).reset_index(drop=True)
+ONCE = ROWS[ROWS["repeat"] == 0].drop(columns=["repeat", "row"]).rename(columns={"answer": "predicted"})
+
+
+def figures(leaderboard):
+    result = leaderboard.results[0]
+    return [result.accuracy, result.trials, *result.interval]
+
+
+REPEATED = figures(evaluate(TRUTH, PARTS, splits=PAIRS))
+SINGLE = figures(evaluate(TRUTH, PARTS[:3], splits=PAIRS[:3]))
+TOOLS = {
+    "caret": {
+        "pred": ROWS["answer"],
+        "obs": ROWS["truth"],
+        "rowIndex": ROWS["row"] + 1,
+        "Resample": [
+            f"Fold{fold + 1}.Rep{repeat + 1}" for fold, repeat in ROWS[["fold", "repeat"]].to_numpy()
+        ],
+    },
+    "tidymodels": {
+        "id": [f"Repeat{repeat + 1}" for repeat in ROWS["repeat"]],
+        "id2": [f"Fold{fold + 1}" for fold in ROWS["fold"]],
+        ".pred_class": ROWS["answer"],
+        ".row": ROWS["row"] + 1,
+        "truth": ROWS["truth"],
+    },
+    "OpenML": {
+        "repeat": ROWS["repeat"],
+        "fold": ROWS["fold"],
+        "row_id": ROWS["row"],
+        "prediction": ROWS["answer"],
+        "truth": ROWS["truth"],
+    },
+}
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_repeated_folds_in_one_table(tmp_path, tool):
+    frame = pd.DataFrame(TOOLS[tool])
+    frame.sample(frac=1, random_state=0).to_csv(tmp_path / "saved.csv", index=False)
+    assert figures(evaluate(frame)) == approx(REPEATED)
+    assert figures(evaluate(tmp_path / "saved.csv")) == approx(REPEATED)
+
+
+def test_repeats_with_no_ids_are_refused():
+    with pytest.raises(TaxoboardError, match="no column says which item a row is"):
+        evaluate(pd.DataFrame(TOOLS["caret"]).drop(columns="rowIndex"))
+
+
+def test_a_column_of_folds_is_found_named_or_declined():
+    assert figures(evaluate(ONCE)) == approx(SINGLE)
+    assert figures(evaluate(ONCE.rename(columns={"fold": "part"}), splits="part")) == approx(SINGLE)
+    (pooled,) = evaluate(ONCE, splits=False).results
+    assert (pooled.accuracy, pooled.trials) == (
+        approx(balanced_accuracy_score(ONCE["truth"], ONCE["predicted"])),
+        1,
+    )
+
+
+def test_numbers_that_start_anew_in_each_fold_are_no_ids():
+    assert figures(evaluate(ONCE.assign(index=ONCE.groupby("fold").cumcount()))) == approx(SINGLE)
+
+
+def test_several_methods_by_column_or_by_row():
+    wide = ONCE.rename(columns={"predicted": "a"}).assign(b=ONCE["predicted"])
+    long = pd.concat([ONCE.assign(model="a"), ONCE.assign(model="b")], ignore_index=True)
+    for frame in (wide, long):
+        leaderboard = evaluate(frame)
+        assert [result.method for result in leaderboard.results] == ["a", "b"]
+        assert figures(leaderboard) == approx(SINGLE)
+
+
+def save_folds(folder, name, frame=ONCE):
+    paths = []
+    for fold, rows in frame.groupby("fold"):
+        paths.append(folder / name.format(fold))
+        paths[-1].parent.mkdir(parents=True, exist_ok=True)
+        rows.drop(columns="fold").reset_index(drop=True).to_csv(paths[-1])
+    return paths
+
+
+@pytest.mark.parametrize("name", ["fold{}.csv", "{}/predictions.csv"])
+def test_a_file_for_each_fold(tmp_path, name):
+    paths = save_folds(tmp_path / "forest", name)
+    write(paths[0].with_name("metadata.json"), '{"framework": "forest", "seed": 1}')
+    assert figures(evaluate(tmp_path / "forest")) == approx(SINGLE)
+    assert figures(evaluate(paths)) == approx(SINGLE)
+    save_folds(tmp_path / "oracle", name, ONCE.assign(predicted=ONCE["truth"]))
+    results = as_json("evaluate", tmp_path / "forest", tmp_path / "oracle")["results"]
+    assert {result["method"]: result["accuracy"] for result in results} == approx(
+        {"oracle": 1, "forest": SINGLE[0]}
+    )
+
+
+def test_the_files_of_folds_may_be_listed_on_the_command_line(tmp_path):
+    (result,) = as_json("evaluate", *save_folds(tmp_path, "fold_{}.csv"))["results"]
+    assert result["accuracy"] == approx(SINGLE[0])
+
+
+def test_files_that_are_not_the_same_folds_are_refused(tmp_path):
+    save_folds(tmp_path / "a", "fold{}.csv")
+    save_folds(tmp_path / "b", "fold{}.csv", ONCE.assign(fold=np.arange(len(ONCE)) % 3))
+    with pytest.raises(TaxoboardError, match="the folds of 'b' have other items or labels than those of 'a'"):
+        evaluate({"a": tmp_path / "a", "b": tmp_path / "b"})
+
+    same_items = pd.concat([ONCE.assign(fold=18), ONCE.assign(fold=50)])
+    save_folds(tmp_path / "methods", "resnet{}.csv", same_items)
+    with pytest.raises(TaxoboardError, match="do not look like one method's folds"):
+        evaluate(tmp_path / "methods")
+    save_folds(tmp_path / "seeds", "split0_seed{}.csv", same_items)
+    with pytest.raises(TaxoboardError, match="no column says which item a row is"):
+        evaluate(tmp_path / "seeds")
