@@ -201,9 +201,13 @@ def test_processes_and_a_dask_cluster_give_the_same_result():
     cluster = distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )
-    with cluster, distributed.Client(cluster), distributed.get_task_stream() as stream:
-        with joblib.parallel_config(backend="dask"):
-            on_cluster = scores(n_jobs=-1)
+    with (
+        cluster,
+        distributed.Client(cluster),
+        distributed.get_task_stream() as stream,
+        joblib.parallel_config(backend="dask"),
+    ):
+        on_cluster = scores(n_jobs=-1)
     assert on_cluster == scores()
     assert stream.data
 

@@ -190,3 +190,10 @@ def test_files_of_answers_may_count_their_folds_from_0(tmp_path):
             tmp_path / f"fold{fold}.csv", [("fold", "predicted"), *((fold, answer) for answer in part)]
         )
     assert evaluate(Y, tmp_path, splits=FOLDS).results[0].accuracy == approx(EXPECTED)
+
+
+def test_a_boards_order_of_items_outlasts_the_sorting_of_its_labels(tmp_path):
+    labels = Board.init(tmp_path, labels=Y, splits=FOLDS).path / "protocol" / "labels.csv"
+    header, *rows = labels.read_text().splitlines()
+    labels.write_text("\n".join([header, *sorted(rows)]))
+    assert Board(tmp_path).submit(BY_ITEM, name="Bayes").accuracy == approx({None: EXPECTED})

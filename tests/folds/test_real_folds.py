@@ -46,7 +46,6 @@ def test_cats_against_the_rest(shared):
 
 def test_kappa_of_sleep_stages(shared):
     folder = shared / "sleep"
-    results = as_json(
-        "evaluate", folder / "labels.csv", *(folder / "predictions").iterdir(), "--rank-by", "kappa"
-    )
-    assert [result["kappa"] for result in results["results"]] == approx([0.827555, 0.807628], abs=1e-6)
+    methods = {name: folder / "predictions" / f"{name}.npy" for name in ("SimpleNet", "DeepSleepNet")}
+    leaderboard = evaluate(folder / "labels.csv", methods, categories=folder / "classes.txt", rank_by="kappa")
+    assert [result.kappa for result in leaderboard.results] == approx([0.827555, 0.807628], abs=1e-6)

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
 from pytest import approx
@@ -109,7 +110,7 @@ def test_each_ranks_with_a_standard_error_near_a_bootstraps(key):
     [
         MARGIN,
         np.column_stack([MARGIN + 100 * GUESSWORK, 100 * GUESSWORK]),
-        {"id": range(len(TRUTH)), "predicted": np.where(MARGIN > 0, "ill", "well"), "score": MARGIN},
+        pd.DataFrame({"predicted": np.where(MARGIN > 0, "ill", "well"), "score": MARGIN}),
     ],
     ids=["one column", "two columns", "beside labels"],
 )

@@ -21,7 +21,7 @@ from taxoboard.readers.benchmark.slice_columns import slice_columns, slices_in
 from taxoboard.readers.benchmark.split_tables import NO_N_TRAIN, group_rows
 from taxoboard.readers.formats.parquet import read_parquet
 from taxoboard.readers.formats.text import decode, parsing, read_bytes
-from taxoboard.readers.matching.positions import factorize
+from taxoboard.readers.matching.positions import factorize, positions_in
 
 CATEGORIES_FILE = "protocol/categories.csv"
 LABELS_FILE = "protocol/labels.csv"
@@ -82,10 +82,11 @@ def splits_table(experiments: Sequence[Experiment]) -> pl.DataFrame:
     return pl.concat(tables, rechunk=True)
 
 
-def splits_parquet(experiments: Sequence[Experiment], ids: pl.Series) -> bytes:
-    """The file of the splits, which names each item by its id."""
+def splits_parquet(experiments: Sequence[Experiment], ids: pl.Series, *, keeps_order: bool = False) -> bytes:
+    """The file of the splits, which names each item by its id and, if it `keeps_order`, gives its place."""
     table = splits_table(experiments)
-    table = table.with_columns(id=ids.gather(table["item"])).drop("item")
+    table = table.with_columns(id=ids.gather(table["item"]))
+    table = table.rename({"item": "place"}) if keeps_order else table.drop("item")
     buffer = io.BytesIO()
     # In one row group, each id is stored once.
     table.write_parquet(buffer, statistics=False, row_group_size=table.height, compression_level=9)
@@ -129,7 +130,7 @@ def read_lists(
 ) -> tuple[Dataset, list[Experiment]]:
     """A board's items with their visible labels, and its splits.
 
-    Items are numbered as the splits first mention them; those in no split come last.
+    Items are numbered by their places or as the splits first mention them; those in no split come last.
     """
     with naming(folder / SPLITS_FILE), parsing("a board's splits", "Restore it from git or a backup."):
         split_ids, experiments = _read_splits(read_bytes(folder / SPLITS_FILE), splits_sha256)
@@ -173,7 +174,11 @@ def _read_splits(data: bytes, sha256: str | None) -> tuple[pl.Series, list[Exper
     if sha256 not in (None, hashlib.sha256(data).hexdigest()):
         raise TaxoboardError("it is damaged: it has changed since `init`. Restore it from git or a backup.")
     table = read_parquet(data, limits.ARCHIVE_BYTES)
-    ids, items = factorize(table["id"])
+    if "place" in table.columns:
+        ids = table.sort("place")["id"].unique(maintain_order=True)
+        items = positions_in(ids, table["id"])
+    else:
+        ids, items = factorize(table["id"])
     return ids, group_rows(table.select(pl.col("n_train").fill_null(NO_N_TRAIN), "trial", "role"), items)
 
 

@@ -9,15 +9,15 @@ from typing import Any
 
 import polars as pl
 
+from taxoboard.core.arrays import Array
 from taxoboard.core.categories import natural_key
-from taxoboard.errors import TaxoboardError, few, naming, quote
+from taxoboard.errors import TaxoboardError, count, few, naming, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.label_layout import with_label_header
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.formats.archives import unpacked
 from taxoboard.readers.formats.documents import Document
-from taxoboard.readers.formats.file import File
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.joint_tables import JointTable, read_joint_table
@@ -51,11 +51,17 @@ def read_fold_files(
 ) -> JointTable:
     """The labels, the splits and each method's answers. All methods must have the same folds."""
     readings = {}
+    understood = []
     for method, paths in paths_by_method.items():
         name = str(paths[0]) if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1} more"
         with naming(name):
-            table = _stacked(paths, label_options)
-        readings[method] = read_joint_table(table, label_options, options, finds_folds=True, name=name)
+            tables, skipped = _load_tables(paths, label_options)
+        readings[method] = read_joint_table(
+            _stacked(tables), label_options, options, finds_folds=True, name=name
+        )
+        understood.append(f"{name}: {count(len(tables), 'fold')}, each with its own truth")
+        if skipped:
+            understood.append(f"{name}: skipped {few(skipped)}")
 
     (first_method, first), *_ = readings.items()
     answers = {}
@@ -67,24 +73,31 @@ def read_fold_files(
             )
         for column, own in reading.answers.items():
             answers[method if len(reading.answers) == 1 else f"{method}/{column}"] = own
-    understood = [line for reading in readings.values() for line in reading.understood]
     return replace(first, answers=answers, understood=understood)
 
 
-def _stacked(paths: Sequence[Path], options: LabelOptions) -> Table:
-    """The files' tables in one, with columns that say which file each row is from."""
-    with unpacked(paths, needed=0) as (files, _):
-        files.sort(key=lambda file: natural_key(file.inner.as_posix()))
-        loaded = {file.inner.as_posix(): _table_of(file, options) for file in files}
-    tables = {name: table for name, table in loaded.items() if table is not None}
+def _load_tables(paths: Sequence[Path], options: LabelOptions) -> tuple[dict[str, Table], list[str]]:
+    """Each fold's table by its file's name, in natural order, and the names of the files that are skipped."""
+    contents = {}
+    with unpacked(paths, needed=0) as (files, skipped):
+        for file in sorted(files, key=lambda file: natural_key(file.inner.as_posix())):
+            with naming(file.inner):
+                contents[file.inner.as_posix()] = load_one(file.path, options.knows)
+    documents = [name for name, content in contents.items() if isinstance(content, Document)]
+    settings = documents if len(documents) < len(contents) else []
+    tables = {
+        name: _table_of(content, name, options) for name, content in contents.items() if name not in settings
+    }
     _check_are_folds(tables, options)
+    return tables, [*settings, *skipped]
 
+
+def _stacked(tables: Mapping[str, Table]) -> Table:
+    """The tables in one, with columns that say which file each row is from."""
     marked = []
     for name, table in tables.items():
-        headings = table.header or ()
-        own_marks = column_names.matching(headings, column_names.FOLD[:1]) + column_names.matching(
-            headings, column_names.RUN
-        )
+        own_marks = column_names.matching(table.header, column_names.FOLD[:1])
+        own_marks += column_names.matching(table.header, column_names.RUN)
         table = table.keeping([index for index in range(table.width) if index not in own_marks])
         marks = {"repeat": pl.lit(" ".join(_OF_REPEAT.findall(name)) or "1"), "fold": pl.lit(name)}
         marked.append(
@@ -93,14 +106,8 @@ def _stacked(paths: Sequence[Path], options: LabelOptions) -> Table:
     return Table.stacked(marked)
 
 
-def _table_of(file: File, options: LabelOptions) -> Table | None:
-    """A file's table, or None for a document of settings."""
-    with naming(file.name):
-        content = load_one(file.path, options.knows)
-        if isinstance(content, Document) and isinstance(content.data, Mapping):
-            keys = [str(key) for key in content.data]
-            if not column_names.matching(keys, column_names.OWN_TRUTH) and options.label_column not in keys:
-                return None
+def _table_of(content: Table | Array | Document, name: str, options: LabelOptions) -> Table:
+    with naming(name):
         table = with_label_header(as_table(content), options)
         if table.header is None:
             raise TaxoboardError("it has no header to say which column is the truth. Head it `truth`.")

@@ -9,7 +9,10 @@ import numpy as np
 from taxoboard.core.arrays import Array, Floats, Ints, members_of
 from taxoboard.scoring.design import Design
 
-RESAMPLES = 200
+FEWEST_RESAMPLES = 200
+"""They find a standard error to within 5%, as a rule."""
+CALLS = 500
+"""A measure is called for each trial of each resample. With few trials, there is time for more resamples."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,7 +34,7 @@ class ResampledDesign(Design):
         rows_of_cells = members_of(truth.matrix_row, truth.counts.size)
         starts = np.cumsum(truth.counts.sum(axis=1))[:-1]
 
-        for _ in range(RESAMPLES):
+        for _ in range(self.residual_count):
             drawn = np.concatenate([rng.choice(units, len(units)) for units in strata if len(units)])
             copies = np.bincount(drawn, minlength=len(self._unit_branch))[self.unit]
             # Many measures are undefined without some category, so none may vanish from a trial.
@@ -43,10 +46,10 @@ class ResampledDesign(Design):
 
     @property
     def residual_count(self) -> int:
-        return RESAMPLES
+        return max(FEWEST_RESAMPLES, CALLS // self.trials)
 
     def residuals(self, outcomes: Array) -> Floats:
-        return np.asarray((outcomes - outcomes.mean()) / np.sqrt(RESAMPLES - 1))
+        return np.asarray((outcomes - outcomes.mean()) / np.sqrt(len(outcomes) - 1))
 
     def item_variance(self, residuals: Floats) -> Floats:
         return np.array([residuals @ residuals])

@@ -83,7 +83,8 @@ def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Expe
     dataset = items.dataset
     if options.splits is not None:
         experiments = read_given_splits(prepared_splits(options.splits, options.labels), items)
-        are_folds = len(experiments) == 1 and experiments[0].tests_items_once and not experiments[0].val
+        # The order of a challenge's items may give their labels away.
+        are_folds = len(experiments) == 1 and experiments[0].tests_items_once and not options.hidden
         return Protocol(splits="folds" if are_folds else "supplied"), experiments
 
     n_trains = options.n_train or N_TRAIN_OF_2007

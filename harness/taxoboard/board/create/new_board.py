@@ -65,7 +65,7 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
         if items.dataset.groups is not None:
             warnings += divided_groups.check_shares(items.dataset, items.dataset.groups, secrets)
         files[HIDDEN_FILE] = encryption.seal(secrets, key)
-    files |= _protocol_folder(dataset, experiments)
+    files |= _protocol_folder(dataset, experiments, protocol)
     if options.workflow:
         files |= workflow_files()
 
@@ -109,12 +109,16 @@ def _category_warnings(dataset: Dataset, protocol: Protocol, options: InitOption
     return warnings
 
 
-def _protocol_folder(dataset: Dataset, experiments: Sequence[Experiment]) -> dict[str, bytes]:
+def _protocol_folder(
+    dataset: Dataset, experiments: Sequence[Experiment], protocol: Protocol
+) -> dict[str, bytes]:
     """The files of protocol/ that anyone may read."""
     files = {protocol_files.CATEGORIES_FILE: protocol_files.categories_csv(dataset.categories)}
     if experiments:
         files[protocol_files.LABELS_FILE] = protocol_files.labels_csv(dataset)
-        files[protocol_files.SPLITS_FILE] = protocol_files.splits_parquet(experiments, dataset.ids)
+        files[protocol_files.SPLITS_FILE] = protocol_files.splits_parquet(
+            experiments, dataset.ids, keeps_order=protocol.splits == "folds"
+        )
     if dataset.slices:
         files[protocol_files.SLICES_FILE] = protocol_files.slices_csv(dataset)
     if dataset.groups is not None:

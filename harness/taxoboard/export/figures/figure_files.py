@@ -12,7 +12,7 @@ from matplotlib.font_manager import fontManager
 from taxoboard.export.figures.charts import draw_learning_curves, draw_reliability, draw_runs, draw_scatter
 from taxoboard.export.figures.figure_style import COLOURS
 from taxoboard.export.figures.heat_maps import draw_classsim, draw_confusions, draw_costs
-from taxoboard.export.figures.suite_charts import draw_boards, draw_standings
+from taxoboard.export.figures.score_charts import draw_boards, draw_scores, draw_standings
 from taxoboard.generated_files import Content, publish
 from taxoboard.leaderboard.board_standings import BoardStandings
 from taxoboard.leaderboard.results import SuiteResult
@@ -73,6 +73,9 @@ def _of_board(scores: Scores[Standings], standings: BoardStandings, chosen: Sequ
         "confusions": partial(draw_confusions, standings, methods[0]),
         "classsim": partial(draw_classsim, standings, methods[0]),
     }
+    ranked = [result for result in standings.results if result.rank][:MOST_METHODS]
+    if ranked:
+        drawings["scores"] = partial(draw_scores, ranked, scores.measure)
     if len(methods) > 1:
         drawings["scatter"] = partial(draw_scatter, standings.compare(methods[0], methods[1], depth=1))
     if len(scores.tables) > 1:

@@ -71,6 +71,6 @@ def experiment_of_rows(trials: Ints, items: Ints, item_count: int) -> Experiment
     numbers, trials = np.unique(trials[is_tested], return_inverse=True)
     if len(numbers) == 1 and is_tested.all():
         raise TaxoboardError("all items are in one fold, so none is left to train on.")
-    tested = items[is_tested]
+    tested = items[is_tested].astype(np.int32)
     tests = [np.unique(tested[rows]) for rows in members_of(trials, len(numbers))]
     return Experiment.of_test_lists(tests, item_count)

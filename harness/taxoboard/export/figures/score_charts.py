@@ -1,4 +1,4 @@
-"""Methods against the boards of a suite."""
+"""Methods' scores on the ranking measure: on one board, or over those of a suite."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from taxoboard.core.formatting import marked
 from taxoboard.export.figures.figure_style import COLOURS, bracketed
 from taxoboard.leaderboard.measures import Measure
-from taxoboard.leaderboard.results import SuiteResult
+from taxoboard.leaderboard.results import Result, SuiteResult
 
 LONGEST_NAME = 40
 
@@ -32,24 +32,38 @@ def draw_boards(results: Sequence[SuiteResult], measure: Measure) -> Figure:
     return figure
 
 
+def draw_scores(results: Sequence[Result], measure: Measure) -> Figure:
+    """Each method's score on the ranking measure, with its interval."""
+    figure = Figure(figsize=(5, 1 + 0.24 * len(results)))
+    _plot_scores(figure.subplots(), results, measure, measure.title)
+    return figure
+
+
 def draw_standings(results: Sequence[SuiteResult], measure: Measure) -> Figure:
     """Each method's mean score with its interval, beside its mean rank."""
     figure = Figure(figsize=(7.5, 1.2 + 0.24 * len(results)))
     left, right = figure.subplots(1, 2, sharey=True)
-    rows = range(len(results))
-    scale = 100 if measure.percent else 1
-    scores = np.array([result.scores[result.rank_by] for result in results])
-    ends = np.array([result.ranking_interval or (np.nan, np.nan) for result in results]).T
-    left.errorbar(scale * scores, rows, xerr=scale * np.abs(ends - scores), fmt="s", ms=3, color=COLOURS[0])
-    left.set_xlabel(f"Mean {measure.with_unit(measure.name)}, 95% interval")
-    _name_rows(left, results)
-    right.plot([result.mean_rank or 0 for result in results], rows, "o", ms=4, color=COLOURS[1])
-    right.set(xlabel="Mean rank", ylim=(len(results) - 0.5, -0.5))
-    for axes in (left, right):
-        axes.grid(linewidth=0.4, alpha=0.5)
+    _plot_scores(left, results, measure, f"Mean {measure.name}")
+    right.plot(
+        [result.mean_rank or 0 for result in results], range(len(results)), "o", ms=4, color=COLOURS[1]
+    )
+    right.set_xlabel("Mean rank")
+    right.grid(linewidth=0.4, alpha=0.5)
     return figure
 
 
-def _name_rows(axes: Axes, results: Sequence[SuiteResult]) -> None:
+def _plot_scores(axes: Axes, results: Sequence[Result], measure: Measure, title: str) -> None:
+    scale = 100 if measure.percent else 1
+    scores = np.array([result.scores[result.rank_by] for result in results])
+    ends = np.array([result.ranking_interval or (np.nan, np.nan) for result in results]).T
+    reaches = scale * np.abs(ends - scores)
+    axes.errorbar(scale * scores, range(len(results)), xerr=reaches, fmt="s", ms=3, color=COLOURS[0])
+    axes.set_xlabel(f"{measure.with_unit(title)}, 95% interval")
+    _name_rows(axes, results)
+    axes.set_ylim(len(results) - 0.5, -0.5)
+    axes.grid(linewidth=0.4, alpha=0.5)
+
+
+def _name_rows(axes: Axes, results: Sequence[Result]) -> None:
     names = [marked(result.method[:LONGEST_NAME], result.marks) for result in results]
     axes.set_yticks(range(len(results)), names)
