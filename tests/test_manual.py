@@ -130,13 +130,22 @@ def test_the_python_page(tmp_path, monkeypatch, capsys):
     assert re.search(r"RandomForestClassifier & 5 & \\textbf\{9\d\.\d\d \$\\pm\$", printed)
     assert {"reliability.pdf", "runs.pdf"} <= {path.name for path in Path("figures").iterdir()}
     assert len(blocks("docs/python.md", "python")[1].splitlines()) < 15
-    exec(blocks("README.md", "python")[0].replace("\nevaluate(", "\nshown = evaluate("), names)
+    assert "Ranked by Macro F2" in printed
+    readme = blocks("README.md", "python")[0]
+    exec(readme.replace("\nevaluate(", "\nshown = evaluate(").replace("\ncross_", "\nfolded = cross_"), names)
     assert {result.method for result in names["shown"].results} == {"forest", "logistic"}
+    assert [result.trials for result in names["folded"].results] == [10, 10]
 
 
-def test_the_measure_that_the_page_on_development_adds(capsys):
-    exec(blocks("docs/development.md", "python")[0], {})
-    assert capsys.readouterr().out == "1.0\n"
+def test_the_page_on_cross_validation(capsys):
+    names = {}
+    for block in blocks("docs/cross-validation.md", "python"):
+        exec(block, names)
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "Ranked by average precision for '0'" in printed
+    assert "By Friedman's test" in printed
+    assert "forest beats Bayes" in printed
+    assert len(blocks("docs/cross-validation.md", "python")[1].splitlines()) < 15
 
 
 def test_the_page_on_suites(tmp_path):
@@ -167,7 +176,8 @@ def test_the_settings_and_the_tree_of_the_manual(tmp_path):
         blocks("docs/boards.md", "yaml")[0]
         .replace("splits: drawn", "splits: none")
         .replace("groups: found", "groups: none")
-        .replace("positive: robin", ""),
+        .replace("positive: robin", "")
+        .replace("threshold: 0.2", ""),
     )
     assert "43.99 ± 0.50%" in board.build().read_text(encoding="utf-8")
 

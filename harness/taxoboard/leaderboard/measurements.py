@@ -10,6 +10,7 @@ from taxoboard.scoring import consistency, performance, probabilities
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.kappa import Disagreement, Kappa
 from taxoboard.scoring.performance import Means
+from taxoboard.scoring.rankings import PRECISION_COARSENESS
 from taxoboard.scoring.truth import Truth
 
 
@@ -221,7 +222,10 @@ def average_precision(entry: Entry) -> Measurement | None:
     if curves is None:
         return None
     return entry.measurement(
-        curves.average_precision, lambda: curves.precision_outcomes, bias=curves.precision_bias
+        curves.average_precision,
+        lambda: curves.precision_outcomes,
+        coarseness=PRECISION_COARSENESS,
+        bias=curves.precision_bias,
     )
 
 

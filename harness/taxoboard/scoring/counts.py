@@ -114,11 +114,17 @@ class Counts:
         one_unlike_item = 2 * self._items
         truths = self._unlike_pairs(self.true) + one_unlike_item
         answers = self._unlike_pairs(self.predicted) + one_unlike_item
-        # Taking an item from the largest category to the smallest also lowers the agreement by chance.
+        factors = np.sqrt(truths / answers) * self.leverage_on_chance(self.mcc)
+        return max(float(factors.mean()), 1.0)
+
+    def leverage_on_chance(self, agreement: Floats) -> Floats:
+        """(J,): taking an item from the largest category to the smallest also lowers the agreement by chance.
+
+        This is the factor by which that adds to the item's effect on an `agreement`, such as MCC.
+        """
         smallest = np.where(self.true > 0, self.true, np.inf).min(axis=1)
         imbalance = (self.true.max(axis=1) - smallest) / self._items
-        factors = np.sqrt(truths / answers) * (1 + imbalance * (1 - np.abs(self.mcc)))
-        return max(float(factors.mean()), 1.0)
+        return np.asarray(1 + imbalance * (1 - np.abs(agreement)))
 
     @property
     def precision_coarseness(self) -> float:

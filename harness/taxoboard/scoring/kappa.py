@@ -89,7 +89,8 @@ class Kappa:
     def coarseness(self) -> float:
         """How much further the worst mistake moves it than one moves a perfect method's plain kappa."""
         of_perfect = self._items - np.square(self.counts.true).sum(axis=1) / self._items
-        return max(float(np.mean(of_perfect / self._by_chance)), 1.0)
+        factors = of_perfect / self._by_chance * self.counts.leverage_on_chance(self.by_trial)
+        return max(float(factors.mean()), 1.0)
 
     @cached_property
     def _items(self) -> Floats:

@@ -14,6 +14,8 @@ from taxoboard.scoring.truth import Truth
 BLOCK_CELLS = 2**22
 TILE_ROWS = 512
 """Transposed at a time, so as to stay within the processor's cache."""
+PRECISION_COARSENESS = 2.0
+"""An item moves the precision at all the positives below it, and so counts for more than its weight."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,10 +114,12 @@ class _Ranking:
 
     @property
     def precision_bias(self) -> float:
-        """How far the average falls if each positive's precision is that of the other items alone."""
-        of_others = (self._hits - 1) / np.maximum(self._named - 1, 1)
-        if self._named[-1] == 1:  # the highest has no others, and takes the next item's word
-            of_others[-1] = of_others[-2] == 1 if len(of_others) > 1 else 1.0
+        """How far the average falls if each positive's precision is judged by the other positives alone."""
+        size = len(self._positives)
+        negatives = self._named - self._hits
+        # The share of the other positives that lie above it stands for that of all. A lone one is the median.
+        hits = (self._hits - 1) * size / (size - 1) if size > 1 else np.array([0.5])
+        of_others = np.divide(hits, hits + negatives, out=np.ones(size), where=negatives > 0)
         return self.average_precision - float(of_others.mean())
 
 

@@ -23,7 +23,7 @@ from taxoboard.readers.benchmark.given_splits import (
     column_named,
     is_splitter,
     prepared_splits,
-    read_given_splits,
+    read_folds,
 )
 from taxoboard.readers.benchmark.group_columns import are_declared
 from taxoboard.readers.benchmark.image_folders import read_image_folder
@@ -82,10 +82,13 @@ def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Expe
     """How the splits are made, and the splits. A board with no items has none."""
     dataset = items.dataset
     if options.splits is not None:
-        experiments = read_given_splits(prepared_splits(options.splits, options.labels), items)
+        splits = prepared_splits(options.splits, options.labels)
+        folds = read_folds(splits, items)
+        if folds is None:
+            return Protocol(splits="supplied"), read_splits(splits, dataset.ids, items.dropped)
         # The order of a challenge's items may give their labels away.
-        are_folds = len(experiments) == 1 and experiments[0].tests_items_once and not options.hidden
-        return Protocol(splits="folds" if are_folds else "supplied"), experiments
+        keeps_order = folds.tests_items_once and not options.hidden
+        return Protocol(splits="folds" if keeps_order else "supplied"), [folds]
 
     n_trains = options.n_train or N_TRAIN_OF_2007
     trials = TRIALS_OF_2007 if options.trials is None else options.trials
