@@ -200,7 +200,7 @@ def beta_interval(share, error, weight):
     mean = (share + weight / 2) / (1 + weight)
     variance = (error**2 + weight**2 * (share**2 + (1 - share) ** 2) / 2) / (1 + weight) ** 2
     size = mean * (1 - mean) / variance - 1
-    if size <= 0:
+    if size <= 0 or weight >= 1:
         return 0, 1
     low, high = stats.beta.ppf([0.025, 0.975], mean * size, (1 - mean) * size)
     return min(low, share), max(high, share)

@@ -146,6 +146,7 @@ def with_split(trial, train, test):
         (ShuffleSplit(2, test_size=0.5, random_state=0), BY_ITEM, "which of the 2 trials"),
         (5, PARTS, "does not say which items each split tests"),
         (FOLD_OF_ITEM[1:], BY_ITEM, "177 fold numbers for 178 labels"),
+        (["n/a", *FOLD_OF_ITEM[1:]], BY_ITEM, "row 1: the fold 'n/a' is not a whole number"),
         ([1] * len(Y), BY_ITEM, "all items are in one fold"),
     ],
 )

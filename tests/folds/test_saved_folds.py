@@ -130,3 +130,20 @@ def test_files_that_are_not_the_same_folds_are_refused(tmp_path):
     save_folds(tmp_path / "seeds", "split0_seed{}.csv", same_items)
     with pytest.raises(TaxoboardError, match="no column says which item a row is"):
         evaluate(tmp_path / "seeds")
+
+
+def test_folds_with_equal_labels_need_a_sign_that_they_are_folds(tmp_path):
+    rows = pd.DataFrame(
+        {"truth": ["ash", "elm"] * 2, "predictions": ["ash"] * 3 + ["elm"], "fold": [0, 0, 1, 1]}
+    )
+    first, _ = save_folds(tmp_path, "{}/predictions.csv", rows)
+    with pytest.raises(TaxoboardError, match="do not look like one method's folds"):
+        evaluate(tmp_path)
+    write(first.with_name("metadata.json"), '{"fold": 0}')
+    assert evaluate(tmp_path).results[0].accuracy == 0.75
+
+
+def test_the_files_of_folds_may_order_their_columns_differently(tmp_path):
+    *_, last = save_folds(tmp_path, "fold{}.csv")
+    pd.read_csv(last, index_col=0).iloc[:, ::-1].assign(remark="late").to_csv(last)
+    assert figures(evaluate(tmp_path)) == approx(SINGLE)

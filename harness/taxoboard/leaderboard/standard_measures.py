@@ -105,7 +105,7 @@ MEASURES: Measures = {
         title="Weighted kappa",
         meaning="Kappa for ordered categories, where a mistake weighs the square of its distance.",
         requires="categories that are numbers or are listed in their order, and answers for items",
-        weighting=Weighting("agreement", follows_sizes=True),
+        weighting=Weighting("agreement", follows_sizes=True, outcome="distance"),
         bounds=(-1.0, 1.0),
         percent=False,
         places=4,

@@ -17,7 +17,7 @@ from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.label_layout import with_label_header
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.formats.archives import unpacked
-from taxoboard.readers.formats.documents import Document
+from taxoboard.readers.formats.documents import Document, Pairs
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.joint_tables import JointTable, read_joint_table
@@ -88,8 +88,8 @@ def _load_tables(paths: Sequence[Path], options: LabelOptions) -> tuple[dict[str
     tables = {
         name: _table_of(content, name, options) for name, content in contents.items() if name not in settings
     }
-    _check_are_folds(tables, options)
-    return tables, [*settings, *skipped]
+    _check_are_folds(tables, any(_names_a_fold(contents[name]) for name in settings), options)
+    return _with_common_columns(tables), [*settings, *skipped]
 
 
 def _stacked(tables: Mapping[str, Table]) -> Table:
@@ -114,22 +114,40 @@ def _table_of(content: Table | Array | Document, name: str, options: LabelOption
         return table
 
 
-def _check_are_folds(tables: Mapping[str, Table], options: LabelOptions) -> None:
-    """Refuse files that may be several methods' answers, or whose columns differ."""
+def _names_a_fold(settings: Table | Array | Document) -> bool:
+    """Whether some settings have a key `fold`, as those of the AutoML benchmark do."""
+    pairs = settings.data if isinstance(settings, Document) and isinstance(settings.data, Pairs) else []
+    return any(key == "fold" for key, _ in pairs)
+
+
+def _check_are_folds(tables: Mapping[str, Table], are_said_to_be: bool, options: LabelOptions) -> None:
+    """Refuse files that may be the answers of several methods, or of several runs, to one test set."""
     if len(tables) < 2:
         raise TaxoboardError("it needs a file for each fold, with the truth beside the answers.")
-    (first_name, first), *others = tables.items()
     is_numbered = len({_NUMBER.sub("", name) for name in tables}) == 1
-    if not is_numbered or not (
-        _OF_FOLD.search(first_name) or _differ_in_truth(list(tables.values()), options)
-    ):
+    are_said_to_be = are_said_to_be or all(map(_OF_FOLD.search, tables))
+    if not is_numbered or not (are_said_to_be or _differ_in_truth(list(tables.values()), options)):
         raise TaxoboardError(
             f"{few(list(tables))} do not look like one method's folds. Name folds fold1, fold2 and so on. "
             "If they are several methods, give the labels first and then each file."
         )
-    for name, table in others:
-        if table.header != first.header:
-            raise TaxoboardError(f"{name} has other columns than {first_name}. Give all folds the same.")
+
+
+def _with_common_columns(tables: Mapping[str, Table]) -> dict[str, Table]:
+    """The tables with the columns of the narrowest, in its order."""
+    narrowest = min(tables, key=lambda name: tables[name].width)
+    headings = tables[narrowest].header or ()
+    alike = {}
+    for name, table in tables.items():
+        own = table.header or ()
+        if lacking := [heading for heading in headings if heading not in own]:
+            raise TaxoboardError(
+                f"{name} lacks the column {few(lacking)} of {narrowest}. Give all folds the same."
+            )
+        alike[name] = (
+            table if own == headings else table.keeping([own.index(heading) for heading in headings])
+        )
+    return alike
 
 
 def _differ_in_truth(tables: Sequence[Table], options: LabelOptions) -> bool:

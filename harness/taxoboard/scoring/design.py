@@ -29,8 +29,8 @@ class Weighting:
     """
     follows_sizes: bool = False
     """Whether the score would change if a category had more items of the same kind."""
-    outcome: Literal["answer", "loss", "place"] = "answer"
-    """What an item brings: an answer, the loss of its probabilities, or its place in a ranking."""
+    outcome: Literal["answer", "distance", "loss", "place"] = "answer"
+    """An item brings an answer, its squared distance, its probabilities' loss, or its place in a ranking."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

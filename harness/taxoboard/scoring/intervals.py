@@ -73,8 +73,9 @@ def _beta_interval(share: Any, error: Any, weight: Any) -> tuple[Floats, Floats]
     variance = (np.square(error) + np.square(weight) * (share**2 + (1 - share) ** 2) / 2) / (1 + weight) ** 2
     size = mean * (1 - mean) / np.where(variance > 0, variance, np.inf) - 1
     tail = (1 - CONFIDENCE) / 2
-    low = np.where(size > 0, special.betaincinv(mean * size, (1 - mean) * size, tail), 0.0)
-    high = np.where(size > 0, special.betaincinv(mean * size, (1 - mean) * size, 1 - tail), 1.0)
+    says_something = (size > 0) & (weight < 1)  # one item alone rules nothing out
+    low = np.where(says_something, special.betaincinv(mean * size, (1 - mean) * size, tail), 0.0)
+    high = np.where(says_something, special.betaincinv(mean * size, (1 - mean) * size, 1 - tail), 1.0)
     is_known = ~np.isnan(error + share)
     return np.where(is_known, np.minimum(low, share), np.nan), np.where(
         is_known, np.maximum(high, share), np.nan

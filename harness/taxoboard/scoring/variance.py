@@ -13,6 +13,8 @@ from taxoboard.core.arrays import TIE, Bools, Floats
 from taxoboard.scoring.design import Design
 
 CONFIDENCE = 0.95
+FAR_OFF = 0.1
+"""The share of a group that may be far off the truth. A few such groups hold most of a squared distance."""
 LEAST_FREEDOM = 0.9
 """With fewer degrees of freedom, one unit decides nearly all, and nothing can be tested."""
 LEAST_RANKING_FREEDOM = 4
@@ -142,7 +144,7 @@ def score_error(
 
 def pair_error(item_variance: Floats, repeats: Term, design: Design) -> StandardError:
     """The standard error of a difference. The item variance is NaN where either method sent matrices."""
-    if design.truth is None or (design.group is None and design.weighting.outcome == "answer"):
+    if design.truth is None or (design.group is None and design.weighting.outcome in ("answer", "distance")):
         return standard_error(Term(item_variance), repeats, design)
     error = standard_error(Term.of_variance(item_variance, design.freedom), repeats, design)
     return error.only_where(design.freedom >= LEAST_FREEDOM)
@@ -159,4 +161,6 @@ def unseen_variance(design: Design, span: float = 1.0) -> Floats:
         return np.zeros(design.branches)  # a loss differs a little on every item, and hides nothing
     of_item = np.square(design.largest_weight) / (12 if outcome == "place" else 2)
     of_group = np.square(design.largest_pure_group) / 12
+    if outcome == "distance" and design.group is not None:
+        of_group = np.maximum(of_group, np.square(FAR_OFF * design.unit_weight) / 12)
     return np.asarray(span**2 * np.maximum(of_item, of_group))

@@ -11,13 +11,13 @@ from taxoboard.core.categories import natural_key
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names
-from taxoboard.readers.formats.numbers import whole_number
+from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
 
 _FOLD_IN_R = re.compile(r"(?:Fold|Repeat|Resample|Bootstrap)[0-9]+")
 """What tidymodels writes in its columns `id` and `id2`."""
 _REPEAT_IN_CARET = r"^(Fold[0-9]+)\.(Rep[0-9]+)$"
-_ALWAYS_TRAINED_ON = -1
+_ALWAYS_TRAINED_ON = "-1"
 """As in scikit-learn's PredefinedSplit."""
 
 
@@ -46,14 +46,21 @@ def _is_from_tidymodels(table: Table, index: int) -> bool:
 
 def trials_of_rows(table: Table, columns: Sequence[int]) -> Ints:
     """Each row's trial from 0, in the natural order of the columns' values, or NONE if it is not tested."""
-    marks = [table.filled(index, "fold").str.replace(_REPEAT_IN_CARET, "$2.$1") for index in columns]
+    marks = [_marks(table, index) for index in columns]
     names = pl.select(pl.concat_str(marks, separator=" ")).to_series()
     roles = names.str.to_lowercase().replace(column_names.ROLES)
     if roles.is_in(list(column_names.ROLES)).all():
         return np.where(roles == "test", 0, NONE)
-    tested = [name for name in names.unique() if whole_number(name) != _ALWAYS_TRAINED_ON]
+    tested = [name for name in names.unique() if name != _ALWAYS_TRAINED_ON]
     trial_of_name = {name: trial for trial, name in enumerate(sorted(tested, key=natural_key))}
     return names.replace_strict(trial_of_name, default=NONE, return_dtype=pl.Int64).to_numpy()
+
+
+def _marks(table: Table, index: int) -> pl.Series:
+    """A column's values, spelt so as to sort by repeat and then fold. Among numbers, a word is refused."""
+    if table.mostly(index, is_number):
+        return pl.Series(table.whole_numbers(index, "fold")).cast(pl.String)
+    return table.filled(index, "fold").str.replace(_REPEAT_IN_CARET, "$2.$1")
 
 
 def may_repeat_items(table: Table, columns: Sequence[int]) -> bool:

@@ -54,7 +54,7 @@ def prepared(source: Any, options: LabelOptions) -> tuple[Any, LabelOptions]:
     """A source that can be read twice and has its groups in columns, and options that follow its rows."""
     options = replace(
         options,
-        interface=Interface.COMMAND if is_path(source) else Interface.PYTHON,
+        interface=Interface.COMMAND if is_path(source) or isinstance(source, Table) else Interface.PYTHON,
         slices=in_order_of(source, options.slices),
         texts=in_order_of(source, options.texts),
         groups=in_order_of(source, options.groups),

@@ -70,7 +70,7 @@ def _find_columns(table: Table) -> SplitColumns:
     role = columns.find(table, column_names.ROLE, "the role")
     item = columns.find(table, column_names.ITEM, "the ids")
     if role is None or item is None:
-        raise TaxoboardError("it needs the columns n_train, trial, role and id.")
+        raise TaxoboardError("it needs the columns n_train, trial, role and id, or else id and fold.")
     n_train = columns.find(table, column_names.N_TRAIN, "N_train")
     if n_train is not None and not table.sample(n_train):
         n_train = None
