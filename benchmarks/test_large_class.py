@@ -94,3 +94,5 @@ def test_a_large_class(benchmark, report, tmp_path, full):
     for (command, state), run in commands.items():
         report(f"{command}, {state}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
     assert f"team {teams - 1}" in commands["team list", "closed"].output
+    if full:
+        assert max(megabytes, *(run.megabytes for run in commands.values())) < 600

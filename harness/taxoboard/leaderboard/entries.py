@@ -1,7 +1,7 @@
 """An entry: one method in one experiment, and everything that follows from its predictions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -157,6 +157,15 @@ class Entry:
         """Its AUROC and average precision. They take longest of all, and so are kept."""
         scores = None if self.answers is None else self.answers.ranking_scores
         return None if scores is None else curves_of(scores, self.truth, self.key.benchmark.positive)
+
+    @cached_property
+    def pooled_curves(self) -> Curves | None:
+        """The same of all folds together, if its trials are folds."""
+        scores = None if self.answers is None else self.answers.ranking_scores
+        if scores is None or not self.single_key.experiment.is_cross_validation:
+            return None
+        truth = replace(self.truth, trials=1, trial=np.zeros_like(self.truth.trial))
+        return curves_of(scores, truth, self.key.benchmark.positive)
 
     def measurement(
         self,

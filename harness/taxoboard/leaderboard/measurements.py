@@ -226,6 +226,7 @@ def average_precision(entry: Entry) -> Measurement | None:
         lambda: curves.precision_outcomes,
         coarseness=PRECISION_COARSENESS,
         bias=curves.precision_bias,
+        pooled=entry.pooled_curves.average_precision.item() if entry.pooled_curves else None,
     )
 
 

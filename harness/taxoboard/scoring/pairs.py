@@ -82,7 +82,17 @@ def compare_all(methods: Sequence[Measurement], design: Design, span: float = 1.
     differing[both_answer] = differing_units
     coarseness = np.array([method.coarseness for method in methods])
     unseen = unseen_variance(design, span) * np.square(np.maximum.outer(coarseness, coarseness))
+    biases = np.array([_bias_of(method, design) for method in methods])
+    unseen = unseen + np.square(np.subtract.outer(biases, biases))
     return PairTests(scores[:, None] - scores[None, :], error, unseen, differing)
+
+
+def _bias_of(method: Measurement, design: Design) -> float:
+    """How far few items raise a score. A short ranking flatters a weak method most, and so shrinks a lead."""
+    is_of_small_folds = design.folding == "folds" and design.weighting.outcome == "place"
+    if is_of_small_folds and method.pooled is not None:
+        return method.bias + method.value - method.pooled
+    return method.bias
 
 
 def _trial_terms(methods: Sequence[Measurement]) -> Term:

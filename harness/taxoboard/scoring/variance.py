@@ -13,7 +13,7 @@ from taxoboard.core.arrays import TIE, Bools, Floats
 from taxoboard.scoring.design import Design
 
 CONFIDENCE = 0.95
-FAR_OFF = 0.1
+FAR_OFF = 0.2
 """The share of a group that may be far off the truth. A few such groups hold most of a squared distance."""
 LEAST_FREEDOM = 0.9
 """With fewer degrees of freedom, one unit decides nearly all, and nothing can be tested."""
