@@ -38,7 +38,9 @@ def standings_by_measure(labels, categories, methods, *, groups=None, experiment
     tree = Tree("", "", [(str(n // 4), str(n // 2), str(n)) for n in range(categories)], range(categories))
     experiments = [experiment or Experiment.fixed(len(labels))]
     hierarchy = Hierarchy([tree], COSTS_OF_2007) if categories > 2 else None  # no tree tells two apart
-    key = Benchmark(dataset, experiments, hierarchy).keys[None]
+    steps = np.subtract.outer(range(categories), range(categories))
+    costs = np.where(steps > 0, 3.0 * steps, -steps)  # to answer too low costs thrice as much
+    key = Benchmark(dataset, experiments, hierarchy, cost_table=costs).keys[None]
     submissions = [Submission(name, {None: as_answers(given)}) for name, given in methods.items()]
     tables = {measure: BoardStandings(key, submissions, rank_by=measure) for measure in get_args(RankBy)}
     for table in tables.values():

@@ -136,7 +136,7 @@ def test_the_preset_restates_griffins_tree(tmp_path, shared):
     data = shared / "caltech256"
     ok("init", tmp_path / "board", "--preset", "caltech256", "--labels", data / "labels.csv", "--fixed")
     board = BoardFolder(tmp_path / "board")
-    assert ["/".join(path) for path in board.hierarchy().trees[0].paths] == [
+    assert ["/".join(path) for path in board.hierarchy.trees[0].paths] == [
         f"{row['path']}/{row['category']}" for row in read_rows(data / "griffin-paths.csv")
     ]
     ok("submit", data / "cross-validated.csv", "--board", board.path)
@@ -256,7 +256,7 @@ def test_real_trees(tmp_path, shared, name, child, leaves, pair, distance, great
         shared / "trees" / name,
     )
     everyone = np.arange(leaves)
-    distances = BoardFolder(tmp_path / "b").hierarchy().distances(everyone[:, None], everyone[None, :])
+    distances = BoardFolder(tmp_path / "b").hierarchy.distances(everyone[:, None], everyone[None, :])
     assert (len(ids), distances[ids.index(pair[0]), ids.index(pair[1])], distances.max()) == (
         leaves,
         distance,
@@ -269,7 +269,7 @@ def test_imagenets_groups_get_their_names(tmp_path, shared):
     given = {"classes": data / "classes.csv", "taxonomies": data / "wordnet-edges.txt"}
     Board.init(tmp_path / "a", **given)
     Board.init(tmp_path / "b", **given, group_names=data / "group-names.csv")
-    plain, named = (BoardFolder(tmp_path / name).hierarchy() for name in "ab")
+    plain, named = (BoardFolder(tmp_path / name).hierarchy for name in "ab")
     everyone = np.arange(1000)
     assert np.array_equal(*(each.distances(everyone[:, None], everyone[None, :]) for each in (plain, named)))
     assert named.trees[0].paths[0][:2] == ("entity", "physical entity")

@@ -21,6 +21,7 @@ from .leaderboard.comparison import (
 )
 from .leaderboard.lookalikes import ClassSim as ClassSim, Disagreement as Disagreement, Pair as Pair
 from .leaderboard.measures import Measure as Measure
+from .leaderboard.merges import Merge as Merge
 from .leaderboard.results import CategoryShare as CategoryShare, Result as Result, SuiteResult as SuiteResult
 from .leaderboard.verdicts import SuiteVerdict as SuiteVerdict, Verdict as Verdict
 from .scoring.estimate import Estimate as Estimate

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from taxoboard.core.arrays import NONE, TIE, Array, Bools, Ints, sum_by
+from taxoboard.core.arrays import NONE, TIE, Array, Bools, Floats, Ints, sum_by
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Confusions
@@ -38,6 +38,10 @@ class Benchmark:
     dropped: Ints = field(default_factory=lambda: np.arange(0))
     """Items that are not scored. They keep their places in the lists, and may be trained on."""
     task: Task = field(default_factory=Task)
+    cost_table: Floats | None = None
+    """(K, K): what each answer costs by the user's own reckoning, with the truth in rows."""
+    merged_sizes: Ints | None = None
+    """(K,): how many of the categories that N_train and `n_test` speak of each one holds, if not one."""
 
     @property
     def categories(self) -> Categories:
@@ -229,11 +233,16 @@ class AnswerKey:
         )
 
     def select(self, answers: Answers) -> Answers:
-        """The answers of the scored rows, as the benchmark's threshold decides them if it has one."""
+        """The answers of the scored rows, as any threshold decides them and acceptable labels excuse them."""
         if not self.rows.all():
             answers = answers.take(np.flatnonzero(self.rows))
         task = self.benchmark.task
-        return answers if task.threshold is None else answers.at_threshold(task.positive, task.threshold)
+        if task.threshold is not None:
+            answers = answers.at_threshold(task.positive, task.threshold)
+        acceptable = self.benchmark.dataset.acceptable
+        if acceptable is not None and self.truth is not None:
+            answers = answers.accepted(acceptable[self.truth.item], self.truth.category)
+        return answers
 
     def runs_of(self, predictions: Answers | Confusions) -> int:
         """How many runs some predictions hold."""
@@ -259,7 +268,7 @@ class AnswerKey:
         """(J, K): the test items of each trial and category, where that is known."""
         if self.truth:
             return self.truth.counts
-        return np.full(self._shape, self.benchmark.n_test) if self.benchmark.n_test else None
+        return np.full(self._shape, self.benchmark.n_test * self._sizes) if self.benchmark.n_test else None
 
     @cached_property
     def tested(self) -> Bools:
@@ -297,11 +306,16 @@ class AnswerKey:
     def test_to_train(self) -> float | None:
         """The size of a test list over that of a training list, where both are known."""
         listed = sum(map(len, self.experiment.train)) / self.experiment.trials
-        stated = (self.experiment.n_train or 0) * len(self.benchmark.categories)
+        stated = (self.experiment.n_train or 0) * int(self._sizes.sum())
         training_items = listed or stated
         if not (self.test_items and training_items):
             return None
         return self.test_items / training_items
+
+    @property
+    def _sizes(self) -> Ints:
+        sizes = self.benchmark.merged_sizes
+        return np.ones(len(self.benchmark.categories), dtype=np.intp) if sizes is None else sizes
 
     @property
     def _shape(self) -> tuple[int, int]:

@@ -18,6 +18,9 @@ RankBy = Literal[
     "item_accuracy",
     "top5",
     "hierarchical_similarity",
+    "hierarchical_recall",
+    "hierarchical_f1",
+    "mean_cost",
     "macro_f1",
     "mcc",
     "kappa",
@@ -38,6 +41,7 @@ HalfSteps = Literal["interpolate", "down", "up"]
 
 NEED_ALL_PROBABILITIES = ("log_loss", "brier")
 NEED_ALL_SCORES = ("auroc", "average_precision")
+NEED_A_TREE = ("hierarchical_similarity", "hierarchical_recall", "hierarchical_f1")
 NEED_TWO_CATEGORIES = ("sensitivity", "specificity", "precision", "f1")
 REFERENCE_METHODS = tuple(METHODS)
 DEFAULT_BACKBONE = "resnet18.a1_in1k"
@@ -50,6 +54,8 @@ GROUPS_HELP = "The labels' column of items that belong together, such as a patie
 POSITIVE_HELP = "Of two categories, the positive one, which a lone probability is for; by default the second."
 THRESHOLD_HELP = "Answer positive from this probability on; by default the likelier category wins."
 SPLITS_HELP = "The labels' column of folds, or a file: columns id,fold or n_train,trial,role,id."
+ACCEPTABLE_HELP = "The labels' column that lists all the answers that are right for an item."
+COSTS_HELP = "What each answer costs: a table with the truth in rows and the answers in columns."
 CLASS_ORDER_HELP = "What positions follow: board, natural (2 before 10), text, timm, or a list as b,a,c."
 TRUTH_COLUMN_HELP = "The column of true labels, by name or number from 1."
 FORM_SETTINGS = {
@@ -132,6 +138,8 @@ class InitOptions:
     slices: Any = _flag((), "A column of the labels to keep.", "COLUMN", name="slice", type=list[str])
     texts: Any = _flag(None, "A column of them to show beside ids.", "COLUMN", name="text-column", type=str)
     groups: Any = _flag(None, GROUPS_HELP, "COLUMN", type=str)
+    acceptable: Any = _flag(None, ACCEPTABLE_HELP, "COLUMN", type=str)
+    costs: Any = _flag(None, COSTS_HELP, "FILE", type=Path)
     positive: Any = _flag(None, POSITIVE_HELP, "CATEGORY", type=str)
     threshold: float | None = _flag(None, THRESHOLD_HELP, "T")
     rank_by: RankBy = _flag("accuracy", "The measure that ranks the methods.", "MEASURE")

@@ -22,6 +22,7 @@ from taxoboard.leaderboard.combination import Combination
 from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.leaderboard.galleries import Gallery, choose_galleries
 from taxoboard.leaderboard.history import history, team_standings
+from taxoboard.leaderboard.levels import LevelStandings, standings_by_level
 from taxoboard.leaderboard.measures import Measures
 from taxoboard.leaderboard.results import Result, SuiteResult
 from taxoboard.leaderboard.scores import Scores, ScoreTable
@@ -102,6 +103,7 @@ class Publication:
     standings: Sequence[BoardStandings] | None = None
     """The whole standings, with every figure by category."""
     slices: Mapping[NTrain, Sequence[SliceScores]] = field(default_factory=dict)
+    levels: Sequence[LevelStandings] = ()
     corrected: Corrected | None = None
     examples: Dataset | None = None
     """The items with the labels that entrants may see, to choose example pictures from."""
@@ -143,9 +145,10 @@ def _of_board(board: Evaluation, audience: Audience, images: Path | None, items:
     choices = board.origin.settings.publish if board.origin else Publish()
     hidden_share = None if audience == "organiser" else board.share
     is_overall = hidden_share == "public" and not choices.categories
-    if is_overall and board.where:
+    if is_overall and (board.where or board.regroupings):
+        view = "a slice" if board.where else "a level or a merge"
         raise TaxoboardError(
-            "the challenge is open, so a slice of it is not for publishing. Build it as private."
+            f"the challenge is open, so {view} of it is not for publishing. Build it as private."
         )
 
     if items is None:
@@ -156,12 +159,16 @@ def _of_board(board: Evaluation, audience: Audience, images: Path | None, items:
 
     parts = _label_free_parts(board) | _challenge_parts(board, is_overall=is_overall)
     if not is_overall:
-        parts |= {"standings": board.scores.tables, "slices": slice_scores(board)}
+        parts |= {
+            "standings": board.scores.tables,
+            "slices": slice_scores(board),
+            "levels": standings_by_level(board),
+        }
         if images:
             parts |= {"examples": benchmark.shown(), "find_images": partial(board.image_paths, images)}
     if has_items:
         parts["galleries"] = choose_galleries(board.scores.tables)
-    if board.origin and (has_items or hidden_share is None):
+    if board.origin and not board.regroupings and (has_items or hidden_share is None):
         parts["corrected"] = board.origin.corrected
 
     keys = {"accuracy", board.rank_by, *choices.measures}
@@ -179,7 +186,7 @@ def _label_free_parts(board: Evaluation) -> dict[str, Any]:
             for n_train, key in benchmark.keys.items()
         ],
     }
-    if board.origin is not None:
+    if board.origin is not None and not board.regroupings:
         settings = board.origin.settings
         parts["references"] = settings.references
         parts["invitation"] = Invitation(

@@ -210,7 +210,7 @@ def test_the_caltech_preset_with_no_data_takes_the_entries_of_2007(tmp_path):
     ok("submit", tmp_path / "conf20.dat", "--name", "m", "--board", tmp_path / "b")
     assert [(each["n_train"], each["accuracy"]) for each in results(tmp_path / "b")] == [(20, 0.5)]
     board = BoardFolder(tmp_path / "b")
-    griffin, place = board.hierarchy().trees[0], board.visible.categories.names.index
+    griffin, place = board.hierarchy.trees[0], board.visible.categories.names.index
     pairs = np.array([[place("duck"), place("goose")], [place("boom box"), place("breadmaker")]])
     assert (griffin.edges_between(*pairs.T) / 2).tolist() == [1, 2]
 

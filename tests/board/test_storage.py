@@ -152,7 +152,7 @@ def test_the_repositorys_board_is_whole_and_has_all_three_costs():
     assert {"correlation", "nearest-neighbour"} <= {result.method for result in leaderboard.results}
     assert all(len(result.trial_accuracies) == 10 and result.sem > 0 for result in leaderboard.results)
     everyone = np.arange(100)
-    for tree in BoardFolder(ROOT).hierarchy().trees:
+    for tree in BoardFolder(ROOT).hierarchy.trees:
         assert set(np.unique(tree.edges_between(everyone[:, None], everyone[None, :]) / 2)) >= {1, 2, 3}
 
 

@@ -147,7 +147,7 @@ def test_labels(case, name, flags, expected, said):
 )
 def test_trees(case, name, flags):
     assert ": 2 groups" in case(name, flags).out
-    assert BoardFolder(Path("b")).hierarchy().distances(np.array(0), np.arange(4)).tolist() == [0, 1, 2, 2]
+    assert BoardFolder(Path("b")).hierarchy.distances(np.array(0), np.arange(4)).tolist() == [0, 1, 2, 2]
 
 
 DIVIDED = [(role, f"{role}{n}", "ab"[n % 2]) for role in ("train", "val", "test") for n in range(4)]

@@ -120,7 +120,7 @@ def init(folder, *trees):
 def distances(folder):
     """The distance between each two categories on the board that `init` made."""
     categories = np.arange(4)
-    return BoardFolder(folder / "b").hierarchy().distances(categories[:, None], categories[None, :]).tolist()
+    return BoardFolder(folder / "b").hierarchy.distances(categories[:, None], categories[None, :]).tolist()
 
 
 @pytest.mark.parametrize("name", TREES)
@@ -194,7 +194,7 @@ def test_groups_get_readable_names_and_keep_their_distances(tmp_path):
     tree = write(tmp_path / "t.txt", TREES["edges.txt"])
     Board.init(tmp_path / "b", classes=CLASSES.split(), taxonomies=tree, group_names=names)
     assert distances(tmp_path) == DISTANCES
-    assert BoardFolder(tmp_path / "b").hierarchy().trees[0].paths[2:] == [
+    assert BoardFolder(tmp_path / "b").hierarchy.trees[0].paths[2:] == [
         ("animal", "Beasts (land)", "dog"),
         ("Things that go", "air", "jet"),
     ]

@@ -102,6 +102,8 @@ class Board:
         slices: Any = (),
         texts: Any = None,
         groups: Any = None,
+        acceptable: Any = None,
+        costs: Any = None,
         positive: Any = None,
         threshold: float | None = None,
         rank_by: RankBy = "accuracy",
@@ -135,6 +137,8 @@ class Board:
             slices: Columns of the labels to rank within, or a mapping of names to a value for each label.
             texts: What to show of an item beside its id: a column of the labels, or a text for each label.
             groups: Which items belong together, as for `evaluate`. No drawn split or share divides a group.
+            acceptable, costs: All the labels that are right for each item, and what each answer costs, as for
+                `evaluate`.
             positive: Of two categories, the one that sensitivity is of and a lone probability is for. By
                 default it is the second.
             threshold: The probability from which an item is answered positive. By default the likelier wins.
@@ -166,6 +170,8 @@ class Board:
             slices=() if slices is None else slices,
             texts=texts,
             groups=groups,
+            acceptable=acceptable,
+            costs=costs,
             positive=positive,
             threshold=threshold,
             rank_by=rank_by,

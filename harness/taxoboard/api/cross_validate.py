@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from taxoboard.api.arguments import listed_labels
+from taxoboard.api.arguments import listed_labels, listed_trees
 from taxoboard.api.in_memory import empty_evaluation, facts_of
 from taxoboard.api.leaderboard import Leaderboard
+from taxoboard.benchmark import Benchmark
 from taxoboard.core.arrays import NONE, Array
 from taxoboard.core.predictions import Answers, Invalid, Submission
 from taxoboard.core.splits import Experiment, split_name
@@ -26,6 +27,7 @@ from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.named_methods import with_tidy_names
+from taxoboard.readers.trees.placing import read_hierarchy
 
 
 def cross_validate(
@@ -40,6 +42,8 @@ def cross_validate(
     categories: Any = None,
     exclude: Any = (),
     taxonomies: Any = (),
+    costs: Any = None,
+    acceptable: Any = None,
     slices: Any = None,
     texts: Any = None,
     facts: Any = None,
@@ -63,8 +67,8 @@ def cross_validate(
         groups: Which items belong together, as one patient's do: a value for each.
         n_jobs: How many processes fit at once; by default, one a core. joblib's backend is used.
         quiet: Show no progress.
-        categories, exclude, taxonomies, slices, texts, facts, positive, threshold, measures, rank_by, title:
-            As in `evaluate`. Excluded items are neither trained nor tested on.
+        categories, exclude, taxonomies, costs, acceptable, slices, texts, facts, positive, threshold,
+            measures, rank_by, title: As in `evaluate`. Excluded items are neither trained nor tested on.
 
     >>> from sklearn.datasets import load_iris
     >>> from sklearn.naive_bayes import GaussianNB
@@ -83,15 +87,17 @@ def cross_validate(
         slices=slices,
         texts=texts,
         groups=groups,
+        acceptable=acceptable,
     )
     items = read_labels(y if is_pandas(y) and y.ndim == 1 else labels, options)  # an index gives the ids
     experiment = _experiment(prepared_splits(cv, y), items)
 
     # Fitting takes long, so all else is checked first.
     evaluation = empty_evaluation(
-        items.dataset,
-        [experiment],
-        taxonomies=taxonomies,
+        Benchmark(
+            items.dataset, [experiment], read_hierarchy(listed_trees(taxonomies), items.dataset.categories)
+        ),
+        costs=costs,
         positive=positive,
         threshold=threshold,
         is_ordered=categories is not None,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from taxoboard.api.arguments import listed_labels
+from taxoboard.api.arguments import listed_labels, listed_trees
 from taxoboard.api.in_memory import empty_evaluation, facts_of
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.leaderboard.own_measures import OwnMeasure
@@ -23,6 +23,8 @@ def evaluate(
     categories: Any = None,
     exclude: Any = (),
     taxonomies: Any = (),
+    costs: Any = None,
+    acceptable: Any = None,
     slices: Any = None,
     texts: Any = None,
     groups: Any = None,
@@ -69,6 +71,9 @@ def evaluate(
             default they are the sorted distinct labels, like scikit-learn's `classes_`.
         exclude: Labels whose items are left out, such as -1. None among them stands for no label.
         taxonomies: Trees of the categories, each nested mappings, a frame of parent and child, or a path.
+            An answer may name a branch of the first, or something below a category.
+        costs: What each answer costs, with the truth in rows: a frame, an array, nested mappings, or a path.
+        acceptable: All the labels that are right for each item: a column of `labels`, or a list for each.
         slices: Columns of `labels` to rank within, or a mapping of names to a value for each label.
         texts: What to show of an item beside its id: a column of `labels`, or a text for each label.
         groups: Which items belong together, as one patient's do, so that intervals and tests allow for it:
@@ -80,7 +85,8 @@ def evaluate(
         threshold: The probability from which an item is answered positive. By default the likelier wins.
         measures: Your own, by key: each a `Measure`, or a function of the true labels and the answers.
         rank_by: The measure that ranks, tests and verdicts follow: "accuracy" (the mean over categories),
-            "item_accuracy", "top5", "hierarchical_similarity", "macro_f1", "mcc", "kappa",
+            "item_accuracy", "top5", "hierarchical_similarity", "hierarchical_recall", "hierarchical_f1",
+            "mean_cost", "macro_f1", "mcc", "kappa",
             "weighted_kappa", "sensitivity", "specificity", "precision", "f1", "log_loss", "brier", "auroc",
             "average_precision", or a key of `measures`.
         title: What tables and the site call the result.
@@ -133,12 +139,12 @@ def evaluate(
         slices=slices,
         texts=texts,
         groups=groups,
+        acceptable=acceptable,
     )
-    test_set = read_test_set(labels, predictions, splits, label_options, options)
+    test_set = read_test_set(labels, predictions, splits, listed_trees(taxonomies), label_options, options)
     evaluation = empty_evaluation(
-        test_set.dataset,
-        test_set.experiments,
-        taxonomies=taxonomies,
+        test_set.benchmark,
+        costs=costs,
         positive=positive,
         threshold=threshold,
         is_ordered=categories is not None,

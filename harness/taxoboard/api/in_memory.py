@@ -1,41 +1,31 @@
 """Makes an evaluation that has no board, as `evaluate` and `cross_validate` both do."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from taxoboard.api.arguments import listed_trees
 from taxoboard.benchmark import Benchmark
-from taxoboard.core.dataset import Dataset
-from taxoboard.core.splits import Experiment
 from taxoboard.errors import warn
 from taxoboard.leaderboard.evaluation import Evaluation
-from taxoboard.options import COSTS_OF_2007
 from taxoboard.readers.benchmark.divided_groups import check_splits
 from taxoboard.readers.fact_tables import read_facts, warn_of_strays
 from taxoboard.readers.matching.tasks import read_task
-from taxoboard.readers.trees.placing import read_trees, warn_if_flat
-from taxoboard.taxonomy.costs import Hierarchy
+from taxoboard.readers.trees.cost_tables import read_costs
+from taxoboard.readers.trees.placing import warn_if_flat
 
 
 def empty_evaluation(
-    dataset: Dataset,
-    experiments: Sequence[Experiment],
-    *,
-    taxonomies: Any,
-    positive: Any,
-    threshold: float | None,
-    is_ordered: bool,
-    title: str,
+    benchmark: Benchmark, *, costs: Any, positive: Any, threshold: float | None, is_ordered: bool, title: str
 ) -> Evaluation:
     """An evaluation with no submissions yet. Whatever is wrong with the benchmark raises here."""
-    if dataset.groups is not None:
-        for warning in check_splits(dataset.groups, experiments):
+    if benchmark.dataset.groups is not None:
+        for warning in check_splits(benchmark.dataset.groups, benchmark.experiments):
             warn(warning)
-    trees = read_trees(listed_trees(taxonomies), dataset.categories)
-    warn_if_flat(trees)
-    hierarchy = Hierarchy(trees, COSTS_OF_2007) if trees else None
-    task = read_task(dataset.categories, positive, threshold, is_ordered=is_ordered)
-    return Evaluation(Benchmark(dataset, experiments, hierarchy, task=task), [], title)
+    warn_if_flat(benchmark.trees)
+    categories = benchmark.categories
+    task = read_task(categories, positive, threshold, is_ordered=is_ordered)
+    cost_table = None if costs is None else read_costs(costs, categories)
+    return Evaluation(replace(benchmark, task=task, cost_table=cost_table), [], title)
 
 
 def facts_of(facts: Any, methods: Sequence[str]) -> Mapping[str, Mapping[str, str]]:

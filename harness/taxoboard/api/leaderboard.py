@@ -20,15 +20,20 @@ from taxoboard.leaderboard.comparison import Comparison
 from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.leaderboard.history import chosen_n_train, history, team_standings
 from taxoboard.leaderboard.item_lists import ItemList, list_items
+from taxoboard.leaderboard.levels import accuracies_by_level, level_of
 from taxoboard.leaderboard.lookalikes import ClassSim, classsim_of, confusion_matrices
 from taxoboard.leaderboard.measures import measure_named
+from taxoboard.leaderboard.merges import merge_of, try_merges
 from taxoboard.leaderboard.own_measures import OwnMeasure
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.scores import Scores
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import Verdict
 from taxoboard.options import SIMILAR_ABOVE, ClassSimKind, ErrorBar, ItemOptions
+from taxoboard.readers.matching.tasks import positive_category
+from taxoboard.readers.trees.merge_files import read_merge
 from taxoboard.scoring.estimate import Estimate
+from taxoboard.taxonomy.regrouping import Regrouping, level_named, tree_named
 
 
 class Leaderboard:
@@ -128,6 +133,58 @@ class Leaderboard:
         """
         return {value: self.where({column: value}) for value in self._source.slice_values(column)}
 
+    def at_level(self, level: int | str, *, tree: str | None = None, positive: Any = None) -> "Leaderboard":
+        """The same methods, with each label and answer taken up to its ancestor at one level of a tree.
+
+        Args:
+            level: A depth, where 1 is just below the tree's first fork; or a rank's name, such as "genus".
+            tree: A tree's title; by default the first.
+            positive: If the level has two categories, the positive one; by default the second.
+
+        >>> tree = {"pets": ["cat", "dog"], "birds": ["duck"]}
+        >>> result = evaluate(["cat", "dog", "duck"], ["dog", "pets", "duck"], taxonomies=[tree])
+        >>> result.at_level(1).results[0].accuracy
+        1.0
+        """
+
+        def view(board: Evaluation) -> Evaluation:
+            chosen = tree_named(board.benchmark.trees, tree)
+            return _regrouped(board, level_of(board, chosen, level_named(chosen, level)), positive)
+
+        return self._viewed(view)
+
+    def by_level(self, *, tree: str | None = None) -> pl.DataFrame:
+        """Every method's accuracy, with its interval, at every level of a tree.
+
+        Args:
+            tree: A tree's title; by default the first.
+
+        >>> tree = {"pets": ["cat", "dog"], "birds": ["duck"]}
+        >>> result = evaluate(["cat", "dog", "duck"], ["dog", "dog", "duck"], taxonomies=[tree])
+        >>> result.by_level().select("level", "categories", "accuracy").row(0)
+        (1, 2, 1.0)
+        """
+        return accuracies_by_level(self._evaluation, tree_named(self._evaluation.benchmark.trees, tree))
+
+    def merged(self, groups: Any, *, positive: Any = None) -> "Leaderboard":
+        """The same methods, with each of some groups of categories taken as one.
+
+        Args:
+            groups: New categories with lists of their members, a table of category and group, or a path.
+            positive: If two categories are left, the positive one; by default the second.
+
+        >>> result = evaluate(["cat", "dog", "duck"], ["dog", "dog", "duck"])
+        >>> result.merged({"pet": ["cat", "dog"]}).results[0].accuracy
+        1.0
+        """
+
+        def view(board: Evaluation) -> Evaluation:
+            return _regrouped(
+                board, merge_of(board, read_merge(groups, board.benchmark.categories)), positive
+            )
+
+        return self._viewed(view)
+
     def with_measures(
         self, measures: Mapping[str, OwnMeasure], *, rank_by: str | None = None
     ) -> "Leaderboard":
@@ -205,7 +262,8 @@ class Leaderboard:
             parametric = parametric_neighbours(
                 evaluation.benchmark.shown(), partial(evaluation.image_paths, Path(images))
             )
-        return classsim_of(standings, method, kind, matrices[kind], threshold, parametric)
+        similar = classsim_of(standings, method, kind, matrices[kind], threshold, parametric)
+        return replace(similar, try_merges=partial(try_merges, evaluation, standings.n_train))
 
     def by_category(self, method: str, *, n_train: int | None = None) -> pl.DataFrame:
         """Each category's precision, recall, F1 and support, as means over the trials or runs.
@@ -374,7 +432,7 @@ class Leaderboard:
         from taxoboard.export.figures.figure_files import write_figures
 
         folder = Path(out or self._home / "reports" / "figures")
-        return write_figures(self._scores, folder, listed(methods), n_train)
+        return write_figures(self._source, folder, listed(methods), n_train)
 
     @property
     def _scores(self) -> Scores[Standings]:
@@ -402,3 +460,9 @@ class Leaderboard:
     def _item_list(self, options: ItemOptions, where: Mapping[str, Any] | None) -> ItemList:
         slices = {column: listed(values) for column, values in (where or {}).items()}
         return list_items(self._evaluation.scores, options, slices)
+
+
+def _regrouped(board: Evaluation, regrouping: Regrouping, positive: Any) -> Evaluation:
+    return board.regrouped(
+        regrouping, None if positive is None else positive_category(regrouping.categories, positive)
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import polars as pl
 
 from taxoboard.api.scoring import evaluation_of
 from taxoboard.board.folder import BoardFolder
-from taxoboard.board.relabel import plan_correction
+from taxoboard.board.relabel import Plan, plan_correction
 from taxoboard.board.writing import exclusively, write_together
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.errors import count, few
@@ -90,7 +90,11 @@ def relabel(path: Path, source: Any, drop: Sequence[str], undo: int | None, *, d
         number=number,
         rank_by=after.rank_by,
         moves=moves,
-        _summary=[_changes(relabelled, dropped, restored, number, dry_run=dry_run), *_cautions(after)],
+        _summary=[
+            _changes(relabelled, dropped, restored, number, dry_run=dry_run),
+            *_kept_acceptable(folder, plan),
+            *_cautions(after),
+        ],
         _tables=move_tables(moves, after.measure, after.share),
     )
 
@@ -121,6 +125,19 @@ def _changes(relabelled: int, dropped: int, restored: int, number: int | None, *
         changes.append(f"{'restore' if dry_run else 'restored'} {count(restored, 'item')}")
     sentence = f"{' and '.join(changes)}."
     return sentence if number is None else f"{sentence} This is correction {number}."
+
+
+def _kept_acceptable(folder: BoardFolder, plan: Plan) -> list[str]:
+    """A sentence on the items with a new label for which other answers are still right."""
+    dataset = folder.benchmark(labelling=plan.labelling).dataset
+    if dataset.acceptable is None:
+        return []
+    others = replace(dataset, labels=plan.labelling.labels).acceptable_ids()
+    is_relabelled = dataset.ids.is_in(plan.rows.drop_nulls()["id"].implode())
+    keeping = dataset.ids.filter(is_relabelled & (others.list.len() > 0)).to_list()
+    if not keeping:
+        return []
+    return [f"The old label is no longer right, but other acceptable ones still are, for {few(keeping)}."]
 
 
 def _cautions(scores: Scores[BoardStandings]) -> list[str]:

@@ -16,11 +16,13 @@ from taxoboard.export.tables.challenge_tables import history_table, team_table
 from taxoboard.export.tables.classsim_tables import classsim_tables
 from taxoboard.export.tables.comparison_tables import comparison_summary, comparison_tables, pair_tables
 from taxoboard.export.tables.item_tables import correction_table, item_document, item_table
+from taxoboard.export.tables.level_tables import level_tables
 from taxoboard.export.tables.score_tables import category_table, score_tables
 from taxoboard.export.tables.text_table import TextTable
 from taxoboard.leaderboard.comparison import Comparison, SuiteComparison
 from taxoboard.leaderboard.lookalikes import ClassSim
 from taxoboard.options import ErrorBar, ItemOptions
+from taxoboard.taxonomy.regrouping import tree_named
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,6 +120,19 @@ class Report:
 
         header = ["slice", *data.result_header(whole, columns)]
         return cls(document, records, tables, _summary=unscored, _header=header, notes=notes)
+
+    @classmethod
+    def levels(cls, leaderboard: Leaderboard, tree: str | None = None) -> Self:
+        """The report of `score --by-level`, for the tree of that title or else the first."""
+        title = tree_named(leaderboard._evaluation.benchmark.trees, tree).title
+        levels = leaderboard.by_level(tree=tree)
+        scores = leaderboard._scores
+        return cls(
+            lambda: scores.heading() | {"tree": title, "levels": levels.to_dicts()},
+            lambda: levels,
+            partial(level_tables, levels, scores, title),
+            _summary=() if levels.height else ["No submission can be scored at other levels."],
+        )
 
     @classmethod
     def pairs(cls, leaderboard: Leaderboard) -> Self:

@@ -25,7 +25,7 @@ def check_board(board: BoardFolder) -> Findings:
     problems = Problems()
     submissions: list[Submission] = []
     with problems.collecting():
-        board.hierarchy()
+        board.load_trees()
     with problems.collecting():
         load_facts(board.path)
     with problems.collecting():
@@ -73,7 +73,7 @@ def describe(board: BoardFolder, understood: Sequence[str]) -> str:
         count(len(board.settings.taxonomies), "tree"),
     ]
     details = list(understood)
-    if hierarchy := board.hierarchy():
+    if hierarchy := board.hierarchy:
         details += [_describe_tree(tree) for tree in hierarchy.trees]
     return "\n  ".join([f"{', '.join(counts)}.", *details])
 

@@ -12,16 +12,19 @@ import polars as pl
 from taxoboard.benchmark import Benchmark, Share
 from taxoboard.board import correction_record, encryption, old_formats, protocol_files
 from taxoboard.board.settings import HIDDEN_FILE, SCRATCH, SETTINGS_FILE, SUITE_FILE, Settings
+from taxoboard.board.stored_acceptable import ACCEPTABLE_FILE, acceptable_in
 from taxoboard.board.stored_groups import GROUPS_FILE, groups_in, load_groups
 from taxoboard.board.writing import settle
-from taxoboard.core.arrays import Ints
+from taxoboard.core.arrays import Floats, Ints
 from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, few, naming
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.matching.id_matcher import IdMatcher
+from taxoboard.readers.matching.node_matcher import NodeMatcher
 from taxoboard.readers.matching.target import Conventions, Target
 from taxoboard.readers.matching.tasks import read_task
+from taxoboard.readers.trees.cost_tables import read_costs
 from taxoboard.readers.trees.placing import read_trees
 from taxoboard.taxonomy.costs import Hierarchy
 
@@ -86,7 +89,7 @@ class BoardFolder:
 
     @cached_property
     def target(self) -> Target:
-        """What a submission is read against. It has the hidden labels if the key is at hand, and no trees."""
+        """What a submission is read against. It has the hidden labels if the key is at hand."""
         if self.hidden and not self.key:
             return self.entrants_target
         benchmark = self._labelled(self.share, self.labelling)
@@ -105,7 +108,9 @@ class BoardFolder:
             positive=self.settings.positive,
             rows_follow_items=self.settings.protocol.splits == "folds",
         )
-        return Target(benchmark, conventions, keeps_probabilities=keeps_probabilities)
+        return Target(
+            replace(benchmark, hierarchy=self.hierarchy), conventions, keeps_probabilities=keeps_probabilities
+        )
 
     @property
     def share(self) -> Share | None:
@@ -114,11 +119,22 @@ class BoardFolder:
             return None
         return "final" if self.settings.challenge == "closed" else "public"
 
+    @cached_property
     def hierarchy(self) -> Hierarchy | None:
         """The trees with their costs, or None where there is no tree."""
         trees = read_trees(self._tree_files, self.visible.categories)
         costs = self.settings.costs
         return Hierarchy(trees, costs.by_distance, costs.half_steps) if trees else None
+
+    def load_trees(self) -> Hierarchy | None:
+        """Read the trees and any table of costs now, and raise if one has a fault. It needs no key."""
+        _ = self._cost_table
+        return self.hierarchy
+
+    @cached_property
+    def nodes(self) -> NodeMatcher:
+        """What stored answers that name no category are held against."""
+        return NodeMatcher(self.hierarchy.trees[0] if self.hierarchy else None)
 
     @property
     def _tree_files(self) -> list[Path]:
@@ -133,7 +149,21 @@ class BoardFolder:
             table = protocol_files.read_table(self.path / protocol_files.TEXTS_FILE)
         texts = protocol_files.texts_by_id(table, benchmark.dataset.ids)
         dataset = replace(benchmark.dataset, texts=texts, groups=self._groups(benchmark))
-        return replace(benchmark, dataset=dataset, hierarchy=self.hierarchy())
+        return replace(benchmark, dataset=dataset, hierarchy=self.hierarchy, cost_table=self._cost_table)
+
+    @cached_property
+    def _cost_table(self) -> Floats | None:
+        path = self.path / protocol_files.COSTS_FILE
+        return read_costs(path, self.visible.categories) if path.exists() else None
+
+    @cached_property
+    def _acceptable(self) -> Ints | None:
+        if not self.settings.acceptable:
+            return None
+        path = self.path / (HIDDEN_FILE if self.hidden else ACCEPTABLE_FILE)
+        table = self.secrets if self.hidden else protocol_files.read_table(path)
+        with naming(path):
+            return acceptable_in(table, self.visible.dataset)
 
     def _groups(self, benchmark: Benchmark) -> Groups | None:
         """The groups of a benchmark's items. A challenge keeps those of its hidden items alone."""
@@ -152,7 +182,7 @@ class BoardFolder:
 
     def _labelled(self, share: Share | None, labelling: Labelling) -> Benchmark:
         """The visible benchmark with these labels, scored on one share."""
-        dataset = replace(self.visible.dataset, labels=labelling.labels)
+        dataset = replace(self.visible.dataset, labels=labelling.labels, acceptable=self._acceptable)
         is_scored = np.ones(len(labelling.labels), dtype=bool)
         if share is not None:
             is_public = self.secrets["public"].to_numpy()

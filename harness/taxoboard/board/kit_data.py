@@ -16,13 +16,13 @@ from taxoboard.core.arrays import Ints
 from taxoboard.errors import TaxoboardError, count, few, naming
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.file import knows_nothing
+from taxoboard.readers.formats.lists import tokens_of
 from taxoboard.readers.formats.loaders import as_table, load_one, name_of
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.headers import without_titles
 from taxoboard.readers.matching.id_matcher import IdMatcher
 from taxoboard.readers.matching.label_matcher import LabelMatcher
-from taxoboard.readers.predictions.ranked_labels import tokens_of
 
 TRAIN_FILE = "train.csv"
 TEST_FILE = "test.csv"

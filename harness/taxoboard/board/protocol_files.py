@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import NONE, Ints
+from taxoboard.core.arrays import NONE, Floats, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.splits import Experiment
@@ -25,6 +25,7 @@ from taxoboard.readers.matching.positions import factorize, positions_in
 
 CATEGORIES_FILE = "protocol/categories.csv"
 LABELS_FILE = "protocol/labels.csv"
+COSTS_FILE = "protocol/costs.csv"
 SPLITS_FILE = "protocol/splits.parquet"
 UNLABELLED_FILE = "protocol/unlabelled.csv"
 SLICES_FILE = "protocol/slices.csv"
@@ -91,6 +92,12 @@ def splits_parquet(experiments: Sequence[Experiment], ids: pl.Series, *, keeps_o
     # In one row group, each id is stored once.
     table.write_parquet(buffer, statistics=False, row_group_size=table.height, compression_level=9)
     return buffer.getvalue()
+
+
+def costs_csv(costs: Floats, categories: Categories) -> bytes:
+    """A table of costs, with the truth in rows."""
+    table = pl.DataFrame(costs, schema=list(categories.ids), orient="row")
+    return table.insert_column(0, pl.Series("", categories.ids)).write_csv().encode()
 
 
 def read_table(path: Path) -> pl.DataFrame:

@@ -119,6 +119,7 @@ class Settings(Schema):
     positive: str | None = None
     threshold: Annotated[float, Field(gt=0, lt=1)] | None = None
     ordered: bool = False
+    acceptable: bool = False
     groups: GroupsSetting | None = None
     probabilities: Literal["top5", "all"] = "top5"
     publish: Publish = Publish()
@@ -159,6 +160,7 @@ class Settings(Schema):
             "positive": "The category that sensitivity is of, and that an entry's lone probability is for.",
             "threshold": "An item is answered positive if its probability is at least this.",
             "ordered": "Weighted kappa takes the categories as a scale, in the order of their list.",
+            "acceptable": "Some items have more than one right answer. With false, only the label is right.",
             "groups": "Intervals allow for items that belong together, unless this is `none`.",
             "protocol": on_protocol,
             "taxonomies": "The distance of two categories is their least in any of these trees.",

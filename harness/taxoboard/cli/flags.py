@@ -28,6 +28,11 @@ ErrorBarOption = Annotated[
     ErrorBar | None, Option(help="What follows ±; by default sd over runs, sem over trials.")
 ]
 WhereOption = Annotated[list[str] | None, Option(metavar="COLUMN=VALUE", help="Score one slice. Repeatable.")]
+LevelOption = Annotated[str | None, Option(metavar="N|RANK", help="Score at this level of a tree.")]
+TreeOption = Annotated[
+    str | None, Option(metavar="TITLE", help="The tree of the levels; by default the first.")
+]
+MergeOption = Annotated[Path | None, Option(metavar="FILE", help="Score with these categories merged.")]
 NTrainOption = Annotated[int | None, Option(metavar="N", help="The experiment; by default the largest.")]
 DataOption = Annotated[
     Path | None, Option(metavar="TABLE", help="Add the items' rows, as train.csv and test.csv.")

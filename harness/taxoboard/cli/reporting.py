@@ -15,9 +15,12 @@ from taxoboard.cli.flags import (
     ErrorBarOption,
     Format,
     FormatOption,
+    LevelOption,
+    MergeOption,
     NTrainOption,
     OpenOption,
     RankByOption,
+    TreeOption,
     WhereOption,
     flags_of,
     key_values,
@@ -26,6 +29,8 @@ from taxoboard.cli.flags import (
 from taxoboard.cli.printing import scored, show, warn
 from taxoboard.errors import TaxoboardError, count
 from taxoboard.options import (
+    ACCEPTABLE_HELP,
+    COSTS_HELP,
     GROUPS_HELP,
     SIMILAR_ABOVE,
     SPLITS_HELP,
@@ -38,6 +43,7 @@ from taxoboard.options import (
 
 TopOption = Annotated[int, Option(metavar="N", min=0, help="Categories in a table; 0 for all, as in JSON.")]
 ByOption = Annotated[str | None, Option(metavar="COLUMN", help="Rank within each value of a slice.")]
+ByLevelOption = Annotated[bool, Option("--by-level", help="Show the accuracy at every level of a tree.")]
 OutOption = Annotated[Path | None, Option(metavar="DIR", help="By default, a folder in reports/.")]
 
 
@@ -55,6 +61,8 @@ def evaluate(
     exclude: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave its items out.")] = None,
     taxonomy: Annotated[list[Path] | None, Option(metavar="FILE", help="A tree. Repeatable.")] = None,
     groups: Annotated[str | None, Option(metavar="COLUMN", help=GROUPS_HELP)] = None,
+    acceptable: Annotated[str | None, Option(metavar="COLUMN", help=ACCEPTABLE_HELP)] = None,
+    costs: Annotated[Path | None, Option(metavar="FILE", help=COSTS_HELP)] = None,
     splits: Annotated[str | None, Option(metavar="FILE|COLUMN", help=SPLITS_HELP)] = None,
     threshold: Annotated[float | None, Option(metavar="T", help=THRESHOLD_HELP)] = None,
     rank_by: RankByOption = None,
@@ -62,6 +70,10 @@ def evaluate(
     error_bar: ErrorBarOption = None,
     where: WhereOption = None,
     by: ByOption = None,
+    level: LevelOption = None,
+    tree: TreeOption = None,
+    merge: MergeOption = None,
+    by_level: ByLevelOption = False,
     style: FormatOption = "table",
     **options: Any,
 ) -> None:
@@ -77,12 +89,41 @@ def evaluate(
         taxonomies=taxonomy,
         slices=list(slices if by is None else {*slices, by}),
         groups=groups,
+        acceptable=acceptable,
+        costs=costs,
         rank_by=rank_by or "accuracy",
         **options,
     )
     for line in leaderboard.understood:
         echo(line, err=True)
-    _show_standings(leaderboard.where(slices), columns, error_bar, by, style)
+    leaderboard = _regrouped(leaderboard.where(slices), level, tree, merge, by_level=by_level)
+    if by_level:
+        _check_alone("--by-level", by=by, columns=columns, error_bar=error_bar)
+        show(taxoboard.Report.levels(leaderboard, tree), style)
+    else:
+        _show_standings(leaderboard, columns, error_bar, by, style)
+
+
+def _regrouped(
+    leaderboard: "taxoboard.Leaderboard",
+    level: str | None,
+    tree: str | None,
+    merge: Path | None,
+    *,
+    by_level: bool = False,
+) -> "taxoboard.Leaderboard":
+    """The leaderboard at any level, and then with any merge of that level's categories."""
+    if tree is not None and level is None and not by_level:
+        raise BadParameter("it says whose level to score; add --level", param_hint="--tree")
+    if level is not None:
+        leaderboard = leaderboard.at_level(level, tree=tree)
+    return leaderboard if merge is None else leaderboard.merged(merge)
+
+
+def _check_alone(flag: str, **others: object) -> None:
+    for name, value in others.items():
+        if value:
+            raise BadParameter(f"it does not go with {flag}", param_hint=f"--{name.replace('_', '-')}")
 
 
 def _labels_and_methods(first: Path, others: list[Path]) -> tuple[Any, Any]:
@@ -103,6 +144,10 @@ def score(
     error_bar: ErrorBarOption = None,
     where: WhereOption = None,
     by: ByOption = None,
+    level: LevelOption = None,
+    tree: TreeOption = None,
+    merge: MergeOption = None,
+    by_level: ByLevelOption = False,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
@@ -110,7 +155,11 @@ def score(
     if pairs and by:
         raise BadParameter("it does not go with --pairs; choose one slice with --where", param_hint="--by")
     leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
-    if pairs:
+    leaderboard = _regrouped(leaderboard, level, tree, merge, by_level=by_level)
+    if by_level:
+        _check_alone("--by-level", pairs=pairs, by=by, columns=columns, error_bar=error_bar)
+        show(taxoboard.Report.levels(leaderboard, tree), style)
+    elif pairs:
         show(taxoboard.Report.pairs(leaderboard), style)
     else:
         _show_standings(leaderboard, columns, error_bar, by, style)
@@ -141,12 +190,16 @@ def compare(
     depth: Annotated[int, Option(metavar="N", help="How far down each tree the branches are cut.")] = 1,
     rank_by: RankByOption = None,
     where: WhereOption = None,
+    level: LevelOption = None,
+    tree: TreeOption = None,
+    merge: MergeOption = None,
     top: TopOption = 10,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Say whether one method's lead over another is real, and where they differ."""
     leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
+    leaderboard = _regrouped(leaderboard, level, tree, merge)
     comparison = leaderboard.compare(a, b, n_train=n_train, depth=depth)
     for note in leaderboard.notes:
         warn(note)
@@ -156,11 +209,14 @@ def compare(
 def categories(
     method: Annotated[str, Argument(metavar="METHOD", help="A method's name.")],
     n_train: NTrainOption = None,
+    level: LevelOption = None,
+    tree: TreeOption = None,
+    merge: MergeOption = None,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Show a method's precision, recall, F1 and support for each category."""
-    show(taxoboard.Report.categories(scored(board), method, n_train), style)
+    show(taxoboard.Report.categories(_regrouped(scored(board), level, tree, merge), method, n_train), style)
 
 
 def classsim(
@@ -172,15 +228,21 @@ def classsim(
     export_tree: Annotated[
         Path | None, Option(metavar="FILE", help="Write a clustered tree, as YAML.")
     ] = None,
+    export_merge: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the candidates for merging, for --merge.")
+    ] = None,
     top: TopOption = 20,
     style: FormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Show which categories are taken for each other."""
     similar = scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
+    for path in filter(None, (export_tree, export_merge)):
+        if path.exists():
+            raise TaxoboardError(f"{path} would be overwritten. Remove it, or name another file.")
+    if export_merge is not None:
+        similar.save_merges(export_merge)
     if export_tree is not None:
-        if export_tree.exists():
-            raise TaxoboardError(f"{export_tree} would be overwritten. Remove it, or name another file.")
         similar.tree().save(export_tree)
     show(taxoboard.Report.classsim(similar, top or None), style)
 
@@ -209,10 +271,13 @@ def figures(
     methods: Annotated[list[str] | None, Argument(metavar="[METHOD]...", help="Else the leaders.")] = None,
     n_train: NTrainOption = None,
     out: OutOption = None,
+    level: LevelOption = None,
+    tree: TreeOption = None,
+    merge: MergeOption = None,
     board: BoardOption = HERE,
 ) -> None:
     """Write figures for a paper, as SVG, PDF and PNG: heat maps of the first method, a scatter of two."""
-    files = scored(board).figures(out, methods=methods or (), n_train=n_train)
+    files = _regrouped(scored(board), level, tree, merge).figures(out, methods=methods or (), n_train=n_train)
     names = ", ".join(dict.fromkeys(file.stem for file in files))
     print(f"Wrote {count(len(files), 'file')} in {files[0].parent}: {names}.")
 

@@ -63,6 +63,8 @@ class Dataset:
     texts: pl.Series | None = None
     """What to show of each item beside its id, such as the sentence to be classified."""
     groups: Groups | None = None
+    acceptable: Ints | None = None
+    """(items, n): the categories besides its label that are right for each item, filled up with NONE."""
     labels_are_text: bool = False
     """Whether the labels came as strings in memory, even if they look like numbers."""
 
@@ -81,6 +83,16 @@ class Dataset:
             return np.array([*map(int, ids), NONE])[categories]
         return np.array([*ids, ""])[categories]
 
+    def acceptable_ids(self) -> pl.Series:
+        """For each item, a list of the ids of the categories that are right besides its label."""
+        assert self.acceptable is not None
+        ids = self.categories.ids
+        lists = [
+            [ids[category] for category in dict.fromkeys(row) if category not in (NONE, label)]
+            for row, label in zip(self.acceptable.tolist(), self.labels.tolist(), strict=True)
+        ]
+        return pl.Series("acceptable", lists, dtype=pl.List(pl.String))
+
     def categories_without_items(self) -> list[str]:
         """The ids of the categories that label no item."""
         unused = np.setdiff1d(range(len(self.categories)), self.labels)
@@ -93,3 +105,11 @@ class Corrected:
 
     relabelled: int = 0
     dropped: int = 0
+
+
+def padded(lists: pl.Series) -> Ints:
+    """(items, n): a list of categories for each item, filled up with NONE."""
+    lists = lists.fill_null([])
+    width = max(int(lists.list.len().to_numpy().max(initial=0)), 1)
+    columns = [lists.list.get(place, null_on_oob=True).fill_null(NONE) for place in range(width)]
+    return np.column_stack(columns).astype(np.int32)

@@ -1,12 +1,12 @@
 """What a method says about one experiment, checked and coded as integers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from taxoboard.core.arrays import EDGE, Array, Floats, Ints, sigmoid
+from taxoboard.core.arrays import EDGE, NONE, Array, Floats, Ints, members_of, sigmoid
 from taxoboard.core.splits import NTrain
 
 
@@ -29,6 +29,37 @@ class Answers:
     """
     margins: Array | None = None
     """(rows, K): scores that are no probabilities, and only rank."""
+    node: Ints | None = None
+    """(rows,): where the first answer names a node of the first tree, its place in `nodes`; else NONE.
+
+    `ranked` has NONE for a *coarse* answer, which names a branch, and the category for one below that.
+    """
+    nodes: tuple[tuple[str, ...], ...] = ()
+    """The paths of those nodes."""
+
+    def coarse_rows(self) -> Iterator[tuple[tuple[str, ...], Ints]]:
+        """Each branch that is answered, with the rows that answer it."""
+        if self.node is None:
+            return
+        rows = np.flatnonzero((self.node != NONE) & (self.first == NONE))
+        for branch, own in zip(self.nodes, members_of(self.node[rows], len(self.nodes)), strict=True):
+            if len(own):
+                yield branch, rows[own]
+
+    @property
+    def has_coarse(self) -> bool:
+        return any(True for _ in self.coarse_rows())
+
+    def accepted(self, acceptable: Ints, labels: Ints) -> "Answers":
+        """The answers, with a row's label for any that is among its (rows, n) `acceptable` ones.
+
+        No one category is the truth any more, so the scores of all categories are dropped.
+        """
+        ranked = self.ranked.copy()
+        for rank in ranked.T:
+            is_accepted = (rank[:, None] == acceptable).any(axis=1) & (rank != NONE)
+            rank[is_accepted] = labels[is_accepted]
+        return replace(self, ranked=ranked, probabilities=None, log_odds=None, margins=None)
 
     @property
     def has_probabilities(self) -> bool:
@@ -71,6 +102,8 @@ class Answers:
             probabilities=None if self.probabilities is None else self.probabilities[rows],
             log_odds=None if self.log_odds is None else self.log_odds[rows],
             margins=None if self.margins is None else self.margins[rows],
+            node=None if self.node is None else self.node[rows],
+            nodes=self.nodes,
         )
 
     def _votes_of(self, rows: Ints) -> Ints | None:
@@ -92,6 +125,7 @@ class Answers:
         for part in parts:
             votes.append(None if part.votes is None else part.votes + np.array([start, 0]))
             start += len(part.ranked)
+        nodes = tuple(dict.fromkeys(node for part in parts for node in part.nodes))
         log_odds = _stacked([part.log_odds for part in parts])
         return Answers(
             ranked=np.concatenate([part.ranked[:, :ranks] for part in parts]),
@@ -102,7 +136,16 @@ class Answers:
             else None,
             log_odds=log_odds,
             margins=_stacked([part.margins for part in parts]),
+            node=np.concatenate([_node_among(nodes, part) for part in parts]) if nodes else None,
+            nodes=nodes,
         )
+
+
+def _node_among(nodes: Sequence[tuple[str, ...]], answers: Answers) -> Ints:
+    """The answers' `node`, as places in a longer list."""
+    if answers.node is None:
+        return np.full(len(answers.ranked), NONE)
+    return np.array([*map(nodes.index, answers.nodes), NONE])[answers.node]
 
 
 def _stacked(arrays: Sequence[Array | None], width: int | None = None) -> Array | None:

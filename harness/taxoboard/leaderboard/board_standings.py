@@ -9,7 +9,7 @@ from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import TIE, Floats
 from taxoboard.core.dataset import Groups
 from taxoboard.core.facts import fact_value
-from taxoboard.core.predictions import Barred, Submission
+from taxoboard.core.predictions import Answers, Barred, Submission
 from taxoboard.errors import count, few, quote, warn
 from taxoboard.leaderboard.comparison import Comparison, compare_entries
 from taxoboard.leaderboard.entries import Entry, entries_of
@@ -104,17 +104,23 @@ class BoardStandings(Standings):
                 "Some answers name a category that is not tested. Macro F1 and macro precision leave it out, "
                 "where scikit-learn counts it as 0."
             )
+        if self.key.benchmark.dataset.acceptable is not None:
+            notes.append("Any of an item's acceptable labels counts as right.")
         return notes + self._threshold_notes()
 
     def _threshold_notes(self) -> list[str]:
         if self.key.benchmark.task.threshold is None:
             return []
-        as_sent = [entry.name for entry in self.entries if entry.probabilities is None]
+        as_sent = [each.name for each in self._submissions if not self._has_probabilities(each)]
         return (
             [f"{few(as_sent)}: scored as answered, with no probabilities for the threshold."]
             if as_sent
             else []
         )
+
+    def _has_probabilities(self, submission: Submission) -> bool:
+        entered = submission.predictions[self.n_train]
+        return isinstance(entered, Answers) and entered.has_probabilities
 
     def _measurement(self, method: str, key: str) -> Measurement | None:
         """What a measure finds. It is large, and so kept only where it is slow to find again."""
@@ -173,8 +179,11 @@ class BoardStandings(Standings):
             return "its matrix has no answers for some categories"
         if self.score(method, self.rank_by) is not None:
             return None
+        needs_scores = self.measure.requires in (PROBABILITIES, SCORES)
+        if needs_scores and self.key.benchmark.dataset.acceptable is not None:
+            return f"{self.measure.name} needs one true category, and here several are acceptable"
         reason = f"{self.measure.name} needs {self.measure.requires}"
-        if self.measure.requires in (PROBABILITIES, SCORES) and entry.confidence is not None:
+        if needs_scores and entry.confidence is not None:
             reason += ", of which a large board keeps five unless it says `probabilities: all`"
         return reason
 

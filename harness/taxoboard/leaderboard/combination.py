@@ -13,7 +13,7 @@ from taxoboard.errors import TaxoboardError, naming, quote
 from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.leaderboard.measures import Measures
 from taxoboard.leaderboard.scores import Scores
-from taxoboard.leaderboard.standard_measures import for_task, for_uneven_categories
+from taxoboard.leaderboard.standard_measures import for_coarse_answers, for_task, for_uneven_categories
 from taxoboard.leaderboard.suite_standings import SuiteStandings, shared
 from taxoboard.options import check_one_measure
 
@@ -43,6 +43,8 @@ class Combination:
         measures = self.task_measures
         if any(board.is_uneven for board in boards):  # a mean of balanced accuracies is one too
             measures = for_uneven_categories(measures)
+        if any(board.has_coarse_answers for board in boards):
+            measures = for_coarse_answers(measures)
         tables = []
         for n_train in boards[0].benchmark.keys:
             entered = {name: board.scores.table_at(n_train) for name, board in self.boards.items()}
@@ -67,6 +69,7 @@ class Combination:
             invalid=self._invalid(),
             share=self._share(),
             where=heading.where,
+            regroupings=heading.regroupings,
             general_notes=[
                 f"{name}: {note}"
                 for name, board in self.boards.items()

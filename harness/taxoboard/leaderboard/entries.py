@@ -1,6 +1,6 @@
 """An entry: one method in one experiment, and everything that follows from its predictions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import Array, Bools, Floats
+from taxoboard.core.arrays import Array, Bools, Floats, Ints
 from taxoboard.core.predictions import Answers, Confusions, Submission
 from taxoboard.scoring import classsim, originality, performance, similarity
 from taxoboard.scoring.classsim import Cells
@@ -20,6 +20,8 @@ from taxoboard.scoring.performance import Means
 from taxoboard.scoring.rankings import Curves, curves_of
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.truth import Truth
+from taxoboard.taxonomy.overlaps import Overlaps
+from taxoboard.taxonomy.tree import NodePath
 
 EntryKind = Literal["predictions", "one-vs-rest", "matrices", "averaged-matrix"]
 SELF_SCORED = ("matrices", "averaged-matrix")
@@ -126,7 +128,23 @@ class Entry:
         """The hierarchical cost of each cell of its confusions. They are many, and so not kept."""
         hierarchy = self.key.benchmark.hierarchy
         assert hierarchy is not None
-        return hierarchy.costs(self.confusions.true, self.confusions.predicted)
+        true = self.confusions.true
+        costs = hierarchy.costs(true, self.confusions.predicted)
+        for branch, rows in self.coarse_rows():
+            costs[rows] = hierarchy.costs_of_branch(true[rows], branch)
+        return costs
+
+    def coarse_rows(self) -> Iterable[tuple[NodePath, Ints]]:
+        """Each branch that it answers, with the rows where it does."""
+        return () if self.answers is None else self.answers.coarse_rows()
+
+    @cached_property
+    def overlaps(self) -> Overlaps | None:
+        """How far each cell's answer follows the truth down the first tree."""
+        trees = self.key.benchmark.trees
+        if not trees:
+            return None
+        return Overlaps.of(trees[0], self.confusions.true, self.confusions.predicted, self.coarse_rows())
 
     @cached_property
     def similarities(self) -> Means | None:

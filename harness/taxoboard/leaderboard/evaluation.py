@@ -18,8 +18,15 @@ from taxoboard.leaderboard.finalists import Finals, Merits, best_of_teams, outdo
 from taxoboard.leaderboard.measures import Measure, Measures, measure_named
 from taxoboard.leaderboard.origin import Origin
 from taxoboard.leaderboard.own_measures import OwnMeasure, adopted
+from taxoboard.leaderboard.regrouped import regrouped_benchmark, regrouped_submission
 from taxoboard.leaderboard.scores import Scores
-from taxoboard.leaderboard.standard_measures import MEASURES, for_task, for_uneven_categories
+from taxoboard.leaderboard.standard_measures import (
+    MEASURES,
+    for_coarse_answers,
+    for_task,
+    for_uneven_categories,
+)
+from taxoboard.taxonomy.regrouping import Regrouping
 
 FEW_ITEMS = 100
 FEW_PER_CATEGORY = 5
@@ -50,6 +57,9 @@ class Evaluation:
     whole: "Evaluation | None" = None
     """The evaluation that this one is a slice of."""
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    ungrouped: "Evaluation | None" = None
+    """The evaluation in the benchmark's own categories, if this one is of a level or a merge."""
+    regroupings: Sequence[Regrouping] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.rank_by, str):
@@ -63,6 +73,8 @@ class Evaluation:
     @cached_property
     def scores(self) -> Scores[BoardStandings]:
         measures = for_uneven_categories(self.task_measures) if self.is_uneven else self.task_measures
+        if self.has_coarse_answers:
+            measures = for_coarse_answers(measures)
         notes = {n_train: self.notes(n_train) for n_train in self.benchmark.keys}
         entered = {n_train: self._entered(n_train) for n_train in self.benchmark.keys}
         tables = []
@@ -89,6 +101,7 @@ class Evaluation:
             invalid=self.invalid,
             share=self.share,
             where=self.where,
+            regroupings=self.regroupings,
             general_notes=list(dict.fromkeys(note for own in notes.values() for note in own)),
             positive=self.benchmark.positive_name,
             threshold=self.benchmark.task.threshold,
@@ -138,8 +151,9 @@ class Evaluation:
 
     @cached_property
     def _passed_over(self) -> Mapping[str, Barred]:
-        """The entries of a closed challenge that are no finalists. A slice has the same as the whole."""
-        public = (self.whole or self).public
+        """The entries of a closed challenge that are no finalists. A view has the same as the whole."""
+        whole = self.whole or self
+        public = (whole.ungrouped or whole).public
         if public is None or self.finals is None or self.finals.entries_per_team is None:
             return {}
         if public.rank_by != self.finals.chosen_by:
@@ -169,6 +183,11 @@ class Evaluation:
         return any(key.is_uneven for key in self.benchmark.keys.values())
 
     @cached_property
+    def has_coarse_answers(self) -> bool:
+        entered = (each for submission in self.submissions for each in submission.predictions.values())
+        return any(isinstance(each, Answers) and each.has_coarse for each in entered)
+
+    @cached_property
     def public(self) -> "Evaluation | None":
         """A closed challenge as it stood while it was open: on the public share, with every entry."""
         if self.finals is None:
@@ -190,6 +209,34 @@ class Evaluation:
             finals=finals,
             whole=self.whole or self,
             where={**self.where, column: [str(value) for value in values]},
+        )
+
+    def regrouped(self, regrouping: Regrouping, positive: int | None = None) -> "Evaluation":
+        """The same items and answers in fewer categories. Of two, `positive` is by default the second."""
+        finals = self.finals
+        if finals is not None:
+            finals = replace(
+                finals, public_benchmark=regrouped_benchmark(finals.public_benchmark, regrouping, positive)
+            )
+        origin = self.origin
+        if origin is not None:  # its attempts and its published figures are in the old categories
+            origin = replace(
+                origin, attempts=(), settings=origin.settings.model_copy(update={"references": ()})
+            )
+        submissions = [regrouped_submission(each, self.benchmark, regrouping) for each in self.submissions]
+        whole = self.whole
+        if whole is not None:  # only its benchmark is wanted in the new categories
+            benchmark = regrouped_benchmark(whole.benchmark, regrouping, positive)
+            whole = replace(whole, benchmark=benchmark, submissions=(), ungrouped=whole.ungrouped or whole)
+        return replace(
+            self,
+            benchmark=regrouped_benchmark(self.benchmark, regrouping, positive),
+            submissions=submissions,
+            finals=finals,
+            origin=origin,
+            whole=whole,
+            ungrouped=self.ungrouped or self,
+            regroupings=[*self.regroupings, regrouping],
         )
 
     def with_facts(self, facts: Mapping[str, Mapping[str, str]]) -> "Evaluation":
@@ -219,7 +266,23 @@ class Evaluation:
         return self.origin.image_paths(folder, ids)
 
     def notes(self, n_train: NTrain) -> list[str]:
-        """What a reader should know of a slice in one experiment."""
+        """What a reader should know of a view in one experiment."""
+        return [*self._regrouping_notes(n_train), *self._slice_notes(n_train)]
+
+    def _regrouping_notes(self, n_train: NTrain) -> list[str]:
+        if self.ungrouped is None:
+            return []
+        followed = {each.name for each in self.submissions if n_train in each.predictions}
+        lost = [
+            each.name
+            for each in self.ungrouped.submissions
+            if n_train in each.predictions and each.name not in followed
+        ]
+        if not lost:
+            return []
+        return [f"Only whole matrices with known test counts can be merged, so it leaves out {few(lost)}."]
+
+    def _slice_notes(self, n_train: NTrain) -> list[str]:
         if self.whole is None:
             return []
         key = self.benchmark.keys[n_train]

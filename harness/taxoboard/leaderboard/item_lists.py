@@ -1,7 +1,7 @@
 """The items behind the scores: how hard each is, and whether its label looks wrong."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -86,6 +86,9 @@ class ItemScores:
             "label_name": names.gather(self.labels[places]),
             "rival_name": names.gather(self.rivals[places]),
         }
+        if dataset.acceptable is not None:
+            listed = replace(dataset, labels=dataset.labels[items], acceptable=dataset.acceptable[items])
+            columns["also_acceptable"] = listed.acceptable_ids().list.join("; ")
         if dataset.texts is not None:
             columns["text"] = dataset.texts.gather(items)
         if with_answers:

@@ -1,7 +1,10 @@
 """Which categories look alike to a method, or to the whole board: ClassSim and what follows from it."""
 
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +12,10 @@ import numpy as np
 from taxoboard.core.arrays import Bools, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.formatting import JSON_FORMAT
+from taxoboard.errors import TaxoboardError
+from taxoboard.files import write_atomically
 from taxoboard.leaderboard.board_standings import BoardStandings
+from taxoboard.leaderboard.merges import FLATTERY, Merge, named_groups
 from taxoboard.options import SIMILAR_ABOVE, ClassSimKind
 from taxoboard.scoring import classsim
 from taxoboard.scoring.classsim import Cells
@@ -54,6 +60,7 @@ class ClassSim:
     hierarchy: Hierarchy | None = field(repr=False)
     parametric: Neighbours | None = field(default=None, repr=False)
     """Each category's nearest by parametric distance, if images were given."""
+    try_merges: Callable[[Mapping[str, Sequence[int]]], list[Merge]] | None = field(default=None, repr=False)
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -93,6 +100,27 @@ class ClassSim:
         ]
 
     @cached_property
+    def merges(self) -> list[Merge]:
+        """What merging each of the `merge_groups` would do, which flatters the methods behind them."""
+        return self.try_merges(self._named_groups) if self.try_merges else []
+
+    @cached_property
+    def _named_groups(self) -> dict[str, Sequence[int]]:
+        return named_groups(classsim.merge_groups(self.cells, self.threshold), self.categories)
+
+    def save_merges(self, path: str | Path) -> None:
+        """Write the `merge_groups` to a file that `--merge` and `Leaderboard.merged` take."""
+        import yaml
+
+        groups = dict(zip(self._named_groups, self.merge_groups, strict=True))
+        if not groups:
+            raise TaxoboardError(f"no pair is above {self.threshold:g}, so there is nothing to merge.")
+        comment = textwrap.indent(textwrap.fill(FLATTERY, 100), "# ")
+        write_atomically(
+            Path(path), f"{comment}\n{yaml.safe_dump(groups, sort_keys=False, allow_unicode=True)}".encode()
+        )
+
+    @cached_property
     def confused_but_far(self) -> list[Disagreement]:
         """The most similar of the pairs that the trees call a bad mistake."""
         return far_pairs(self, DISAGREEMENTS_LISTED)
@@ -127,6 +155,7 @@ class ClassSim:
             "most_similar": _as_records(self.most_similar, "classsim"),
             "similar_sets": self.similar_sets,
             "merge_groups": self.merge_groups,
+            "merges": [asdict(merge) for merge in self.merges],
             "confused_but_far": [asdict(pair) for pair in self.confused_but_far],
             "close_but_distinct": [asdict(pair) for pair in self.close_but_distinct],
         }

@@ -14,6 +14,7 @@ from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
 from taxoboard.leaderboard.measures import Measure, Measures
 from taxoboard.leaderboard.results import Result
 from taxoboard.scoring.estimate import Estimate
+from taxoboard.taxonomy.regrouping import Regrouping
 
 
 class ScoreTable(Protocol):
@@ -58,6 +59,8 @@ class Scores(Generic[Table]):
     share: Share | None
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The slice that is scored: the wanted values of each column."""
+    regroupings: Sequence[Regrouping] = ()
+    """The levels and merges that made its categories."""
     general_notes: Sequence[str] = ()
     """What a reader should know that no table may say, such as why an experiment has none."""
     positive: str | None = None
@@ -83,9 +86,9 @@ class Scores(Generic[Table]):
 
     @property
     def full_title(self) -> str:
-        """The title, followed by any slice."""
+        """The title, followed by any slice, level or merge."""
         slices = [f"{column} {' or '.join(values)}" for column, values in self.where.items()]
-        return ", ".join([self.title, *slices])
+        return ", ".join([self.title, *slices, *(regrouping.title for regrouping in self.regroupings)])
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -146,4 +149,6 @@ class Scores(Generic[Table]):
             heading["p_friedman"] = self.tables[-1].p_friedman if self.tables else None
         if self.where:
             heading["where"] = self.where
+        for regrouping in self.regroupings:
+            heading |= regrouping.details
         return heading

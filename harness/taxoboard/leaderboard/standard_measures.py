@@ -8,7 +8,7 @@ import numpy as np
 
 from taxoboard.benchmark import Benchmark
 from taxoboard.errors import quote
-from taxoboard.leaderboard import measurements
+from taxoboard.leaderboard import measurements, tree_measurements
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.measures import Measure, Measures
 from taxoboard.options import NEED_TWO_CATEGORIES
@@ -29,6 +29,15 @@ def _cost_bounds(benchmark: Benchmark) -> Interval:
 def _similarity_bounds(benchmark: Benchmark) -> Interval:
     lowest_cost, highest_cost = _cost_bounds(benchmark)
     return 1 - highest_cost, 1 - lowest_cost
+
+
+def _height_bounds(benchmark: Benchmark) -> Interval:
+    return 0.0, benchmark.trees[0].levels if benchmark.trees else 1.0
+
+
+def _table_bounds(benchmark: Benchmark) -> Interval:
+    table = benchmark.cost_table
+    return (0.0, 1.0) if table is None else (float(table.min()), float(table.max()))
 
 
 def _standard(
@@ -216,6 +225,56 @@ MEASURES: Measures = {
         percent=False,
         column="Severity",
     ),
+    "hierarchical_precision": _standard(
+        tree_measurements.hierarchical_precision,
+        title="Hierarchical precision",
+        meaning="The share of the way down the tree to an answer that also leads to the truth.",
+        requires="a tree",
+        can_rank=False,
+    ),
+    "hierarchical_recall": _standard(
+        tree_measurements.hierarchical_recall,
+        title="Hierarchical recall",
+        meaning="The share of the way down the tree to the truth that an answer follows.",
+        requires="a tree",
+    ),
+    "hierarchical_f1": _standard(
+        tree_measurements.hierarchical_f1,
+        title="Hierarchical F1",
+        meaning="The harmonic mean of an answer’s hierarchical precision and recall.",
+        requires="a tree",
+    ),
+    "mistake_height": _standard(
+        tree_measurements.mistake_height,
+        title="Mistake height",
+        meaning="How high up the tree a wrong answer and the truth meet, averaged over all mistakes.",
+        requires=f"a tree, and {COUNTS}",
+        weighting=Weighting("items", follows_sizes=True),
+        better="lower",
+        bounds=_height_bounds,
+        can_rank=False,
+        percent=False,
+    ),
+    "mean_cost": _standard(
+        tree_measurements.mean_cost,
+        title="Mean cost",
+        meaning="What an answer costs by the benchmark’s own table, averaged over items.",
+        requires=f"a table of costs, and {COUNTS}",
+        weighting=Weighting("items", follows_sizes=True, outcome="distance"),
+        better="lower",
+        bounds=_table_bounds,
+        percent=False,
+        places=4,
+        column="Mean cost",
+    ),
+    "coarse_share": _standard(
+        tree_measurements.coarse_share,
+        title="Coarse answers",
+        meaning="The share of its answers that name a branch of the tree, and no one category.",
+        requires="a tree, and answers for items",
+        better=None,
+        can_rank=False,
+    ),
     "originality": _standard(
         measurements.originality,
         title="Originality",
@@ -273,6 +332,17 @@ def _columns_for(benchmarks: Sequence[Benchmark]) -> dict[str, str]:
     if has_many or all(benchmark.trees for benchmark in benchmarks):
         columns |= {"originality": "Originality", "worst_tenth_error": "Worst tenth"}
     return columns
+
+
+def for_coarse_answers(measures: Measures) -> Measures:
+    """The measures as they are shown where some answers name a branch."""
+    share = replace(
+        measures["coarse_share"],
+        column="Coarse",
+        note="A coarse answer names a branch: it is wrong for accuracy, and partly right in the tree.",
+    )
+    f1 = replace(measures["hierarchical_f1"], column="Hierarchical F1")
+    return {**measures, "coarse_share": share, "hierarchical_f1": f1}
 
 
 def for_uneven_categories(measures: Measures) -> Measures:

@@ -12,6 +12,7 @@ from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few, naming
 from taxoboard.options import ReadOptions
 from taxoboard.readers import column_names
+from taxoboard.readers.benchmark.acceptable_labels import acceptable_columns
 from taxoboard.readers.benchmark.fold_columns import (
     experiment_of_rows,
     fold_columns,
@@ -85,6 +86,7 @@ def read_joint_table(
             *folds,
             declared_column(label_options.groups, table),
             *columns_of_people(table),
+            *acceptable_columns(label_options.acceptable, table),
         }
         rest = table.keeping([index for index in range(table.width) if index not in taken])
         if not rest.width:

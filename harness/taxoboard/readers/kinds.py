@@ -106,7 +106,8 @@ def _has_header_of_answers(table: Table, context: Context) -> bool:
     header = headed.header or ()
     has_categories_across = len(header) > 2 and all(labels.could_be(name) for name in header[1:])
     if has_categories_across and all(labels.knows(cell) for cell in table.sample(0)[1:]):
-        return False
+        # A matrix names each category once down its side, where answers name some again.
+        return table.height > table.width and bool(column_names.matching(header[:1], column_names.PREDICTED))
     other_names = [name for name in header if not labels.knows(name)]
     if column_names.matching(other_names, column_names.ITEM):
         return True

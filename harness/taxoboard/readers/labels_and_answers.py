@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from taxoboard.benchmark import Benchmark
-from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Runs, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import CategoryMismatch, Problems, TaxoboardError, few, naming, warn
@@ -36,23 +35,28 @@ from taxoboard.readers.named_methods import answers_by_method, with_tidy_names
 from taxoboard.readers.predictions.evidence import Judge
 from taxoboard.readers.predictions.misreadings import OtherReading, refuse_if_better
 from taxoboard.readers.submission import ReadSubmission, read_submission
+from taxoboard.readers.trees.placing import read_hierarchy
 
 
 @dataclass(frozen=True, eq=False)
 class TestSet:
     """Labelled items, and the methods that answer them, in order of name."""
 
-    dataset: Dataset
-    experiments: Sequence[Experiment]
+    benchmark: Benchmark
     submissions: Sequence[Submission]
     understood: Sequence[str]
     """What was passed over or assumed."""
 
 
 def read_test_set(
-    labels: Any, predictions: Any, splits: Any, label_options: LabelOptions, options: ReadOptions
+    labels: Any,
+    predictions: Any,
+    splits: Any,
+    trees: Sequence[Any],
+    label_options: LabelOptions,
+    options: ReadOptions,
 ) -> TestSet:
-    """Read the labels, the answers and any splits. With no `predictions`, the labels hold the answers too."""
+    """Read labels, answers, and any splits and trees. With no `predictions`, the labels hold those too."""
     are_declined = splits is False or (isinstance(splits, str) and splits.casefold() == "none")
     splits = None if are_declined else prepared_splits(splits, labels)
     label_options = replace(
@@ -65,10 +69,10 @@ def read_test_set(
         labels, predictions = labels.label_ids, labels.predictions
     if predictions is None:
         finds_folds = not are_declined and (splits is None or label_options.fold_column is not None)
-        return _read_together(lasting(labels), splits, label_options, options, finds_folds=finds_folds)
+        return _read_together(lasting(labels), splits, trees, label_options, options, finds_folds=finds_folds)
 
     try:
-        return _read_apart(labels, predictions, splits, label_options, options)
+        return _read_apart(labels, predictions, splits, trees, label_options, options)
     except TaxoboardError as error:
         if not any(isinstance(problem, HeaderInDoubt) for problem in error.problems):
             raise
@@ -77,7 +81,12 @@ def read_test_set(
             with suppress(TaxoboardError):
                 fitting.append(
                     _read_apart(
-                        labels, predictions, splits, replace(label_options, has_header=has_header), options
+                        labels,
+                        predictions,
+                        splits,
+                        trees,
+                        replace(label_options, has_header=has_header),
+                        options,
                     )
                 )
         if len(fitting) != 1:
@@ -86,7 +95,13 @@ def read_test_set(
 
 
 def _read_together(
-    source: Any, splits: Any, label_options: LabelOptions, options: ReadOptions, *, finds_folds: bool
+    source: Any,
+    splits: Any,
+    trees: Sequence[Any],
+    label_options: LabelOptions,
+    options: ReadOptions,
+    *,
+    finds_folds: bool,
 ) -> TestSet:
     if fold_files := fold_files_in(source):
         if splits is not None or not finds_folds:
@@ -96,7 +111,7 @@ def _read_together(
     else:
         joint = read_joint_table(source, label_options, options, finds_folds=finds_folds)
     experiments = [joint.folds] if joint.folds else _experiments(splits, joint.items)
-    target = _target(joint.items, experiments, label_options, options)
+    target = _target(joint.items, experiments, trees, label_options, options)
     methods = with_tidy_names(joint.answers)
     readings = _read_methods(
         methods, source, joint.items, target, joint.options, label_options, label_options.interface
@@ -105,10 +120,15 @@ def _read_together(
 
 
 def _read_apart(
-    labels: Any, predictions: Any, splits: Any, label_options: LabelOptions, options: ReadOptions
+    labels: Any,
+    predictions: Any,
+    splits: Any,
+    trees: Sequence[Any],
+    label_options: LabelOptions,
+    options: ReadOptions,
 ) -> TestSet:
     items = read_labels(labels, label_options)
-    target = _target(items, _experiments(splits, items), label_options, options)
+    target = _target(items, _experiments(splits, items), trees, label_options, options)
     methods = answers_by_method(predictions, target)
     return _test_set(target, _read_methods(methods, labels, items, target, options, label_options))
 
@@ -132,7 +152,11 @@ def _experiments(splits: Any, items: Items) -> list[Experiment]:
 
 
 def _target(
-    items: Items, experiments: Sequence[Experiment], label_options: LabelOptions, options: ReadOptions
+    items: Items,
+    experiments: Sequence[Experiment],
+    trees: Sequence[Any],
+    label_options: LabelOptions,
+    options: ReadOptions,
 ) -> Target:
     dataset = items.dataset
     categories = dataset.categories
@@ -151,7 +175,7 @@ def _target(
         ),
         rows_follow_items=len(experiments) == 1 and experiments[0].trials > 1,
     )
-    return Target(Benchmark(dataset, experiments), conventions)
+    return Target(Benchmark(dataset, experiments, read_hierarchy(trees, categories)), conventions)
 
 
 def _not_listed(options: LabelOptions) -> str:
@@ -211,7 +235,7 @@ def _test_set(
         for warning in reading.warnings:
             warn(warning)
     submissions = [Submission(name, readings[name].predictions) for name in sorted(readings)]
-    return TestSet(target.benchmark.dataset, target.experiments, submissions, lines)
+    return TestSet(target.benchmark, submissions, lines)
 
 
 def _aligned(answers: Any, labels: Any, items: Items) -> Any:

@@ -206,6 +206,10 @@ def _assemble_answers(
 def _assemble_confusions(
     matrices: Sequence[Matrix], name: str, context: Context, problems: Problems
 ) -> Predictions:
+    if context.target.benchmark.dataset.acceptable is not None:
+        problems.add(
+            f"{name}: a matrix cannot say which answers were acceptable. Send an answer for each item."
+        )
     confusions = assemble_matrices(matrices, name, context, problems)
     problems.raise_any()
     for matrix in matrices:

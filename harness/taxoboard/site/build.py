@@ -12,7 +12,7 @@ from taxoboard.publication import Publication
 from taxoboard.site.category_scripts import category_scripts
 from taxoboard.site.item_scripts import item_scripts
 from taxoboard.site.pages import board_folder, render_pages
-from taxoboard.site.score_scripts import board_script, history_scripts, result_scripts
+from taxoboard.site.score_scripts import board_script, history_scripts, level_scripts, result_scripts
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -43,6 +43,7 @@ def _own_files(site: Publication, suite: str | None) -> dict[str, Content]:
         **telling,
         "results.csv": to_csv(result_records(scores.results), result_header(scores)).encode(),
         **result_scripts(site),
+        **level_scripts(site),
         **category_scripts(site.standings or ()),
         **item_scripts(site),
         **render_pages(site, build, suite),

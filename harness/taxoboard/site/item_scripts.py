@@ -70,7 +70,7 @@ def _items(gallery: Gallery, pictured: Ints, most_letters: int) -> dict[str, Any
         "rivalShare": packed(scores.rival_share[places], "<f4"),
         "suspects": packed(suspects[suspects >= 0], "<i4"),
         "totalSuspects": len(suspects),
-        "starts": packed(np.append(0, scores.rows_per_item[places].cumsum()), "<i4"),
+        "starts": packed(np.append([0], scores.rows_per_item[places].cumsum()), "<i4"),
     }
 
 

@@ -3,6 +3,7 @@
 Users' names are never the keys of an object, where `__proto__` would not be text.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from anytree import Node
@@ -11,8 +12,10 @@ from taxoboard.core.arrays import TIE
 from taxoboard.core.predictions import Submission
 from taxoboard.generated_files import Content
 from taxoboard.leaderboard.entries import SIGNS
+from taxoboard.leaderboard.levels import LevelStandings
 from taxoboard.leaderboard.measures import Measure, ranking_first
 from taxoboard.leaderboard.results import SuiteResult
+from taxoboard.leaderboard.scores import ScoreTable
 from taxoboard.leaderboard.slice_scores import SliceScores
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS
 from taxoboard.publication import Publication
@@ -46,6 +49,10 @@ def board_script(site: Publication) -> bytes:
                 {"title": tree.title, "source": tree.source, "root": _node(tree.root)} for tree in trees
             ],
             "costByEdges": site.hierarchy.cost_by_edges.tolist() if site.hierarchy else None,
+            "levels": [
+                {"depth": level.depth, "name": level.name, "categories": level.categories}
+                for level in site.levels
+            ],
             "galleries": list(site.galleries),
             "hasPictures": site.find_images is not None,
             "slices": [[_slice(column) for column in columns] for columns in site.slices.values()],
@@ -59,6 +66,30 @@ def result_scripts(site: Publication) -> dict[str, Content]:
     for number in range(len(site.scores.tables)):
         files |= data_file(f"results-{number}", _results, site, number)
     return files
+
+
+def level_scripts(site: Publication) -> dict[str, Content]:
+    """For each experiment, the standings at each level in a file of their own, and all accuracies in one."""
+    files: dict[str, Content] = {}
+    for number, table in enumerate(site.scores.tables if site.levels else ()):
+        files |= data_file(f"levels-{number}", _accuracies_by_level, site.levels, table)
+        for level in site.levels:
+            files |= data_file(f"level-{number}-{level.depth}", _level, level, table)
+    return files
+
+
+def _accuracies_by_level(levels: Sequence[LevelStandings], table: ScoreTable) -> list[list[float | None]]:
+    """For each method, its accuracy at each level."""
+    accuracies = [{row.method: row.accuracy for row in level.rows.get(table.n_train, ())} for level in levels]
+    return [[of_level.get(method) for of_level in accuracies] for method in table.names]
+
+
+def _level(level: LevelStandings, table: ScoreTable) -> dict[str, Any]:
+    return {
+        "rankBy": level.rank_by,
+        "headline": level.headlines.get(table.n_train),
+        "rows": [vars(row) for row in level.rows.get(table.n_train, ())],
+    }
 
 
 def history_scripts(site: Publication) -> dict[str, bytes]:

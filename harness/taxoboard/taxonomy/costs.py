@@ -43,6 +43,14 @@ class Hierarchy:
             edges = np.where(predicted == NONE, -1, self._edges_between(true, predicted))
         return self.cost_by_edges.take(edges)
 
+    def costs_of_branch(self, true: Ints, branch: NodePath) -> Floats:
+        """The cost of answering a branch of the first tree: the mean of those of the categories below it."""
+        distinct, places = np.unique(true, return_inverse=True)
+        members = np.array(self.trees[0].members[branch])
+        return np.array(
+            [self.costs(np.full(len(members), category), members).mean() for category in distinct]
+        )[places]
+
     @cached_property
     def cost_by_edges(self) -> Floats:
         """The cost at distance 0, 0.5, 1 and so on, then that of NONE."""

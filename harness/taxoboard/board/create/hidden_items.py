@@ -9,6 +9,7 @@ import polars as pl
 from taxoboard.board.create.grouped_splits import GroupedItems
 from taxoboard.board.create.random_splits import draw, random_places, secret_stream
 from taxoboard.board.protocol_files import label_column
+from taxoboard.board.stored_acceptable import acceptable_column
 from taxoboard.board.stored_groups import group_column
 from taxoboard.core.arrays import NONE, Bools, Ints
 from taxoboard.core.dataset import Dataset
@@ -155,6 +156,8 @@ def _secrets(dataset: Dataset, tested: Ints, opaque_ids: pl.Series, is_public: B
     secrets = secrets.with_columns(column.gather(tested) for column in slice_columns(dataset.slices))
     if dataset.groups is not None:
         secrets = secrets.with_columns(group_column(dataset.groups).gather(tested))
+    if dataset.acceptable is not None:
+        secrets = secrets.with_columns(acceptable_column(dataset).gather(tested))
     if dataset.texts is not None:
         secrets = secrets.with_columns(text=dataset.texts.gather(tested))
     return secrets

@@ -50,6 +50,7 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         slices=options.slices,
         texts=options.texts,
         groups=options.groups,
+        acceptable=options.acceptable,
         fold_column=column_named(options.splits),
         test_only=options.fixed,
     )
@@ -62,6 +63,9 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         raise TaxoboardError("texts are a column of the labels, and there is no table of labels.")
     if (table is None or options.images) and are_declared(options.groups):
         raise TaxoboardError("--groups names a column of the labels. Give them with --labels.")
+
+    if (table is None or options.images) and options.acceptable is not None:
+        raise TaxoboardError("--acceptable names a column of the labels. Give them with --labels.")
 
     if options.images:
         return read_image_folder(Path(options.images), label_options)

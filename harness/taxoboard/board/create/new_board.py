@@ -15,19 +15,29 @@ from taxoboard.board.create.presets import demo_folder, with_preset
 from taxoboard.board.create.tree_files import tree_files
 from taxoboard.board.schema import FORMAT
 from taxoboard.board.settings import HIDDEN_FILE, SETTINGS_FILE, SUITE_FILE, GroupsSetting, Protocol, Settings
+from taxoboard.board.stored_acceptable import ACCEPTABLE_FILE, acceptable_csv
 from taxoboard.board.stored_groups import GROUPS_FILE, groups_csv
 from taxoboard.core.dataset import Dataset, Groups
 from taxoboard.core.slices import values_of
 from taxoboard.core.splits import Experiment
 from taxoboard.core.task import Task
-from taxoboard.errors import TaxoboardError, few, quote, warn
+from taxoboard.errors import TaxoboardError, count, few, quote, warn
 from taxoboard.files import PARTIAL, new_folder, write_all, write_atomically
 from taxoboard.generated_files import stays_inside
-from taxoboard.options import NEED_TWO_CATEGORIES, PUBLIC_SHARE, InitOptions, RankBy
+from taxoboard.options import (
+    NEED_A_TREE,
+    NEED_ALL_PROBABILITIES,
+    NEED_ALL_SCORES,
+    NEED_TWO_CATEGORIES,
+    PUBLIC_SHARE,
+    InitOptions,
+    RankBy,
+)
 from taxoboard.readers.benchmark import divided_groups
 from taxoboard.readers.benchmark.group_columns import are_declined
 from taxoboard.readers.benchmark.labelled_items import Items
 from taxoboard.readers.matching.tasks import read_task
+from taxoboard.readers.trees.cost_tables import read_costs
 
 UNFINISHED = f"{PARTIAL}init"
 """A file that lists what `init` is writing, and is removed once all is written."""
@@ -53,9 +63,13 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
         warnings += divided_groups.check_splits(dataset.groups, experiments, hidden=options.hidden)
     trees = tree_files(path, options.taxonomies, dataset.categories, options.group_names)
     task = read_task(dataset.categories, options.positive, options.threshold, is_ordered=is_ordered)
-    _check_can_rank(options.rank_by, Benchmark(dataset, experiments, task=task), has_trees=bool(trees))
+    costs = None if options.costs is None else read_costs(options.costs, dataset.categories)
+    benchmark = Benchmark(dataset, experiments, task=task, cost_table=costs)
+    _check_can_rank(options.rank_by, benchmark, has_trees=bool(trees))
 
     files = {name: data for name, data in trees.items() if data is not None}
+    if costs is not None:
+        files[protocol_files.COSTS_FILE] = protocol_files.costs_csv(costs, dataset.categories)
     key = None
     if options.hidden:
         key = encryption.new_key()
@@ -88,8 +102,12 @@ def create_board(path: Path, options: InitOptions) -> list[str]:
 
 def _check_can_rank(rank_by: RankBy, benchmark: Benchmark, *, has_trees: bool) -> None:
     """Refuse a ranking measure that no entry could have."""
-    if rank_by == "hierarchical_similarity" and not has_trees:
-        raise TaxoboardError("hierarchical similarity needs a tree. Add --taxonomy.")
+    if rank_by in NEED_A_TREE and not has_trees:
+        raise TaxoboardError(f"{rank_by.replace('_', ' ')} needs a tree. Add --taxonomy.")
+    if rank_by == "mean_cost" and benchmark.cost_table is None:
+        raise TaxoboardError("the mean cost needs a table of costs. Add --costs.")
+    if rank_by in (*NEED_ALL_PROBABILITIES, *NEED_ALL_SCORES) and benchmark.dataset.acceptable is not None:
+        raise TaxoboardError(f"{rank_by} needs one true category for each item, and so no acceptable labels.")
     if rank_by in NEED_TWO_CATEGORIES and benchmark.positive is None:
         raise TaxoboardError(f"{rank_by} needs two categories, and there are {len(benchmark.categories):,}.")
     if rank_by == "weighted_kappa" and benchmark.grades is None:
@@ -123,6 +141,8 @@ def _protocol_folder(
         files[protocol_files.SLICES_FILE] = protocol_files.slices_csv(dataset)
     if dataset.groups is not None:
         files[GROUPS_FILE] = groups_csv(dataset, dataset.groups)
+    if dataset.acceptable is not None:
+        files[ACCEPTABLE_FILE] = acceptable_csv(dataset)
     if dataset.texts is not None:
         files[protocol_files.TEXTS_FILE] = protocol_files.texts_csv(dataset)
     if dataset.unlabelled:
@@ -148,6 +168,7 @@ def _settings(
         "positive": None if options.positive is None else dataset.categories.ids[task.positive],
         "threshold": task.threshold,
         "ordered": task.is_ordered,
+        "acceptable": dataset.acceptable is not None,
         "groups": _groups_setting(dataset.groups, options),
         "contact": options.contact,
         "repository": options.repository,
@@ -178,6 +199,10 @@ def _understood(items: Items, protocol: Protocol, experiments: Sequence[Experime
         lines.append(group_checks.describe_groups(dataset.groups))
         if protocol.splits == "drawn":
             lines += group_checks.describe_short_lists(dataset, experiments, protocol.n_test or 0)
+
+    if dataset.acceptable is not None:
+        several = int((dataset.acceptable_ids().list.len() > 0).sum())
+        lines.append(f"{count(several, 'item has', 'items have')} more than one acceptable label")
 
     named_categories = [
         category if category == name else f"{category} ({name})"

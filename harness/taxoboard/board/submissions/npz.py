@@ -3,8 +3,10 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from taxoboard.benchmark import Benchmark
 from taxoboard.board.submissions.precision import pack_confidence, pack_scores, unpack_confidence
@@ -17,8 +19,9 @@ from taxoboard.readers.formats.text import parsing
 from taxoboard.readers.predictions.distributions import are_distributions
 
 _ARRAYS_OF_SCORES = {"probabilities", "log_odds", "margins"}
-_ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", *_ARRAYS_OF_SCORES}
+_ARRAYS_OF_ANSWERS = {"ranked", "votes", "confidence", "node", "nodes", *_ARRAYS_OF_SCORES}
 _ARRAYS_OF_MATRICES = {"cells", "rates"}
+_NODES = TypeAdapter(tuple[tuple[str, ...], ...])
 _BAD_PROBABILITIES = "its probabilities are not valid"
 
 
@@ -58,6 +61,9 @@ def _arrays_of(entered: Answers | Confusions) -> dict[str, Array]:
         arrays["probabilities"] = pack_scores(entered.probabilities)
     if entered.log_odds is not None:
         arrays["log_odds"] = pack_scores(entered.log_odds)
+    if entered.node is not None:
+        arrays["node"] = entered.node.astype(np.int32)
+        arrays["nodes"] = np.frombuffer(_NODES.dump_json(entered.nodes), np.uint8)
     if entered.margins is not None:
         arrays["margins"] = pack_scores(entered.margins)
     return arrays
@@ -134,6 +140,8 @@ def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Ben
     answers = Answers(
         ranked, votes, confidence, arrays.get("probabilities"), arrays.get("log_odds"), arrays.get("margins")
     )
+    if "node" in arrays or "nodes" in arrays:
+        answers = _with_nodes(answers, arrays)
     scores = answers.ranking_scores
     if scores is not None:
         _require(len(arrays.keys() & _ARRAYS_OF_SCORES) == 1, _BAD_PROBABILITIES)
@@ -144,6 +152,17 @@ def _answers(arrays: Mapping[str, Array], experiment: Experiment, benchmark: Ben
     if answers.has_probabilities:
         _require(are_distributions(np.asarray(answers.all_probabilities()), 0.11).all(), _BAD_PROBABILITIES)
     return answers
+
+
+def _with_nodes(answers: Answers, arrays: Mapping[str, Array]) -> Answers:
+    fault = "its answers that name branches are not valid"
+    _require({"node", "nodes"} <= arrays.keys() and arrays.keys().isdisjoint(_ARRAYS_OF_SCORES), fault)
+    with parsing("stored predictions"):
+        nodes = _NODES.validate_json(arrays["nodes"].tobytes())
+    node = arrays["node"]
+    _require(len(nodes) > 0 and all(nodes), fault)
+    _require(node.shape == answers.first.shape and _within(node, NONE, len(nodes)), fault)
+    return replace(answers, node=node, nodes=nodes)
 
 
 def _has_whole_runs(ranked: Array, experiment: Experiment) -> bool:

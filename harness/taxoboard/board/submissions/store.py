@@ -13,7 +13,7 @@ from taxoboard.board.submissions.manifest import MANIFEST_FILE, About, Manifest,
 from taxoboard.board.submissions.npz import from_npz, most_runs, to_npz
 from taxoboard.board.writing import write_together
 from taxoboard.core.names import folder_name, one_line
-from taxoboard.core.predictions import Invalid, Predictions, Submission
+from taxoboard.core.predictions import Answers, Invalid, Predictions, Submission
 from taxoboard.errors import TaxoboardError, naming, quote
 from taxoboard.files import PARTIAL, names_in, new_folder, remove, write_all
 from taxoboard.readers import limits
@@ -107,7 +107,12 @@ def load_predictions(folder: Path, sha256: str, board: BoardFolder) -> Predictio
         if hashlib.sha256(data).hexdigest() != sha256:
             fault = "does not match its hash" if data else "is missing or empty"
             raise TaxoboardError(f"it {fault}. Restore it from git, or submit again with --replace.")
-        return from_npz(data, board.visible)
+        return {
+            n_train: board.nodes.placed(entered)
+            if isinstance(entered, Answers) and entered.nodes
+            else entered
+            for n_train, entered in from_npz(data, board.visible).items()
+        }
 
 
 def load_all(board: BoardFolder, names: Iterable[str]) -> tuple[list[StoredEntry], list[Invalid]]:

@@ -5,6 +5,7 @@ from dataclasses import astuple
 from typing import Any
 
 import numpy as np
+import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
@@ -75,6 +76,26 @@ def draw_learning_curves(scores: Scores[ScoreTable], methods: Sequence[str]) -> 
     axes.grid(axis="y", linewidth=0.4, alpha=0.5)
     marks = {result.method: result.marks for result in scores.results}
     add_legend(figure, curves, [marked(method, marks[method]) for method in methods])
+    return figure
+
+
+def draw_levels(levels: pl.DataFrame, methods: Sequence[str]) -> Figure:
+    """Some methods' accuracy at each level of a tree, in one experiment."""
+    figure = Figure(figsize=(6.5, 3.8))
+    axes = figure.subplots()
+    methods = [method for method in methods if method in levels["method"]]
+    curves = []
+    for index, method in enumerate(methods):
+        own = levels.filter(method=method)
+        curves += axes.plot(
+            own["level"], 100 * own["accuracy"], markersize=4, linewidth=1.2, **series_style(index)
+        )
+    ticks = levels["level", "level_name", "categories"].unique(maintain_order=True).rows()
+    labels = [f"{name or level}\n({categories:,})" for level, name, categories in ticks]
+    axes.set_xticks([level for level, _, _ in ticks], labels, fontsize=9 if len(ticks) < 9 else 5)
+    axes.set(xlabel="Level of the tree (its number of categories)", ylabel="Accuracy (%)")
+    axes.grid(axis="y", linewidth=0.4, alpha=0.5)
+    add_legend(figure, curves, methods)
     return figure
 
 

@@ -6,15 +6,25 @@ from functools import partial
 from pathlib import Path
 
 import matplotlib as mpl
+import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
-from taxoboard.export.figures.charts import draw_learning_curves, draw_reliability, draw_runs, draw_scatter
+from taxoboard.export.figures.charts import (
+    draw_learning_curves,
+    draw_levels,
+    draw_reliability,
+    draw_runs,
+    draw_scatter,
+)
 from taxoboard.export.figures.figure_style import COLOURS
 from taxoboard.export.figures.heat_maps import draw_classsim, draw_confusions, draw_costs
 from taxoboard.export.figures.score_charts import draw_boards, draw_scores, draw_standings
 from taxoboard.generated_files import Content, publish
 from taxoboard.leaderboard.board_standings import BoardStandings
+from taxoboard.leaderboard.combination import Combination
+from taxoboard.leaderboard.evaluation import Evaluation
+from taxoboard.leaderboard.levels import accuracies_by_level
 from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.scores import Scores
 from taxoboard.leaderboard.standings import Standings
@@ -39,13 +49,14 @@ UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationD
 
 
 def write_figures(
-    scores: Scores[Standings], out: Path, methods: Sequence[str], n_train: int | None
+    source: Evaluation | Combination, out: Path, methods: Sequence[str], n_train: int | None
 ) -> list[Path]:
     """Write the figures of one experiment, with the named methods first, and return their files."""
+    scores: Scores[Standings] = source.scores
     methods = [scores.method_named(name) for name in methods]
     standings = scores.table_with(methods, n_train)
-    if isinstance(standings, BoardStandings):
-        drawings = _of_board(scores, standings, methods)
+    if isinstance(source, Evaluation) and isinstance(standings, BoardStandings):
+        drawings = _of_board(source, standings, methods)
     else:
         drawings = _of_suite(scores, standings, methods)
 
@@ -62,8 +73,9 @@ def write_figures(
     return [out / name for name in files]
 
 
-def _of_board(scores: Scores[Standings], standings: BoardStandings, chosen: Sequence[str]) -> Drawings:
+def _of_board(board: Evaluation, standings: BoardStandings, chosen: Sequence[str]) -> Drawings:
     """The heat maps are of the first method, and the scatter of the first two: by default, the leaders."""
+    scores = board.scores
     methods = list(dict.fromkeys([*chosen, *standings.names]))
     results = [standings.results[standings.places[method]] for method in methods]
     most = len(chosen) if len(chosen) > 2 else len(COLOURS)
@@ -86,6 +98,10 @@ def _of_board(scores: Scores[Standings], standings: BoardStandings, chosen: Sequ
         drawings["runs"] = partial(draw_runs, results[:most], scores.measures["accuracy"].title)
     if standings.key.benchmark.hierarchy:
         drawings["costs"] = partial(draw_costs, standings.key.benchmark)
+    for tree in board.benchmark.trees[:1]:
+        levels = accuracies_by_level(board, tree).filter(pl.col("n_train").eq_missing(standings.n_train))
+        if tree.levels > 1 and not levels.is_empty():
+            drawings["levels"] = partial(draw_levels, levels, methods[:most])
     return drawings
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from taxoboard.core.formatting import at_n_train, fixed
+from taxoboard.core.formatting import ABSENT, at_n_train, fixed, points
 from taxoboard.errors import count
 from taxoboard.export.tables.text_table import Column, TextTable
 from taxoboard.leaderboard.lookalikes import ClassSim, Disagreement, Neighbours
+from taxoboard.leaderboard.merges import FLATTERY, Merge
 
 MOST_MEMBERS = 12
 
@@ -61,14 +62,36 @@ def _neighbour_columns(title: str, neighbours: Neighbours, labels: Labels, place
 
 
 def _merge_groups(similar: ClassSim, labels: Labels, top: int | None) -> TextTable:
-    def members(group: Sequence[str]) -> str:
+    def members(merge: Merge) -> str:
+        group = merge.categories
         rest = f" and {len(group) - MOST_MEMBERS} more" if len(group) > MOST_MEMBERS else ""
         return ", ".join(labels[category] for category in group[:MOST_MEMBERS]) + rest
 
     having = count(len(similar.similar_sets), "category has", "categories have")
     note = f"{having} a similar set above {similar.threshold:g}."
-    columns = [Column("Categories", members, "left")]
-    return TextTable.of("Candidates for merging", columns, similar.merge_groups[:top], note)
+    if similar.merges:
+        note += (
+            f" The gain is in points of accuracy, over all methods, if that group alone is merged. {FLATTERY}"
+        )
+    columns = [
+        Column("Categories", members, "left"),
+        Column("Gain", _gains),
+        Column("Leader", _leader, "left"),
+    ]
+    return TextTable.of("Candidates for merging", columns, similar.merges[:top], note)
+
+
+def _gains(merge: Merge) -> str:
+    if not merge.gains:
+        return ABSENT
+    ends = dict.fromkeys(points(end(merge.gains.values())) for end in (min, max))
+    return " to ".join(ends)
+
+
+def _leader(merge: Merge) -> str:
+    if merge.leader is None:
+        return ABSENT
+    return f"becomes {merge.leader}" if merge.changes_leader else f"stays {merge.leader}"
 
 
 def _disagreements(caption: str, pairs: Sequence[Disagreement], labels: Labels) -> TextTable:

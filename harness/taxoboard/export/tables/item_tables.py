@@ -49,6 +49,7 @@ def item_table(listed: ItemList, scores: Scores[ScoreTable]) -> TextTable:
         text_column("Id", "id"),
         Column("Text", lambda item: one_line(item.get("text") or "", LONGEST_TEXT), "left"),
         text_column("Label", "label_name"),
+        Column("Also acceptable", lambda item: item.get("also_acceptable") or "", "left"),
         Column("Right", lambda item: percent(item["share_right"], 0)),
         text_column("Rival", "rival_name"),
         Column("Its share", lambda item: percent(item["rival_share"] or None, 0)),

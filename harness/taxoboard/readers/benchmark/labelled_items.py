@@ -12,7 +12,7 @@ import polars as pl
 
 from taxoboard.core.arrays import NONE, Ints
 from taxoboard.core.categories import Categories
-from taxoboard.core.dataset import Dataset
+from taxoboard.core.dataset import Dataset, padded
 from taxoboard.errors import TaxoboardError, did_you_mean, quote
 from taxoboard.options import ReadOptions
 from taxoboard.readers.benchmark.classes import reading_for
@@ -57,6 +57,8 @@ class LabelOptions:
     """The name of a column, or a text for each row."""
     groups: Any = False
     """The name of a column, or a group for each row. None looks for groups, and False declines them."""
+    acceptable: Any = None
+    """The name of a column, or for each row a list of the labels that are right."""
     fold_column: str | None = None
     """The name of a column that holds each item's fold, and so neither ids nor labels."""
     test_only: bool = False
@@ -127,7 +129,10 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
     if unlisted:
         labels = labels.replace(unlisted, None)
     codes = matcher.code(labels, where)
-    categories, codes = _without_categories(unwanted, categories, codes)
+    categories, new_codes = _without_categories(unwanted, categories)
+    codes = new_codes[codes]
+    if "acceptable" in rows.columns:
+        rows = rows.with_columns(_coded_lists(rows["acceptable"], matcher, new_codes, unwanted, options))
     marks = marks_among(categories.ids) if options.can_exclude and not options.classes else []
     doubts = {mark: f"{where(mark)}: {_mark_for_none(mark, options)}" for mark in marks}
 
@@ -145,6 +150,7 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
         unlabelled=dict(unlabelled.select("id", "place").iter_rows()),
         slices=slices_in(scored),
         texts=scored.get_column("text", default=None),
+        acceptable=padded(scored["acceptable"]) if "acceptable" in rows.columns else None,
     )
     return Items(dataset, marks=scored, dropped=dropped, index_base=index_base, doubts=doubts)
 
@@ -241,16 +247,34 @@ def _infer_index_base(positions: Sequence[int], categories: Categories, options:
     )
 
 
-def _without_categories(
-    unwanted: Sequence[str], categories: Categories, codes: Ints
-) -> tuple[Categories, Ints]:
-    """The categories that are left, and the codes as positions among those, or NONE."""
+def _coded_lists(
+    lists: pl.Series, matcher: LabelMatcher, new_codes: Ints, unwanted: Sequence[str], options: LabelOptions
+) -> pl.Series:
+    """Lists of acceptable labels as lists of categories, in which an unwanted one is NONE."""
+    labels = [
+        label
+        for label in lists.list.explode().drop_nulls().unique(maintain_order=True)
+        if label not in unwanted
+    ]
+    try:
+        codes = new_codes[matcher.resolve(labels, lambda _: "among the acceptable labels")]
+    except TaxoboardError as error:
+        advice = (
+            [] if options.classes else [f"If it is one, list all categories in {options.option('classes')}."]
+        )
+        raise TaxoboardError(*error.problems, *advice) from None
+    coded = pl.element().replace_strict(labels, codes.tolist(), default=NONE, return_dtype=pl.Int32)
+    return lists.list.eval(coded)
+
+
+def _without_categories(unwanted: Sequence[str], categories: Categories) -> tuple[Categories, Ints]:
+    """The categories that are left, and the position among those of each old one and of NONE, or NONE."""
     kept = [position for position, category in enumerate(categories.ids) if category not in unwanted]
     ids = tuple(categories.ids[position] for position in kept)
     names = tuple(categories.names[position] for position in kept)
     new_codes = np.full(len(categories) + 1, NONE)  # NONE is -1, and so finds the spare last place
     new_codes[kept] = range(len(kept))
-    return Categories(ids, names), new_codes[codes]
+    return Categories(ids, names), new_codes
 
 
 def _mark_for_none(mark: str, options: LabelOptions) -> str:

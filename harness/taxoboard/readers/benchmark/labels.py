@@ -10,6 +10,7 @@ import polars as pl
 from taxoboard.core.dataset import Groups
 from taxoboard.errors import TaxoboardError, count, naming, quote, warn
 from taxoboard.readers import column_names
+from taxoboard.readers.benchmark.acceptable_labels import acceptable_columns, read_acceptable
 from taxoboard.readers.benchmark.annotations import annotation_table, category_table, has_annotations
 from taxoboard.readers.benchmark.classes import categories_in
 from taxoboard.readers.benchmark.group_columns import (
@@ -39,6 +40,7 @@ from taxoboard.readers.formats.objects import is_pandas, lasting
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching import columns
+from taxoboard.readers.matching.headers import with_named_header
 
 
 def read_labels(source: Any, options: LabelOptions) -> Items:
@@ -58,6 +60,7 @@ def prepared(source: Any, options: LabelOptions) -> tuple[Any, LabelOptions]:
         slices=in_order_of(source, options.slices),
         texts=in_order_of(source, options.texts),
         groups=in_order_of(source, options.groups),
+        acceptable=lasting(in_order_of(source, options.acceptable)),
     )
     if is_pandas(source):
         source = with_groups_as_columns(source, options.groups)
@@ -79,14 +82,17 @@ def label_table(source: Any, options: LabelOptions) -> tuple[Table, bool, LabelO
         table = annotation_table(document)
         classes = category_table(document)
     else:
-        table = with_label_header(as_table(content), options)
+        table = as_table(content)
+        if isinstance(options.acceptable, str):
+            table = with_named_header(table, options.knows, [options.acceptable])
+        table = with_label_header(table, options)
         classes = None
     if is_divided and "label name" in (table.header or ()):
         classes = table.keeping([columns.chosen(table, "label"), columns.chosen(table, "label name")])
 
     if classes is not None:
         table, options = _with_listed_classes(table, classes, options)
-    elif options.label_column is None:
+    elif options.label_column is None and not isinstance(options.acceptable, str):
         table, options = _with_one_hot_as_labels(table, options)
     return table, is_divided, options
 
@@ -138,6 +144,8 @@ def labels_in(
     extra_columns = columns_of_slices + columns_of_texts
     if options.fold_column is not None:
         extra_columns.append(columns.chosen(table, options.fold_column))
+    extra_columns += acceptable_columns(options.acceptable, table)
+    table, options, acceptable = _with_acceptable(table, options)
     group_column = declared_column(options.groups, table)
     id_column, label_column = id_and_label_columns(table, options, extra_columns, group_column)
     are_repeated = False
@@ -156,6 +164,7 @@ def labels_in(
     rows = rows.with_columns(
         *slice_columns(slices),
         *texts,
+        *acceptable,
         id=pl.col("row").cast(pl.String) if id_column is None else table.names(id_column, "id"),
         label=pl.when("counts").then(table.column(label_column)),
     )
@@ -179,6 +188,34 @@ def labels_in(
         items.dataset, numbered=id_column is None, groups=groups, labels_are_text=bool(options.order)
     )
     return replace(items, dataset=dataset, understood=understood, are_repeated=are_repeated, table=table)
+
+
+def _with_acceptable(table: Table, options: LabelOptions) -> tuple[Table, LabelOptions, list[pl.Series]]:
+    """The table with the first acceptable label for each that it lacks, and any column of those lists."""
+    if options.acceptable is None:
+        return table, options, []
+    own_columns = acceptable_columns(options.acceptable, table)
+    if options.label_column is None:
+        headed = column_names.matching(table.header, column_names.TRUE)
+    else:
+        headed = [columns.chosen(table, options.label_column)]
+    given = [index for index in headed if index not in own_columns] or (
+        [] if own_columns else [table.width - 1]
+    )
+    known = {label for index in given for label in table.column(index).drop_nulls().unique()}
+    lists = read_acceptable(options.acceptable, table, lambda cell: cell in known or options.knows(cell))
+    firsts = lists.list.first()
+    if not given:
+        heading = "first acceptable"
+        table = replace(
+            table,
+            cells=table.cells.with_columns(firsts.alias(heading)),
+            header=(*(table.header or ()), heading),
+        )
+        options = replace(options, label_column=heading)
+    elif len(given) == 1 and table.column(given[0]).has_nulls():
+        table = table.with_columns([table.column(given[0]).fill_null(firsts)])
+    return table, options, [lists.alias("acceptable")]
 
 
 def _no_label(where: str, options: LabelOptions) -> TaxoboardError:

@@ -76,8 +76,8 @@ def check_are_categories(labels: Sequence[str], item_count: int, remedy: str) ->
     lists = [label for label in of_several_words if label.startswith("[") or alone.issuperset(_words(label))]
     if len(lists) > 1 and 2 * len(lists) >= len(of_several_words):
         raise TaxoboardError(
-            f"some of its labels are lists of labels, such as {few(lists[:3])}. {ONE_LABEL_EACH}: keep the "
-            f"first of each list. {remedy}"
+            f"some of its labels are lists of labels, such as {few(lists[:3])}. If each is right, name "
+            f"their column with acceptable= (--acceptable). Otherwise keep the first of each list. {remedy}"
         )
 
 

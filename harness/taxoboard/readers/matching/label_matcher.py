@@ -291,7 +291,8 @@ class LabelMatcher:
         if self.interface and some_fit and has_free_text and not self.options.unknown_as_none:
             # Free text is on no list, whatever the last problem was.
             option = self.interface.option("unknown_as_none", True)
-            advice = f"To count answers that are on no list as wrong, add {option}."
+            advice = f"To count answers that are on no list as wrong, add {option}. "
+            advice += "If they are kinds of a category, or branches above some, give a tree that has them."
             problems[-1] = CategoryMismatch(f"{problems[-1]} {advice}")
         return TaxoboardError(*problems)
 

@@ -11,9 +11,11 @@ from taxoboard.core.arrays import Ints
 from taxoboard.core.splits import Experiment, NTrain, split_name
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import ReadOptions
+from taxoboard.readers.column_names import is_column_name
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.id_matcher import IdMatcher
 from taxoboard.readers.matching.label_matcher import Coding, LabelMatcher
+from taxoboard.readers.matching.node_matcher import NodeMatcher
 from taxoboard.readers.matching.tasks import positive_category
 
 NO_SLOT = -1
@@ -58,6 +60,7 @@ class Target:
         self.experiments = benchmark.experiments
         self.item_ids = benchmark.dataset.ids
         self.ids = IdMatcher(self.item_ids)
+        self.nodes = NodeMatcher(benchmark.trees[0] if benchmark.trees else None)
         self._unlabelled = benchmark.dataset.unlabelled
 
     @cached_property
@@ -211,6 +214,14 @@ class Context:
         """The names of columns that the options give."""
         return [choice for choice in (self.options.id_column, self.options.label_column) if choice]
 
+    def is_answer(self, cell: str) -> bool:
+        """Whether a cell names a category, or another node of the tree that is not called like a column."""
+        return self.labels.knows(cell) or (self.target.nodes.knows(cell) and not is_column_name(cell))
+
+    def could_be_answer(self, cell: str) -> bool:
+        """Whether a cell is an answer, or a position under some options."""
+        return self.labels.could_be(cell) or self.is_answer(cell)
+
     def knows(self, cell: str) -> bool:
-        """Whether a cell names a category or an item."""
-        return self.labels.knows(cell) or self.target.ids.knows(cell)
+        """Whether a cell names an answer or an item."""
+        return self.is_answer(cell) or self.target.ids.knows(cell)

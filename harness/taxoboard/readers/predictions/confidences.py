@@ -11,6 +11,7 @@ from taxoboard.core.predictions import Answers
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.file import knows_nothing
+from taxoboard.readers.formats.lists import tokens_of
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.target import Context
@@ -21,7 +22,7 @@ from taxoboard.readers.predictions.distributions import (
     rounding_slack,
 )
 from taxoboard.readers.predictions.lone_column import category_in_heading, log_odds_of_two
-from taxoboard.readers.predictions.ranked_labels import split_lists, tokens_of
+from taxoboard.readers.predictions.ranked_labels import split_lists
 from taxoboard.readers.predictions.score_columns import ScoreColumns
 
 CONFIDENCE_STEMS = column_names.CONFIDENCE[0]

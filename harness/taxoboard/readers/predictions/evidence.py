@@ -175,7 +175,7 @@ class Judge:
 
 def reworded(answers: Ints, meanings: Ints) -> Ints:
     """The answers, each replaced by what it means."""
-    return np.append(meanings, NONE)[answers]  # NONE, as an index, finds itself at the end
+    return np.append(meanings, [NONE])[answers]  # NONE, as an index, finds itself at the end
 
 
 def _ranks(values: Array) -> Floats:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import TOP, Ints
+from taxoboard.core.arrays import NONE, TOP, Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import Problems, TaxoboardError, count, naming
@@ -23,6 +23,7 @@ from taxoboard.readers.matching.target import Context, no_such_trial
 from taxoboard.readers.predictions.confidences import read_confidences, with_confidences, with_scores_beside
 from taxoboard.readers.predictions.label_columns import name_the_labels
 from taxoboard.readers.predictions.lone_column import category_in_heading, read_lone_column
+from taxoboard.readers.predictions.node_answers import NamedNodes, named_nodes
 from taxoboard.readers.predictions.other_columns import (
     check_no_placeholder,
     read_own_truth,
@@ -166,13 +167,17 @@ def _answers_from_labels(
 ) -> tuple[Answers, Coding]:
     """The labels, with whatever probabilities stand beside them."""
     ranks = [table.column(index) for index in roles.answers]
-    if len(ranks) == 1 and holds_lists(table.sample(roles.answers[0]), context.labels):
-        ranks = split_lists(ranks[0], is_one_value=context.labels.knows)
+    sample = [cell for cell in table.sample(roles.answers[0]) if not context.target.nodes.knows(cell)]
+    if len(ranks) == 1 and holds_lists(sample, context.labels):
+        ranks = split_lists(ranks[0], is_one_value=context.is_answer)
     confidences = read_confidences(table, roles.confidences, rank_count=len(ranks))
     if confidences is None:  # otherwise the best may stand anywhere, so all are needed
         ranks = ranks[:TOP]
 
-    ranked = _code_ranks(ranks, table, context)
+    ranked, nodes = _code_ranks(ranks, table, context)
+    if nodes is not None:
+        warn_of_unknown_answers(ranked[nodes.places[:, 0] == NONE, 0], name, context)
+        return nodes.answers(ranked, confidences, context), Coding.NAMES
     if roles.is_guess and len(roles.answers) > 1 and is_no_ranking(ranked):
         remedy = f"{name_the_labels(context)} If they are scores, give {context.option('kind', 'scores')}."
         raise columns.ambiguous(table, roles.answers, "the predictions", remedy)
@@ -187,8 +192,8 @@ def _answers_from_labels(
     return with_confidences(ranked, confidences, table, roles.confidences[0], name, context), coding
 
 
-def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> Ints:
-    """(rows, ranks): the categories of the labels of each rank."""
+def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> tuple[Ints, NamedNodes | None]:
+    """(rows, ranks): the categories of the labels of each rank; and the other nodes that any of them name."""
 
     def where(label: str) -> str:
         first_rank = next(rank for rank in ranks if (rank == label).any())
@@ -202,9 +207,10 @@ def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> I
             f"If an empty cell means none of the categories, add {context.option('allow_none', True)}."
         )
     with problems.collecting():
-        categories = context.labels.code(pl.concat(ranks), where)
+        nodes = named_nodes(ranks, where, context)
+        categories = context.labels.code(pl.concat(ranks if nodes is None else nodes.other_labels), where)
     problems.raise_any()
-    return categories.reshape(len(ranks), -1).T
+    return categories.reshape(len(ranks), -1).T, nodes
 
 
 def _splits(table: Table, roles: ColumnRoles, place: Place, context: Context, ids: pl.Series | None) -> Ints:

@@ -11,12 +11,12 @@ import numpy as np
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.other_data import check_not_results
+from taxoboard.readers.formats.lists import tokens_of
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.confidences import CONFIDENCE_STEMS, is_confidence
-from taxoboard.readers.predictions.ranked_labels import tokens_of
 from taxoboard.readers.predictions.score_columns import are_scores
 
 
@@ -70,10 +70,10 @@ def unnamed_label_columns(table: Table, candidates: Sequence[int], context: Cont
         return candidates
 
     def is_label_or_list(cell: str) -> bool:
-        if context.labels.could_be(cell):
+        if context.could_be_answer(cell):
             return True
         tokens = tokens_of(cell) if cell.startswith(("[", "(")) else []
-        return bool(tokens) and context.labels.could_be(tokens[0])
+        return bool(tokens) and context.could_be_answer(tokens[0])
 
     fitting = [index for index in candidates if table.mostly(index, is_label_or_list)]
     fitting = [index for index in fitting if not is_confidence(table, index)] or fitting
@@ -137,7 +137,7 @@ def holds_labels(table: Table, index: int, context: Context) -> bool:
         return False
     # A number that never changes is a confidence or a setting.
     is_constant = table.mostly(index, is_number) and table.column(index).n_unique() == 1
-    return not is_constant and all(context.labels.could_be(cell) for cell in sample)
+    return not is_constant and all(context.could_be_answer(cell) for cell in sample)
 
 
 def _agree(table: Table, indices: Sequence[int], context: Context) -> bool:
@@ -155,6 +155,6 @@ def own_truth_column(table: Table, candidates: Sequence[int], context: Context) 
         for index in column_names.matching(table.header, (tier,)):
             if index not in candidates or table.column(index).n_unique() == 1:
                 continue
-            if table.mostly(index, context.labels.could_be):
+            if table.mostly(index, context.could_be_answer):
                 return index
     return None

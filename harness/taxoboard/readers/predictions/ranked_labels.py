@@ -1,6 +1,5 @@
 """Labels that are ranked, best first: in several columns, or as a list in one cell."""
 
-import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -8,15 +7,12 @@ import polars as pl
 
 from taxoboard.core.arrays import NONE, Array, Ints
 from taxoboard.errors import TaxoboardError, count
+from taxoboard.readers.formats.lists import tokens_of
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.matching.target import Context
 
 MOST_ROWS_WITH_REPEATS = 1 / 3
-
-_BRACKETS = re.compile(r"^(?:tensor\(|array\()?[\[(]|[\])]\)?$")
-_QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
-_SEPARATOR = re.compile(r"[,;|]")
 
 
 def repeats_first(ranked: Array) -> bool:
@@ -84,17 +80,6 @@ def _is_list(cell: str, labels: LabelMatcher) -> bool:
     tokens = tokens_of(cell)
     fewest = 3 if is_number(cell) else 2  # 0,93 is a number with a decimal comma
     return len(tokens) >= fewest and labels.could_be(tokens[0])
-
-
-def tokens_of(cell: str) -> list[str]:
-    """The values in a cell such as `3 10 7`, `[ 3 10  7]` or `['sea lion', 'seal']`."""
-    inner = _BRACKETS.sub("", cell)
-    if inner.lstrip().startswith(("'", '"')):
-        quoted = _QUOTED.findall(inner)
-        if quoted:
-            return [in_single or in_double for in_single, in_double in quoted]
-    tokens = _SEPARATOR.split(inner) if _SEPARATOR.search(inner) else inner.split()
-    return [token.strip() for token in tokens if token.strip()]
 
 
 def split_lists(column: pl.Series, is_one_value: Callable[[str], bool]) -> list[pl.Series]:

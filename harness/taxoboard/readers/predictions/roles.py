@@ -206,7 +206,7 @@ def _column_of_unknown_ids(table: Table, roles: ColumnRoles, context: Context) -
     used = {roles.n_train, roles.trial, *roles.answers, *roles.confidences}
     ids_are_words = _is_word(context.target.item_ids[0])
     for index in range(table.width):
-        if index in used or table.mostly(index, is_fraction) or table.mostly(index, context.labels.knows):
+        if index in used or table.mostly(index, is_fraction) or table.mostly(index, context.is_answer):
             continue
         if ids_are_words and not table.mostly(index, _is_word):
             continue

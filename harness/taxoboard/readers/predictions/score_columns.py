@@ -8,11 +8,12 @@ import numpy as np
 
 from taxoboard.core.arrays import Floats, Ints
 from taxoboard.errors import TaxoboardError, few
+from taxoboard.readers.formats.lists import tokens_of
 from taxoboard.readers.formats.numbers import is_fraction, is_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.label_matcher import Coding
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.ranked_labels import looks_like_ranks, tokens_of
+from taxoboard.readers.predictions.ranked_labels import looks_like_ranks
 from taxoboard.readers.predictions.score_rows import wrong_number_of_scores
 
 

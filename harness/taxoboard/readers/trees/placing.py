@@ -8,9 +8,10 @@ from typing import Any
 
 from taxoboard.core.categories import Categories
 from taxoboard.errors import Problems, TaxoboardError, count, few, naming, quote, warn
+from taxoboard.options import COSTS_OF_2007
 from taxoboard.readers import limits
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.formats.documents import Document, fields_of
+from taxoboard.readers.formats.documents import Document, fields_of, is_plain_list
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
 from taxoboard.readers.formats.newick import is_newick, parse_newick
 from taxoboard.readers.formats.text import decode, read_bytes
@@ -19,6 +20,7 @@ from taxoboard.readers.matching.label_matcher import LabelMatcher
 from taxoboard.readers.trees.outlines import from_lines, from_table_outline
 from taxoboard.readers.trees.tables import FORMS, from_table
 from taxoboard.readers.trees.tree_documents import from_document
+from taxoboard.taxonomy.costs import Hierarchy
 from taxoboard.taxonomy.tree import NodePath, Tree
 
 
@@ -34,15 +36,43 @@ def read_trees(sources: Sequence[Any], categories: Categories) -> list[Tree]:
             paths = [path_of_category[category] for category in range(len(categories))]
             title = str(details.get("title") or Path(name_of(source, f"tree-{number}")).stem)
             origin = str(details.get("source") or "")
-            trees.append(Tree(title, origin, paths, _walk_order(path_of_category)))
+            ranks = [str(rank) for rank in _as_list(details.get("ranks"))]
+            trees.append(
+                Tree(title, origin, paths, _walk_order(path_of_category), _finer(nodes, paths), ranks)
+            )
     problems.raise_any()
     return trees
+
+
+def read_hierarchy(sources: Sequence[Any], categories: Categories) -> Hierarchy | None:
+    """Any trees of a benchmark that has no board, with the usual costs."""
+    trees = read_trees(sources, categories)
+    return Hierarchy(trees, COSTS_OF_2007) if trees else None
+
+
+def _as_list(ranks: Any) -> Sequence[Any]:
+    if ranks is not None and not is_plain_list(ranks):
+        raise TaxoboardError("ranks must be a list of the levels' names, such as [family, genus, species].")
+    return ranks or ()
+
+
+def _finer(nodes: Sequence[NodePath], paths: Sequence[NodePath]) -> list[NodePath]:
+    """The nodes that lie below a category, and lead to no other."""
+    categories = set(paths)
+    placed = categories | _groups_above(paths)
+    finer: dict[NodePath, None] = {}
+    for node in nodes:
+        lineage = [node[:depth] for depth in range(1, len(node) + 1)]
+        known = [step for step in lineage if step in placed]
+        if known and known[-1] in categories:
+            finer |= dict.fromkeys(lineage[len(known) :])
+    return list(finer)
 
 
 def warn_if_flat(trees: Iterable[Tree]) -> None:
     """Warn of each tree in which all categories are siblings."""
     for tree in trees:
-        if all(len(path) == tree.trunk + 1 for path in tree.paths):
+        if tree.levels == 1 and not tree.finer:
             warn(f"the tree {quote(tree.title)} has no groups that tell the categories apart.")
 
 
@@ -79,16 +109,17 @@ def _groups_above(paths: Iterable[NodePath]) -> set[NodePath]:
 
 
 def _read_nodes(source: Any, labels: LabelMatcher) -> tuple[list[NodePath], Mapping[str, Any]]:
-    """The path of every node that could be a category, and the tree's title and source if it has them."""
+    """The path of every node that could be a category, and any title, source and ranks of the tree."""
     if isinstance(source, Tree):
         paths = [source.paths[category] for category in source.order]
-        return paths, {"title": source.title, "source": source.source}
+        details = {"title": source.title, "source": source.source, "ranks": list(source.ranks)}
+        return [*paths, *source.finer], details
     data = read_bytes(Path(source), limits.TREE_BYTES) if is_path(source) else b""
     content = parse_newick(decode(data)) if is_newick(data) else load_one(source, labels.knows)
 
     if isinstance(content, Document):
         fields = fields_of(content.data)
-        if "tree" in fields and fields.keys() <= {"title", "source", "tree"}:
+        if "tree" in fields and fields.keys() <= {"title", "source", "ranks", "tree"}:
             return from_document(fields["tree"], labels, is_ours=True), fields
         return from_document(content.data, labels), {}
 
@@ -100,7 +131,8 @@ def _read_nodes(source: Any, labels: LabelMatcher) -> tuple[list[NodePath], Mapp
     if outline:
         return outline, {}
     table = with_named_header(table, labels.knows, least=1 if table.width > 2 else 2)
-    return from_table(table, labels), {}
+    nodes, ranks = from_table(table, labels)
+    return nodes, {"ranks": ranks}
 
 
 def _place_categories(nodes: Sequence[NodePath], labels: LabelMatcher) -> dict[int, NodePath]:

@@ -33,13 +33,13 @@ class EdgeColumns(NamedTuple):
     child: int
 
 
-def from_table(table: Table, labels: LabelMatcher) -> list[NodePath]:
-    """The path of each node that a table lists."""
+def from_table(table: Table, labels: LabelMatcher) -> tuple[list[NodePath], list[str]]:
+    """The path of each node that a table lists, and the names of the ranks if it has a column for each."""
     table = _with_whole_numbers(table)
     categories_in = _category_counts(table, labels)
     edges = _find_edge_columns(table, categories_in)
     if edges is not None:
-        return _from_edge_columns(table, edges, categories_in)
+        return _from_edge_columns(table, edges, categories_in), []
 
     path_column = columns.find(table, column_names.ANCESTORS, "paths")
     indices = range(table.width)
@@ -49,14 +49,38 @@ def from_table(table: Table, labels: LabelMatcher) -> list[NodePath]:
     if path_column is None and table.width == 2:
         path_column = 1 - category_column
     if path_column is not None and _holds_whole_paths(table, path_column, levels):
-        return _from_paths(table, category_column, path_column)
+        ranks = _lone_rank(table.keeping([path_column, category_column]), labels)
+        return _from_paths(table, category_column, path_column), ranks
     if not levels:
         raise TaxoboardError(f"it is not a tree: no column groups the categories. {FORMS}")
     # A category that lies higher than the others leaves the last columns empty.
-    rows = table.keeping([*_coarsest_first(table, levels, category_column), category_column]).top(
-        table.height
-    )
-    return [tuple(filter(None, row)) for row in rows]
+    table = table.keeping([*_coarsest_first(table, levels, category_column), category_column])
+    return [tuple(filter(None, row)) for row in table.top(table.height)], _ranks(table, labels)
+
+
+def _ranks(table: Table, labels: LabelMatcher) -> list[str]:
+    """The headings of columns of ranks, up to one that some category skips on its way down."""
+    ranks = _headings(table, labels)
+    for index in range(table.width - 1):
+        below = [table.column(lower).is_not_null() for lower in range(index + 1, table.width - 1)]
+        if any((table.column(index).is_null() & is_filled).any() for is_filled in below):
+            return ranks[:index]
+    return ranks
+
+
+def _lone_rank(table: Table, labels: LabelMatcher) -> list[str]:
+    """The headings of a column of paths and one of categories, if each path is one step."""
+    is_one_step = not table.column(0).str.contains(rf"{_PATH_SEPARATOR}|[.\[]").any()
+    return _headings(table, labels) if is_one_step else []
+
+
+def _headings(table: Table, labels: LabelMatcher) -> list[str]:
+    """The header, or else a first row of words that are no category and never come again."""
+    if table.header is not None:
+        return list(table.header)
+    words = [cell for cell in table.top(1)[0] if cell and not labels.knows(cell) and not is_number(cell)]
+    stand_alone = all(table.column(index).is_unique()[0] for index in range(table.width))
+    return words if len(words) == table.width and stand_alone else []
 
 
 def has_edges(table: Table, labels: LabelMatcher) -> bool:

@@ -21,9 +21,10 @@ def from_document(document: Any, labels: LabelMatcher, *, is_ours: bool = False)
     """
     table = _table_of_records(document, labels) or _table_by_category(document, labels)
     if table is not None:
-        return from_table(table, labels)
+        return from_table(table, labels)[0]
     fields = fields_of(document)
-    if fields and all(_lists_ancestors(name, value, labels) for name, value in fields.items()):
+    lists_ancestors = all(_lists_ancestors(name, value, labels) for name, value in fields.items())
+    if fields and lists_ancestors and not _lists_finer_names(list(fields.values())):
         return [(*ancestors, name) for name, ancestors in fields.items()]
     edges = _edges_of_groups(document, labels)
     if _link_groups(edges, labels, is_ours=is_ours):
@@ -96,6 +97,12 @@ def _are_texts(value: Any) -> bool:
 def _lists_ancestors(name: str, value: Any, labels: LabelMatcher) -> bool:
     """Whether a key is a category, and its value a list of names that are none."""
     return labels.knows(name) and _are_texts(value) and not any(map(labels.knows, value))
+
+
+def _lists_finer_names(lists: Sequence[Sequence[str]]) -> bool:
+    """Whether the categories' lists are of what lies below them. Ancestors are shared, or one each."""
+    names = [name for own in lists for name in own]
+    return len(names) == len(set(names)) and any(len(own) != 1 for own in lists)
 
 
 def _edges_of_groups(document: Any, labels: LabelMatcher) -> list[tuple[str, str]]:

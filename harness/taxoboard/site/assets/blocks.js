@@ -102,12 +102,7 @@ const Blocks = (() => {
     );
   }
 
-  /** Means over every pair from two blocks, where all pairs cost 1 but a category with itself. */
-  function ordinaryCosts(rows, columns) {
-    const overlap = (a, b) => Math.max(0, Math.min(a.end, b.end) - Math.max(a.start, b.start));
-    return rows.map((row) => columns.map((column) => 1 - overlap(row, column) / (size(row) * size(column))));
-  }
-
+  /** Means over every pair from two blocks. */
   function hierarchicalCosts(rows, columns) {
     const costsOf = Trees.costsWith(columns.flatMap(members));
     const columnAt = Int32Array.from(columns.flatMap((column, index) => Array(size(column)).fill(index)));
@@ -130,7 +125,6 @@ const Blocks = (() => {
     ofBranches,
     shares,
     highestClassSims,
-    ordinaryCosts,
     hierarchicalCosts,
   };
 })();

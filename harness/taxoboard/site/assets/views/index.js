@@ -33,6 +33,12 @@ function drawIntervals(results) {
   Charts.draw("intervals", [trace], layout, ({ y }) => View.go(Methods.href(shown[y].method)));
 }
 
+/** A level's rows in the form of results, if it is ranked as the board is. */
+function asResults({ rankBy, rows }) {
+  if (rankBy !== Data.board.rankBy) return [];
+  return rows.map((row) => ({ ...row, [rankBy]: row.score, ranking_interval: row.interval }));
+}
+
 async function drawCurves(leaders) {
   const { experiments } = View;
   const shown = leaders.filter((result) => result.complete).slice(0, Charts.markers.length);
@@ -68,9 +74,15 @@ Page.start(async () => {
   const results = await Data.results(View.experiment());
   const shown = Facts.filter(section.querySelector("[data-filters]"), results);
   showRows(section, shown, results);
-  // Charts take their widths from the layout, so that is settled first.
-  byId("trade-off").hidden = !Facts.hasNumbers(results);
-  if (!Data.board.overallOnly) drawIntervals(shown);
+  Page.entitle();
+  const level = await Levels.showStandings(Levels.chosen(), results);
+
+  // Charts take their widths from the layout, so that is settled first. Those of all categories go with them.
+  byId("trade-off").hidden = Boolean(level) || !Facts.hasNumbers(results);
+  for (const part of document.querySelectorAll("#curves-figure, #by-n-train")) part.hidden = Boolean(level);
+  if (!Data.board.overallOnly) drawIntervals(level ? asResults(level) : shown);
+  await Levels.drawAccuracies(results);
+  if (level) return;
   Facts.drawFront(results, shown);
   if (experiments.length > 1) await drawCurves(shown);
 });

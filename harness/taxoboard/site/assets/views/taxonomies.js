@@ -1,5 +1,5 @@
 "use strict";
-// The trees, opened a group at a time or by a search; their best and worst branches; the cost matrices.
+// The trees: drawn, and as lists to open or search; a pair's distance; the best and worst branches; the costs.
 
 const MOST_FOUND = 200;
 
@@ -92,21 +92,51 @@ function showBranches(chosen, recalls) {
   }
 }
 
-/** The recalls of the chosen methods, if the site has any. */
+/** Where two categories meet in each tree, and what it costs to take one for the other. */
+function showPair() {
+  const [truth, answer] = [chooseCategory("truth"), chooseCategory("answer")];
+  if (truth < 0 || answer < 0) return byId("pair").replaceChildren();
+  const tiles = element("dl", { className: "tiles" });
+  showTiles(tiles, [
+    ["Distance", String(Trees.edgesBetween(truth, answer) / 2)],
+    ["Cost", String(Number(Format.fixed(Trees.cost(truth, answer))))],
+  ]);
+  const meetings = Trees.all.map((tree) => {
+    const node = tree.lineages[truth].findLast((step) => tree.lineages[answer].includes(step));
+    const isBranch = node && tree.depthOf(node) > 0;
+    const place = isBranch
+      ? element("a", { href: View.link("taxonomies", shownAt(node)) }, node.name)
+      : "the top";
+    return element(
+      "p",
+      {},
+      Trees.all.length > 1 ? `In ${tree.title}, they meet at ` : "They meet at ",
+      place,
+      ".",
+    );
+  });
+  byId("pair").replaceChildren(tiles, ...(truth === answer ? [] : meetings));
+}
+
+const shownAt = (node) => ({ zoom: node.key, truth: View.get("truth"), answer: View.get("answer") });
+
+/** The names and the recalls of the chosen methods, if the site has any. */
 async function showMethods() {
   const experiment = View.experiment();
-  if (experiment < 0 || Data.board.overallOnly) return [];
+  if (experiment < 0 || Data.board.overallOnly) return { names: [], recalls: [] };
   const [results, all] = await Promise.all([Data.results(experiment), Data.recalls(experiment)]);
   const chosen = Methods.choose(results);
   const recalls = chosen.map(({ place }) => all[place] ?? meanRecalls(results, all));
   Page.entitle(chosen.map(({ name }) => name).join(" and "));
   showBranches(chosen, recalls);
-  return recalls;
+  return { names: chosen.map(({ name }) => name), recalls };
 }
 
 Page.start(async () => {
   if (!Trees.all.length) return;
-  const recalls = await showMethods();
+  const { names, recalls } = await showMethods();
+  Icicle.draw(recalls, names);
+  showPair();
   const matches = searchFilter(byId("search"), { at: null, shut: null });
   byId("search").onkeydown = (event) => {
     if (event.key !== "Enter") return;
@@ -121,6 +151,5 @@ Page.start(async () => {
     axes: ["True", "Predicted"],
     highest: Math.max(1, Trees.cost(0, -1)),
   };
-  HeatMap.draw("ordinary", { ...costs, values: Blocks.ordinaryCosts });
   HeatMap.draw("hierarchical", { ...costs, values: Blocks.hierarchicalCosts });
 });
