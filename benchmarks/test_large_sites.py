@@ -58,6 +58,22 @@ def test_imagenet(benchmark, report, visitor, tmp_path, shared, full):
     report(f"  first table in {shown:.2f} s; a new pair in at most {slowest:.2f} s")
 
 
+def test_all_levels_of_imagenet(benchmark, report, tmp_path, shared, full, rounds):
+    board = init_imagenet(tmp_path, shared)
+    models = sorted((shared / "imagenet" / "top1").iterdir())[: None if full else 2]
+    measure([TAXOBOARD, "submit", *models, "--board", board])
+    score = [TAXOBOARD, "score", "--format", "json", "--board", board]
+    once, by_level = in_turns(
+        benchmark, rounds, once=lambda: measure(score), by_level=lambda: measure([*score, "--by-level"])
+    )
+    levels = json.loads(by_level.output)["levels"]
+    deepest = [row["accuracy"] for row in levels[-len(models) :]]
+    assert deepest == approx([result["accuracy"] for result in json.loads(once.output)["results"]])
+    ratio = by_level.seconds / once.seconds
+    report(f"All {levels[-1]['level']} levels of {len(models)} models: {by_level}, {ratio:.1f} times score")
+    assert ratio < 5 or not full
+
+
 def test_ten_thousand_categories(benchmark, report, visitor, tmp_path, full):
     categories = 10_000 if full else 200
     workload = Workload(tmp_path, categories=categories, methods=10 if full else 2, items=50, n_train=[20])

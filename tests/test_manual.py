@@ -186,3 +186,14 @@ def test_every_link_leads_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_page_on_trees():
+    names = {}
+    exec(*blocks("docs/trees.md", "python"), names)
+    result = names["result"]
+    assert [(each.method, each.accuracy) for each in result.results] == [("bold", 0.75), ("careful", 0.5)]
+    assert [(each.method, each.accuracy) for each in result.at_level(1).results] == [
+        ("careful", 1),
+        ("bold", 0.75),
+    ]

@@ -202,8 +202,10 @@ def bootstrap(shared):
     members = [np.flatnonzero(truth == category)[: 100 * (10 - category)] for category in range(10)]
     tree, rng = {"vehicles": [0, 1, 8, 9], "animals": [2, 3, 4, 5, 6, 7]}, np.random.default_rng(0)
 
+    costs = np.abs(np.subtract.outer(range(10), range(10)))
+
     def score(rows, **options):
-        return evaluate(truth[rows], probabilities[rows], taxonomies=tree, **options).results[0]
+        return evaluate(truth[rows], probabilities[rows], taxonomies=tree, costs=costs, **options).results[0]
 
     items = np.concatenate(members)
     return partial(score, items), [score(rng.choice(items, len(items))) for _ in range(500)]

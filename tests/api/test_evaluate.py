@@ -215,8 +215,8 @@ def test_it_writes_nothing_until_asked(tmp_path, monkeypatch):
     assert "&lt;b&gt;$x$&lt;/b&gt;" in result._repr_html_()
     assert result.to_frame()["hierarchical_similarity"].to_list() == approx([1, 1 - (0.5 / 3 + 1) / 3])
     assert "| Method | Item accuracy |" in result.to_markdown(columns=["item_accuracy"])
-    with pytest.raises(TaxoboardError, match="'f1' is not one of the measures"):
-        result.to_latex(columns=["f1"])
+    with pytest.raises(TaxoboardError, match="'f2' is not one of the measures"):
+        result.to_latex(columns=["f2"])
     assert list(tmp_path.iterdir()) == []
     assert "55.56%" in result.build("site").read_text(encoding="utf-8")
     assert "How to submit" not in Path("site/about.html").read_text(encoding="utf-8")

@@ -178,7 +178,61 @@ ADVICE = [
         accuracy=0.85,
     ),
     Advice("--label-column", "--label-column first", files={"p.npz": {"first": RIGHT, "second": RIGHT * 0}}),
-    Advice("--logits", "--logits", files=labels("abb") | {"p.npy": [-2.5, 0.3, 4]}),
+    Advice("--logits", "--logits", files=labels("abb") | {"p.npy": [-2.5, 0.3, 0.4]}),
+    Advice("--kind scores", "--kind scores", files=labels("abb") | {"p.npy": [-2.5, 0.3, 0.4]}),
+    making(
+        "Add --costs",
+        "--labels labels.csv --fixed --rank-by mean_cost {}",
+        "--costs costs.csv",
+        files={"costs.csv": "0,1,1\n1,0,1\n5,5,0"},
+        accuracy=1,
+    ),
+    making(
+        "List them in it, with --classes",
+        "--labels labels.csv --fixed --rank-by weighted_kappa {}",
+        "--classes order.txt",
+        files={"order.txt": "a\nb\nc"},
+    ),
+    making(
+        "If it is one, list all categories in --classes",
+        "--labels labels.csv --fixed --acceptable also {}",
+        "--classes order.txt",
+        files={"labels.csv": table("id,label,also", TRUTH, "d" * 60), "order.txt": "a\nb\nc\nd"},
+    ),
+    making(
+        "acceptable= (--acceptable)",
+        "--labels labels.csv --fixed {}",
+        "--acceptable label",
+        files=labels([*TRUTH[:-2], "b a", "c a"]),
+    ),
+    making(
+        "--acceptable names a column",
+        "--fixed --acceptable label {}",
+        "--labels labels.csv",
+        first="--classes labels.csv",
+    ),
+    making(
+        "these splits name no items",
+        "--splits fold {}",
+        "--labels labels.csv",
+        files={"labels.csv": table("id,label,fold", TRUTH, [0] * 30 + [1] * 30)},
+    ),
+    making("--splits names no file", "--images photos {}", "--fixed", first="--splits fold"),
+    Advice(
+        "so --splits does not apply",
+        "",
+        "evaluate folds {}",
+        files={f"folds/fold{fold}.csv": "truth,predicted\na,a\nb,b" for fold in (1, 2)},
+        before=(),
+        first="--splits fold",
+    ),
+    Advice(
+        "levels need a tree",
+        "--taxonomy tree.yaml",
+        "evaluate labels.csv right.csv --level 1 {}",
+        files={"tree.yaml": "ab: [a, b]\nother: [c]"},
+        before=(),
+    ),
     Advice(
         "--logits",
         "--logits",
@@ -512,4 +566,4 @@ def test_no_message_is_left_out(tmp_path, monkeypatch):
             assert set(re.findall(r"--[a-z-]+", message)) <= flags
         elif message not in printed and OF_TIMM not in message and OF_TEAMS not in message:
             left_out.append(message)
-    assert left_out == []
+    assert left_out == [], "\n".join(left_out)

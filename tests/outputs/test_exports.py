@@ -95,7 +95,7 @@ def test_figures_in_three_formats_with_names_as_text(awkward, tmp_path):
     starts = {".svg": b"<?xml", ".pdf": b"%PDF", ".png": b"\x89PNG"}
     assert {path.name for path in files} == {
         stem + ending
-        for stem in ("scatter", "learning-curves", "confusions", "classsim", "costs")
+        for stem in ("scores", "levels", "scatter", "learning-curves", "confusions", "classsim", "costs")
         for ending in starts
     }
     assert all(path.read_bytes().startswith(starts[path.suffix]) for path in files)

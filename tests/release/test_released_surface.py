@@ -24,6 +24,7 @@ BREAKS = [
     r".*/(--index-base|index_base)/default: '?0'? became '?None'?",
     r".*/--class-order/choices.*",  # it takes a list too
     r".*/notes: .* became .*",
+    r".*/unranked_reason: 'AUROC needs .*' became 'AUROC needs .*'",  # margins will do now
     # A challenge with teams ranks only the entries that count.
     "/course score/json/results/(1/public_rank: 3 became 1|[23]/public_rank: [14] became None)",
     "/course score/json/results/2/unranked_reason: .* became 'its team had a better entry in public'",

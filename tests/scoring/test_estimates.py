@@ -21,7 +21,7 @@ from taxoboard.options import NEED_ALL_PROBABILITIES, NEED_ALL_SCORES, NEED_TWO_
 
 TRUTH = np.repeat(np.arange(6), 200)
 TREE = {"low": {"lowest": [0, 1], "other": [2]}, "high": {"highest": [4, 5], "other": [3]}}
-WITHOUT_INTERVALS = {"ece", "originality", "credit", "worst_tenth_error", "error_sd"}
+WITHOUT_INTERVALS = {"coarse_share", "ece", "originality", "credit", "worst_tenth_error", "error_sd"}
 
 
 def probabilities(skill, seed):
@@ -31,7 +31,12 @@ def probabilities(skill, seed):
 
 @pytest.fixture(scope="module")
 def leaderboard():
-    return evaluate(TRUTH, {"strong": probabilities(2, 0), "weak": probabilities(1, 1)}, taxonomies=TREE)
+    return evaluate(
+        TRUTH,
+        {"strong": probabilities(2, 0), "weak": probabilities(1, 1)},
+        taxonomies=TREE,
+        costs=1 - np.eye(6),
+    )
 
 
 def median_recall(entry):

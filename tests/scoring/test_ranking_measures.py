@@ -26,7 +26,7 @@ def logits(skill, favour=0.0, seed=0):
 @pytest.mark.parametrize("rank_by", [key for key in get_args(RankBy) if key not in NEED_TWO_CATEGORIES])
 def test_ranks_tests_and_verdicts_follow_the_measure(rank_by):
     methods = {"weak": logits(0.5), "strong": logits(3, seed=1), "twin": logits(3, seed=1)}
-    leaderboard = evaluate(TRUTH, methods, taxonomies=TREE, rank_by=rank_by, logits=True)
+    leaderboard = evaluate(TRUTH, methods, taxonomies=TREE, costs=1 - np.eye(6), rank_by=rank_by, logits=True)
     strong, _, weak = leaderboard.results
     assert [(each.rank, each.rank_range) for each in leaderboard.results] == [
         (1, (1, 2)),

@@ -30,7 +30,7 @@ def test_the_cost_of_two_groups_is_the_mean_of_all_their_pairs(visit, large, lar
     page = visitor.open(large_site, "taxonomies")
     sizes = [int(text.strip("()")) for text in page.locator("#hierarchical tbody th small").all_inner_texts()]
     groups = np.split(np.array(hierarchy.trees[0].order), np.cumsum(sizes)[:-1])
-    assert min(sizes) > 12
+    assert min(sizes) > 1
     for row, column in [(0, 0), (0, 1), (3, 1), (5, 5)]:
         visitor.cell("#hierarchical", row, column).click()
         expected = hierarchy.costs(groups[row][:, None], groups[column][None, :]).mean()

@@ -104,9 +104,9 @@ def _read_together(
     finds_folds: bool,
 ) -> TestSet:
     if fold_files := fold_files_in(source):
+        label_options = replace(label_options, interface=Interface.COMMAND)
         if splits is not None or not finds_folds:
             raise TaxoboardError(f"each file is a split, so {label_options.option('splits')} does not apply.")
-        label_options = replace(label_options, interface=Interface.COMMAND)
         joint = read_fold_files(fold_files, label_options, options)
     else:
         joint = read_joint_table(source, label_options, options, finds_folds=finds_folds)

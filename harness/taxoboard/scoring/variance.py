@@ -15,6 +15,8 @@ from taxoboard.scoring.design import Design
 CONFIDENCE = 0.95
 FAR_OFF = 0.2
 """The share of a group that may be far off the truth. A few such groups hold most of a squared distance."""
+TRAINING_LUCK = 2.0
+"""Where mistakes differ in cost, it also matters which answers the training items happen to favour."""
 LEAST_FREEDOM = 0.9
 """With fewer degrees of freedom, one unit decides nearly all, and nothing can be tested."""
 LEAST_RANKING_FREEDOM = 4
@@ -118,6 +120,8 @@ def _total(items: Term, repeats: Term, design: Design) -> Term:
     if design.folding == "folds":
         # Repeats train on the same items again, so more of them must not shrink the trials' term.
         of_one_repeat = np.minimum(items.variance, design.tests_per_item * repeats.variance)
+        if design.weighting.outcome == "distance":
+            of_one_repeat = TRAINING_LUCK * of_one_repeat
         repeats = Term.of_variance(np.maximum(repeats.variance, of_one_repeat), repeats.freedom)
     return items + repeats
 

@@ -84,7 +84,8 @@ const Icicle = (() => {
     const name = node.children.length
       ? `${node.name} (${Format.count(size(node), "category", "categories")})`
       : categoryLink(node.category);
-    byId("icicle-readout").replaceChildren(name, figures.length ? `: ${figures.join(", ")}` : "");
+    const line = element("span", {}, name, figures.length ? `: ${figures.join(", ")}` : "");
+    byId("icicle-readout").replaceChildren(line);
   }
 
   function zoomTo(node, focus) {
