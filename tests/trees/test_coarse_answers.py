@@ -214,6 +214,7 @@ def test_stored_answers_follow_a_change_of_the_tree_or_are_invalid(tmp_path):
         COSTS.to_numpy().tolist(),
         COSTS.iloc[::-1, [1, 0, 4, 2, 3]],
         COSTS.reset_index(drop=True),
+        COSTS.iloc[::-1].reset_index(names="truth").iloc[:, ::-1],
         COSTS.to_dict("index"),
         COSTS.stack().rename_axis(["truth", "answer"]).reset_index(name="cost").query("truth != answer"),
     ],

@@ -243,6 +243,7 @@ def test_files_of_merges(tmp_path, leaderboard, text):
         ),
         (lambda board: board.merged({"bus": ["beagle", "pug"]}), "'bus' is a category already"),
         (lambda board: board.merged({"all": list(NAMES)}), "would leave only one category"),
+        (lambda board: board.merged({"pug": "Dogs", "beagle": "dogs"}), "'Dogs' and 'dogs' look like one"),
         (lambda board: board.merged({"x": []}), "it merges nothing"),
     ],
 )

@@ -52,10 +52,13 @@ def _from_table(table: Table, labels: LabelMatcher) -> Floats:
     is_listed = table.width in (3, 4) and column_names.simplify(headings[-1]) in ("cost", "costs")
     if is_listed and not labels.knows(headings[-1]):
         return _from_triples(table.keeping(range(table.width)[-3:]), labels)  # a frame's index may come first
-    has_row_names = not labels.knows(headings[0])
-    columns = range(has_row_names, table.width)
-    column_names_given = headings[has_row_names:]
-    row_names = table.filled(0, "category").to_list() if has_row_names else column_names_given
+    others = [index for index, heading in enumerate(headings) if not labels.knows(heading)]
+    names_column = max(others, key=lambda index: sum(map(labels.knows, table.sample(index))), default=None)
+    columns = [index for index in range(table.width) if index != names_column]
+    column_names_given = [headings[index] for index in columns]
+    row_names = (
+        column_names_given if names_column is None else table.filled(names_column, "category").to_list()
+    )
     if len(row_names) != table.height:
         raise TaxoboardError(
             f"it has {table.height:,} rows of costs, for {len(row_names):,} columns. {_FORMS}"

@@ -1,16 +1,16 @@
 """Reads which categories are to be merged: names with their members, or rows of category and group."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from taxoboard.core.categories import Categories
-from taxoboard.errors import TaxoboardError, did_you_mean, naming, quote
+from taxoboard.errors import TaxoboardError, count, did_you_mean, naming, quote
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.documents import Document, Pairs, is_plain_list
 from taxoboard.readers.formats.loaders import as_table, load_one, name_of
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.headers import with_named_header
-from taxoboard.readers.matching.label_matcher import LabelMatcher
+from taxoboard.readers.matching.label_matcher import LabelMatcher, folded
 
 _FORMS = "Give each new category with its members, as in `light: [N1, N2]`, or rows of category,group."
 
@@ -36,12 +36,23 @@ def read_merge(source: Any, categories: Categories) -> Mapping[str, Sequence[int
                     f"it takes {quote(member)} twice, into {quote(group_of[category])} and "
                     f"{quote(group)}. Keep one."
                 )
+        _check_none_alike(group_of.values())
         if not group_of:
             raise TaxoboardError(f"it merges nothing. {_FORMS}")
     groups: dict[str, list[int]] = {}
     for category, group in group_of.items():
         groups.setdefault(group, []).append(category)
     return groups
+
+
+def _check_none_alike(groups: Iterable[str]) -> None:
+    first_spellings: dict[str, str] = {}
+    for group in groups:
+        first = first_spellings.setdefault(folded(group).rstrip("."), group)
+        if first != group:
+            raise TaxoboardError(
+                f"the groups {quote(first)} and {quote(group)} look like one. Spell them alike."
+            )
 
 
 def _from_mapping(document: Pairs) -> Iterator[tuple[str, str]]:
@@ -57,8 +68,14 @@ def _from_mapping(document: Pairs) -> Iterator[tuple[str, str]]:
 
 def _from_table(table: Table, labels: LabelMatcher) -> list[tuple[str, str]]:
     table = with_named_header(table, labels.knows, least=1)
+    named = [
+        column_names.matching(table.header, names)
+        for names in (column_names.CATEGORY, column_names.ANCESTORS)
+    ]
+    if table.width > 2 and all(named):
+        table = table.keeping([indices[0] for indices in named])
     if table.width != 2:
-        raise TaxoboardError(f"it has {table.width} columns. {_FORMS}")
+        raise TaxoboardError(f"it has {count(table.width, 'column')}. {_FORMS}")
     headed = column_names.matching(table.header, column_names.CATEGORY)
     known = [len(set(filter(labels.knows, table.column(index).drop_nulls()))) for index in (0, 1)]
     members = headed[0] if len(headed) == 1 and known[0] == known[1] else known.index(max(known))
