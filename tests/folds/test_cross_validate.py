@@ -257,3 +257,9 @@ def test_what_cannot_be_combined_is_refused():
     ):
         with pytest.raises(TaxoboardError, match=message):
             combine(boards)
+
+
+def test_arguments_as_scikit_learn_takes_them():
+    features = pd.DataFrame(X, columns=[*"abcd"]).assign(site=np.arange(150) % 15)
+    (result,) = run([("Bayes", GaussianNB())], features, cv=None, groups="site").results
+    assert (result.method, result.trials, result.groups) == ("Bayes", 10, 15)

@@ -147,3 +147,12 @@ def test_the_files_of_folds_may_order_their_columns_differently(tmp_path):
     *_, last = save_folds(tmp_path, "fold{}.csv")
     pd.read_csv(last, index_col=0).iloc[:, ::-1].assign(remark="late").to_csv(last)
     assert figures(evaluate(tmp_path)) == approx(SINGLE)
+
+
+@pytest.mark.parametrize(("heading", "word"), [("Resample", "Resample"), ("id", "Slice")])
+def test_resamples_whose_ids_do_not_overlap(heading, word):
+    rows = ROWS[ROWS["repeat"] == 0]
+    frame = ONCE.drop(columns="fold").assign(
+        rowIndex=rows["row"], **{heading: word + rows["fold"].astype(str)}
+    )
+    assert figures(evaluate(frame)) == approx(SINGLE)

@@ -132,3 +132,38 @@ def test_it_shows_in_tables_figures_suites_and_the_site(tmp_path):
     assert "How often it is right." in (site / "about.html").read_text(encoding="utf-8")
     suite = combine({"one": leaderboard, "again": leaderboard}, related=True)
     assert suite.estimate("weak").standard_error == approx(leaderboard.estimate("weak").standard_error)
+
+
+@pytest.mark.parametrize(("labels", "positive"), [([0, 1], 0), ([0, 1], 1), (["case", "control"], "case")])
+def test_scikit_learns_functions_agree_with_the_standard_measures_whichever_is_positive(labels, positive):
+    is_second = TRUTH > 0
+    of_first = METHODS["strong"][:, 0]
+    measures = {
+        "auroc": Measure(metrics.roc_auc_score, needs="probabilities"),
+        "log_loss": Measure(metrics.log_loss, needs="probabilities"),
+        "average_precision": Measure(metrics.average_precision_score, needs="probabilities"),
+        "f1": metrics.f1_score,
+        "macro_f1": macro_f1,
+    }
+    own = {f"own_{key}": measure for key, measure in measures.items()}
+    given = np.column_stack([of_first, 1 - of_first])
+    (result,) = evaluate(
+        np.array(labels)[is_second.astype(int)], given, positive=positive, measures=own
+    ).results
+    assert [result.scores[key] for key in own] == approx([result.scores[key] for key in measures])
+
+
+def test_probabilities_come_in_sorted_order_as_scikit_learn_expects():
+    order = ["none", "low", "mid", "high"]
+    measures = {"loss": Measure(metrics.log_loss, needs="probabilities")}
+    (result,) = evaluate(np.array(order)[TRUTH], METHODS["weak"], categories=order, measures=measures).results
+    assert result.loss == approx(result.log_loss)
+
+
+@pytest.mark.parametrize("labels", [[-1, 1], [False, True], ["a", "b"]])
+def test_no_answer_is_never_right(labels):
+    answers = [None, labels[1]] * 10
+    (result,) = evaluate(
+        labels * 10, answers, allow_none=True, measures={"right": metrics.accuracy_score}
+    ).results
+    assert result.right == 0.5

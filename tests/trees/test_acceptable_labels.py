@@ -101,3 +101,19 @@ def test_a_challenge_hides_them(tmp_path):
     board.relabel(drop=["1"])
     close_challenge(board)
     assert board.score().results[0].accuracy == approx(2 / 3)
+
+
+def test_a_column_for_each_rater_is_read_and_marks_are_refused():
+    raters = pd.DataFrame([[*own, None, None][:3] for own in LISTS])
+    assert evaluate(LABELS, ANSWERS, acceptable=raters).results[0].accuracy == approx(4 / 6)
+    with pytest.raises(TaxoboardError, match="has a 0 or a 1 for each category"):
+        evaluate([0, 1, 2], [1, 2, 0], acceptable=np.eye(3, dtype=int))
+
+
+def test_lists_beside_shuffled_labels_must_say_their_order():
+    frame = pd.DataFrame({"label": LABELS, "all": LISTS, "answer": ANSWERS})
+    shuffled = frame.iloc[::-1]
+    with pytest.raises(TaxoboardError, match=r"the labels are shuffled.*\.loc\[labels.index\]"):
+        evaluate(shuffled["label"], shuffled["answer"], acceptable=frame["all"])
+    result = evaluate(shuffled["label"], shuffled["answer"], acceptable=frame["all"].loc[shuffled.index])
+    assert result.results[0].accuracy == approx(4 / 6)

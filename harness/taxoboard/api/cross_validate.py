@@ -29,13 +29,15 @@ from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.named_methods import with_tidy_names
 from taxoboard.readers.trees.placing import read_hierarchy
 
+FOLDS = 10
+
 
 def cross_validate(
     models: Any,
     X: Any,  # noqa: N803 - as scikit-learn has it
     y: Any,
     *,
-    cv: Any = 10,
+    cv: Any = FOLDS,
     groups: Any = None,
     n_jobs: int | None = -1,
     quiet: bool = False,
@@ -64,7 +66,7 @@ def cross_validate(
         y: A label for each item.
         cv: A number of folds, which are shuffled with a fixed seed, are stratified and keep groups together.
             Or else a splitter, pairs of training and test positions, or a fold for each item.
-        groups: Which items belong together, as one patient's do: a value for each.
+        groups: Which items belong together, as one patient's do: a value for each, or a column of X.
         n_jobs: How many processes fit at once; by default, one a core. joblib's backend is used.
         quiet: Show no progress.
         categories, exclude, taxonomies, costs, acceptable, slices, texts, facts, positive, threshold,
@@ -80,6 +82,8 @@ def cross_validate(
         raise TaxoboardError("cross_validate needs scikit-learn. Install the extra: taxoboard[scikit-learn].")
     models = _named(models)
     labels = _labels(y, X)
+    if isinstance(groups, str) and groups in getattr(X, "columns", ()):
+        groups = np.asarray(X[groups])
     options = LabelOptions(
         command="evaluate",
         classes=_distinct_labels(labels) if categories is None else read_classes(categories),
@@ -90,7 +94,7 @@ def cross_validate(
         acceptable=acceptable,
     )
     items = read_labels(y if is_pandas(y) and y.ndim == 1 else labels, options)  # an index gives the ids
-    experiment = _experiment(prepared_splits(cv, y), items)
+    experiment = _experiment(prepared_splits(FOLDS if cv is None else cv, y), items)
 
     # Fitting takes long, so all else is checked first.
     evaluation = empty_evaluation(
@@ -114,9 +118,9 @@ def cross_validate(
 def _named(models: Any) -> dict[str, Any]:
     if not isinstance(models, Mapping):
         listed = models if isinstance(models, list | tuple) else [models]
-        models = {_class_name(model): model for model in listed}
+        models = dict(model if isinstance(model, tuple) else (_class_name(model), model) for model in listed)
         if len(models) < len(listed):
-            raise TaxoboardError("two models are of one class. Name them: {'small': one, 'large': other}.")
+            raise TaxoboardError("two models have one name. Name them: {'small': one, 'large': other}.")
     return with_tidy_names(models, "model")
 
 

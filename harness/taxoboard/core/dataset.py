@@ -73,14 +73,14 @@ class Dataset:
         return cls(categories, pl.Series(dtype=pl.String), np.empty(0, dtype=np.intp))
 
     def spelled(self, categories: Ints) -> Array:
-        """Some categories as a user's own code has them: numbers, truth values or text. NONE is -1 or ""."""
+        """Some categories as a user's own code has them: numbers, truth values or text. NONE is no label."""
         ids = self.categories.ids
-        if self.labels_are_text:
-            return np.array([*ids, ""])[categories]
-        if set(ids) == {"False", "True"} and NONE not in categories:
-            return np.equal(ids, "True")[categories]
-        if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", category) for category in ids):
-            return np.array([*map(int, ids), NONE])[categories]
+        if not self.labels_are_text and set(ids) == {"False", "True"}:
+            numbers = np.array([*np.equal(ids, "True"), NONE])[categories]
+            return numbers if NONE in categories else numbers.astype(bool)
+        if not self.labels_are_text and all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", each) for each in ids):
+            whole = list(map(int, ids))
+            return np.array([*whole, min(*whole, 0) - 1])[categories]
         return np.array([*ids, ""])[categories]
 
     def acceptable_ids(self) -> pl.Series:

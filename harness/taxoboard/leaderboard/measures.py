@@ -24,8 +24,8 @@ class Measure:
 
     Args:
         function: Scores one test set. It takes the true labels, as you spelled them, and what it `needs`.
-        needs: "answers": a label for each item. "probabilities": an array of items × categories or, of two
-            categories, the positive one's.
+        needs: "answers": a label for each item. "probabilities": items × categories in sorted order or, of
+            two categories, the positive one's.
         better: Whether a "higher" or a "lower" score is the better.
         title: What tables call it. By default, its key.
         meaning: A sentence for a reader of the site.

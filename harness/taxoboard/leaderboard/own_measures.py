@@ -1,14 +1,16 @@
 """A user's own measure: a function of labels and answers, whose luck is found by resampling."""
 
+import inspect
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from taxoboard.benchmark import Benchmark
 from taxoboard.core.arrays import Array, Floats, Ints
 from taxoboard.errors import TaxoboardError, quote
 from taxoboard.leaderboard.entries import Entry
@@ -60,7 +62,7 @@ class _OwnFunction:
     """A user's function, as a function of an entry."""
 
     key: str
-    function: Callable[[Array, Array], Any]
+    function: Callable[..., Any]
     of_answers: bool
     weighting: Weighting
 
@@ -86,9 +88,37 @@ class _OwnFunction:
         if self.of_answers:
             return None if entry.answers is None else benchmark.dataset.spelled(entry.answers.first)
         probabilities = entry.probabilities
-        if probabilities is None or benchmark.positive is None:
-            return probabilities
-        return probabilities[:, benchmark.positive]
+        if probabilities is None:
+            return None
+        in_sorted_order = np.argsort(benchmark.dataset.spelled(np.arange(len(benchmark.categories))))
+        if benchmark.positive is None:
+            return probabilities[:, in_sorted_order]
+        # With no word for the positive one, scikit-learn's functions take the greater label's probability.
+        takes_greater = self._is_of_scikit_learn and not self._takes_positive
+        return probabilities[:, in_sorted_order[1] if takes_greater else benchmark.positive]
+
+    def keywords_on(self, benchmark: Benchmark) -> dict[str, Any]:
+        """The positive category, for a function that has a keyword for it which is still open."""
+        is_open = "pos_label" not in self._bound and self._bound.get("average", "binary") == "binary"
+        if benchmark.positive is None or not (self._takes_positive and is_open):
+            return {}
+        return {"pos_label": benchmark.dataset.spelled(np.array([benchmark.positive])).item()}
+
+    @property
+    def _bound(self) -> Mapping[str, Any]:
+        return self.function.keywords if isinstance(self.function, partial) else {}
+
+    @property
+    def _is_of_scikit_learn(self) -> bool:
+        function = self.function.func if isinstance(self.function, partial) else self.function
+        return str(getattr(function, "__module__", "")).startswith("sklearn.")
+
+    @property
+    def _takes_positive(self) -> bool:
+        try:
+            return "pos_label" in inspect.signature(self.function).parameters
+        except ValueError:  # a compiled function may have no signature
+            return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +132,7 @@ class _Scorer:
     def score(self, rows: Ints, where: str = "") -> float:
         subject = f"the measure {quote(self.own.key)}, on {where}{quote(self.entry.name)},"
         try:
-            score = self.own.function(self._labels[rows], self.given[rows])
+            score = self.own.function(self._labels[rows], self.given[rows], **self._keywords)
         except Exception as error:
             raise MeasureError(f"{subject} raised {type(error).__name__}: {error}") from error
         value = np.asarray(score)
@@ -131,6 +161,10 @@ class _Scorer:
 
     def _mean(self, trials: list[Ints], start: int) -> float:
         return float(np.mean([self.score(rows + start, "a resample of ") for rows in trials]))
+
+    @cached_property
+    def _keywords(self) -> dict[str, Any]:
+        return self.own.keywords_on(self.entry.key.benchmark)
 
     @cached_property
     def _labels(self) -> Array:

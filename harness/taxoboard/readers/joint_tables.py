@@ -16,7 +16,7 @@ from taxoboard.readers.benchmark.acceptable_labels import acceptable_columns
 from taxoboard.readers.benchmark.fold_columns import (
     experiment_of_rows,
     fold_columns,
-    may_repeat_items,
+    should_repeat_items,
     trials_of_rows,
 )
 from taxoboard.readers.benchmark.group_columns import columns_of_people, declared_column
@@ -98,7 +98,8 @@ def read_joint_table(
         understood = [f"{name}: the truth is in {table.title(truth)}"]
         experiment = None
         if folds:
-            experiment, places["trial"] = _read_folds(table, folds, item_ids, items)
+            has_ids = ids is not None and bool(table.name(ids))  # a frame's index only numbers the rows
+            experiment, places["trial"] = _read_folds(table, folds, item_ids, items, has_ids=has_ids)
             understood.append(f"{name}: {count(experiment.trials, 'split')} by {table.title(folds[-1])}")
 
     if method is None:
@@ -118,13 +119,13 @@ def _fold_columns(table: Table, options: LabelOptions) -> list[int]:
 
 
 def _read_folds(
-    table: Table, folds: Sequence[int], ids: pl.Series, items: Items
+    table: Table, folds: Sequence[int], ids: pl.Series, items: Items, *, has_ids: bool
 ) -> tuple[Experiment, pl.Series]:
     """The splits that some columns give, and each row's trial from 1."""
     item_ids = items.dataset.ids
     trials = trials_of_rows(table, folds)
     experiment = experiment_of_rows(trials, positions_in(item_ids, ids), len(item_ids))
-    if experiment.tests_items_once and may_repeat_items(table, folds):
+    if experiment.tests_items_once and should_repeat_items(table, folds, has_ids=has_ids):
         raise TaxoboardError(
             "its repeats test the same items again, but no column says which item a row is, so they would "
             "count as new ones. Add the items' ids, such as caret's rowIndex, or keep one repeat."

@@ -81,6 +81,8 @@ def compare_all(methods: Sequence[Measurement], design: Design, span: float = 1.
     differing = differing_trials(error, design.trials)
     differing[both_answer] = differing_units
     coarseness = np.array([method.coarseness for method in methods])
+    if design.weighting.outcome == "place":  # an item that lands far off does so for both methods
+        coarseness = np.ones(len(methods))
     unseen = unseen_variance(design, span) * np.square(np.maximum.outer(coarseness, coarseness))
     biases = np.array([_bias_of(method, design) for method in methods])
     unseen = unseen + np.square(np.subtract.outer(biases, biases))

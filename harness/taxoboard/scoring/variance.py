@@ -157,13 +157,15 @@ def pair_error(item_variance: Floats, repeats: Term, design: Design) -> Standard
 def unseen_variance(design: Design, span: float = 1.0) -> Floats:
     """(branches,): what a test adds for the disagreement that a few units happened not to show.
 
-    An answer is right or wrong, which gives half an item's variance. An item's place in a ranking, or the
-    share that is right in a group with one label, may be anything: that gives a uniform one's, a twelfth.
+    An answer is right or wrong, which gives half an item's variance. An item's place in a ranking, its cost
+    among several, or the share that is right in a group with one label, may be anything: that gives a uniform
+    one's, a twelfth.
     """
     outcome = design.weighting.outcome
     if np.isinf(span) or outcome == "loss":
         return np.zeros(design.branches)  # a loss differs a little on every item, and hides nothing
-    of_item = np.square(design.largest_weight) / (12 if outcome == "place" else 2)
+    is_graded = outcome == "place" or (outcome == "distance" and design.positive is None)
+    of_item = np.square(design.largest_weight) / (12 if is_graded else 2)
     of_group = np.square(design.largest_pure_group) / 12
     if outcome == "distance" and design.group is not None:
         of_group = np.maximum(of_group, np.square(FAR_OFF * design.unit_weight) / 12)

@@ -14,7 +14,7 @@ from taxoboard.readers import column_names
 from taxoboard.readers.formats.numbers import is_number
 from taxoboard.readers.formats.table import Table
 
-_FOLD_IN_R = re.compile(r"(?:Fold|Repeat|Resample|Bootstrap)[0-9]+")
+_FOLD_IN_R = re.compile(r"(?:Fold|Repeat|Resample|Bootstrap|Slice)[0-9]+")
 """What tidymodels writes in its columns `id` and `id2`."""
 _REPEAT_IN_CARET = r"^(Fold[0-9]+)\.(Rep[0-9]+)$"
 _ALWAYS_TRAINED_ON = "-1"
@@ -63,11 +63,12 @@ def _marks(table: Table, index: int) -> pl.Series:
     return table.filled(index, "fold").str.replace(_REPEAT_IN_CARET, "$2.$1")
 
 
-def may_repeat_items(table: Table, columns: Sequence[int]) -> bool:
-    """Whether the columns tell of repeats or resamples, which test an item more than once."""
+def should_repeat_items(table: Table, columns: Sequence[int], *, has_ids: bool) -> bool:
+    """Whether the columns tell of repeats, or of resamples that only ids could show not to overlap."""
     *repeats, fold = (table.column(index) for index in columns)
-    is_resampled = fold.str.contains(r"\.Rep[0-9]+$|^(Resample|Bootstrap)[0-9]+$").any()
-    return is_resampled or any(repeat.n_unique() > 1 for repeat in repeats)
+    repeats.append(fold.str.extract(_REPEAT_IN_CARET, 2))
+    is_resampled = fold.str.contains(r"^(Resample|Bootstrap)[0-9]+$").any()
+    return (is_resampled and not has_ids) or any(repeat.n_unique() > 1 for repeat in repeats)
 
 
 def experiment_of_rows(trials: Ints, items: Ints, item_count: int) -> Experiment:

@@ -76,6 +76,17 @@ def in_order_of(labels: Any, values: Any) -> Any:
     """Items' values in the labels' order. pandas objects are matched by index, unless it is 0, 1, 2 …"""
     if isinstance(values, Mapping):
         return {name: in_order_of(labels, column) for name, column in values.items()}
+    if (
+        _is_indexed(labels)
+        and is_pandas(values)
+        and not _is_indexed(values)
+        and _is_reordered(labels, values)
+    ):
+        raise TaxoboardError(
+            "the labels are shuffled, but the index of their slices, groups, folds, texts or acceptable "
+            "labels is still 0, 1, 2 … To match them by it, give .loc[labels.index]; to keep their order, "
+            ".to_numpy()."
+        )
     if not _is_indexed(labels) or not _is_indexed(values) or values.index.equals(labels.index):
         return values
     if not values.index.is_unique or not labels.index.isin(values.index).all():
@@ -83,6 +94,10 @@ def in_order_of(labels: Any, values: Any) -> Any:
             "the index of the slices, groups, folds or texts must have each of the labels' once."
         )
     return values.loc[labels.index]
+
+
+def _is_reordered(labels: Any, values: Any) -> bool:
+    return len(labels) == len(values) and set(labels.index) == set(values.index)
 
 
 def _is_indexed(value: Any) -> bool:

@@ -20,6 +20,8 @@ def read_merge(source: Any, categories: Categories) -> Mapping[str, Sequence[int
     labels = LabelMatcher(categories)
     group_of: dict[int, str] = {}
     with naming(name_of(source, "the merge")):
+        if isinstance(source, list | tuple):
+            raise TaxoboardError(f"its groups have no names. {_FORMS}")
         content = load_one(source, labels.knows)
         if isinstance(content, Document) and isinstance(content.data, Pairs):
             pairs = list(_from_mapping(content.data))
