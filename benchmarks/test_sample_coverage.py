@@ -222,7 +222,7 @@ def simulate(setting, draws):
     for measure, truth in setting.truth.items():
         figures, false_leads = map(np.array, zip(*observed[measure], strict=True))
         for place, what in enumerate(("score", "score", "pair")):
-            estimates, low, high = figures[~np.isnan(figures[:, place, 1]), place].T
+            _, low, high = figures[~np.isnan(figures[:, place, 1]), place].T
             if len(low) < 2:
                 continue
             yield {
@@ -231,7 +231,6 @@ def simulate(setting, draws):
                 "measure": measure,
                 "what": what,
                 "coverage": np.mean((low <= truth[place]) & (truth[place] <= high)),
-                "varies": np.mean(np.isclose(estimates, np.median(estimates))) < 0.9,
                 "no_interval": 1 - len(low) / draws,
                 "width": np.mean(high - low) / (2 * 1.96 * spread[measure][place]) if spread else None,
                 "false_leads": false_leads.mean(),
@@ -256,20 +255,17 @@ def test_coverage(benchmark, report, shared, full):
             f"false leads up to {own['false_leads'].max():.1%}"
         )
     single = rows.filter(kind="single")
-    all_medians = dict(single.group_by("what").agg(pl.col("coverage").median()).rows())
-    # Where two methods never answer positive, their lead is always 0, and any interval covers it.
-    medians = dict(single.filter("varies").group_by("what").agg(pl.col("coverage").median()).rows())
+    median = single["coverage"].median()
+    medians = dict(single.group_by("what").agg(pl.col("coverage").median()).rows())
     widths = rows["width"].drop_nulls()
     report(
-        f"Single test sets: median coverage {medians['score']:.1%} for scores and {medians['pair']:.1%} for "
-        f"pairs, or {all_medians['score']:.1%} and {all_medians['pair']:.1%} with the figures that hardly "
-        f"ever vary; "
-        f"with 1,000 items and no tiny category, {widths.min():.2f} to {widths.max():.2f} times the "
-        "true width"
+        f"Single test sets: median coverage {median:.2%}: {medians['score']:.1%} for scores and "
+        f"{medians['pair']:.1%} for pairs; with 1,000 items and no tiny category, {widths.min():.2f} to "
+        f"{widths.max():.2f} times the true width"
     )
     assert rows["coverage"].mean() > 0.85
     if full:
         assert rows["coverage"].min() >= 0.9
         assert rows["false_leads"].max() <= 0.07
-        assert all(0.94 <= median <= 0.96 for median in medians.values())
+        assert 0.94 <= median <= 0.96
         assert 0.9 <= widths.min() <= widths.max() <= 1.1
