@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from taxoboard.core.arrays import NONE, TIE, Array, Bools, Floats, Ints, sum_by
+from taxoboard.core.arrays import NONE, Array, Bools, Floats, Ints
 from taxoboard.core.categories import Categories
 from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Confusions
@@ -225,11 +225,9 @@ class AnswerKey:
         assert self.counts is not None
         repeat = self.experiment.repeat_of_trial[predictions.trial]
         items = predictions.rate * self.counts[predictions.trial, predictions.true]
-        row = repeat * predictions.categories + predictions.true
-        rate = items / np.maximum(sum_by(row, items)[row], TIE)
         trials = self._pooled.experiment.trials
-        return Confusions(
-            trials, predictions.categories, repeat, predictions.true, predictions.predicted, rate
+        return Confusions.of_items(
+            trials, predictions.categories, repeat, predictions.true, predictions.predicted, items
         )
 
     def select(self, answers: Answers) -> Answers:

@@ -77,7 +77,7 @@ class Leaderboard:
     @property
     def p_friedman(self) -> float | None:
         """Friedman's test of three or more methods over a suite's boards, at the largest N_train."""
-        return self._scores.tables[-1].p_friedman if self._scores.tables else None
+        return self._scores.p_friedman
 
     @property
     def boards(self) -> "dict[str, Leaderboard]":

@@ -129,9 +129,9 @@ def _changes(relabelled: int, dropped: int, restored: int, number: int | None, *
 
 def _kept_acceptable(folder: BoardFolder, plan: Plan) -> list[str]:
     """A sentence on the items with a new label for which other answers are still right."""
-    dataset = folder.benchmark(labelling=plan.labelling).dataset
-    if dataset.acceptable is None:
+    if not folder.settings.acceptable:
         return []
+    dataset = folder.benchmark(labelling=plan.labelling).dataset
     others = replace(dataset, labels=plan.labelling.labels).acceptable_ids()
     is_relabelled = dataset.ids.is_in(plan.rows.drop_nulls()["id"].implode())
     keeping = dataset.ids.filter(is_relabelled & (others.list.len() > 0)).to_list()

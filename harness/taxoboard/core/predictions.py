@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from taxoboard.core.arrays import EDGE, NONE, Array, Floats, Ints, members_of, sigmoid
+from taxoboard.core.arrays import EDGE, NONE, TIE, Array, Floats, Ints, members_of, sigmoid, sum_by
 from taxoboard.core.splits import NTrain
 
 
@@ -166,6 +166,15 @@ class Confusions:
     rate: Floats
     known_row: Ints | None = None
     """`row`, where it is at hand: all methods share the answer key's."""
+
+    @classmethod
+    def of_items(
+        cls, trials: int, categories: int, trial: Ints, true: Ints, predicted: Ints, items: Floats
+    ) -> Self:
+        """The matrices whose cells hold these numbers of items."""
+        row = trial * np.intp(categories) + true
+        rate = items / np.maximum(sum_by(row, items)[row], TIE)
+        return cls(trials, categories, trial, true, predicted, rate)
 
     @property
     def row(self) -> Ints:

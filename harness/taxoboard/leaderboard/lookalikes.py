@@ -94,10 +94,7 @@ class ClassSim:
     @cached_property
     def merge_groups(self) -> list[list[str]]:
         """The categories that are linked by chains of pairs above the threshold, the largest group first."""
-        return [
-            [self.categories.ids[member] for member in group]
-            for group in classsim.merge_groups(self.cells, self.threshold)
-        ]
+        return [[self.categories.ids[member] for member in group] for group in self._linked]
 
     @cached_property
     def merges(self) -> list[Merge]:
@@ -105,8 +102,12 @@ class ClassSim:
         return self.try_merges(self._named_groups) if self.try_merges else []
 
     @cached_property
+    def _linked(self) -> Sequence[Sequence[int]]:
+        return classsim.merge_groups(self.cells, self.threshold)
+
+    @cached_property
     def _named_groups(self) -> dict[str, Sequence[int]]:
-        return named_groups(classsim.merge_groups(self.cells, self.threshold), self.categories)
+        return named_groups(self._linked, self.categories)
 
     def save_merges(self, path: str | Path) -> None:
         """Write the `merge_groups` to a file that `--merge` and `Leaderboard.merged` take."""

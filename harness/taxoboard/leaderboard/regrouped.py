@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from taxoboard.benchmark import AnswerKey, Benchmark
-from taxoboard.core.arrays import NONE, TIE, Array, Ints, sum_by
+from taxoboard.core.arrays import NONE, Array, Ints, sum_by
 from taxoboard.core.predictions import Answers, Confusions, Submission
 from taxoboard.core.task import Task
 from taxoboard.taxonomy.regrouping import Regrouping
@@ -114,9 +114,6 @@ def _confusions(confusions: Confusions, key: AnswerKey, regrouping: Regrouping) 
 
     size = len(regrouping.categories)
     true = _mapped(confusions.true, regrouping)
-    row = confusions.trial * np.intp(size) + true
+    predicted = _mapped(confusions.predicted, regrouping)
     items = confusions.rate * counts.take(confusions.row)
-    rate = items / np.maximum(sum_by(row, items)[row], TIE)
-    return Confusions(
-        confusions.trials, size, confusions.trial, true, _mapped(confusions.predicted, regrouping), rate
-    )
+    return Confusions.of_items(confusions.trials, size, confusions.trial, true, predicted, items)

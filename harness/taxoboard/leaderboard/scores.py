@@ -126,6 +126,10 @@ class Scores(Generic[Table]):
             return f"{few(methods)} entered no N_train in common."
         return "the board has no submissions yet."
 
+    @property
+    def p_friedman(self) -> float | None:
+        return self.tables[-1].p_friedman if self.tables else None
+
     def to_dict(self) -> dict[str, Any]:
         """What `score --format json` prints."""
         document = self.heading()
@@ -146,7 +150,7 @@ class Scores(Generic[Table]):
             "notes": self.notes,
         }
         if self.is_suite:
-            heading["p_friedman"] = self.tables[-1].p_friedman if self.tables else None
+            heading["p_friedman"] = self.p_friedman
         if self.where:
             heading["where"] = self.where
         for regrouping in self.regroupings:

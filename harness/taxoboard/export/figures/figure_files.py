@@ -98,9 +98,10 @@ def _of_board(board: Evaluation, standings: BoardStandings, chosen: Sequence[str
         drawings["runs"] = partial(draw_runs, results[:most], scores.measures["accuracy"].title)
     if standings.key.benchmark.hierarchy:
         drawings["costs"] = partial(draw_costs, standings.key.benchmark)
-    for tree in board.benchmark.trees[:1]:
-        levels = accuracies_by_level(board, tree).filter(pl.col("n_train").eq_missing(standings.n_train))
-        if tree.levels > 1 and not levels.is_empty():
+    trees = board.benchmark.trees
+    if trees and trees[0].levels > 1:
+        levels = accuracies_by_level(board, trees[0]).filter(pl.col("n_train").eq_missing(standings.n_train))
+        if not levels.is_empty():
             drawings["levels"] = partial(draw_levels, levels, methods[:most])
     return drawings
 

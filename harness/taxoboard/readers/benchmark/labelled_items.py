@@ -23,7 +23,7 @@ from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.interface import Interface
-from taxoboard.readers.matching.label_matcher import LabelMatcher, Where, folded
+from taxoboard.readers.matching.label_matcher import LabelMatcher, Where, respellings
 
 _IS_SCORED = pl.col("code") != NONE
 
@@ -191,10 +191,8 @@ def _categories_of(labels: Iterable[str], options: LabelOptions) -> Categories:
 
 def _check_none_alike(labels: Iterable[str], options: LabelOptions) -> None:
     """Refuse two labels that are likely one, spelt in two ways."""
-    first_spellings: dict[str, str] = {}
-    for label in labels:
-        first = first_spellings.setdefault(folded(label).rstrip("."), label)
-        if first != label and not is_number(label):
+    for first, label in respellings(labels):
+        if not is_number(label):
             raise TaxoboardError(
                 f"the labels {quote(first)} and {quote(label)} look like one. Spell them alike or, if they "
                 f"differ, list all categories in {options.option('classes')}."

@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -329,6 +329,15 @@ def folded(label: str) -> str:
     """A label in one case and one Unicode form, with one space for each run of spaces and underscores."""
     words = unicodedata.normalize("NFKC", label).casefold().replace("_", " ").split()
     return " ".join(words)
+
+
+def respellings(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each name that looks like an earlier one spelt in another way, after that first spelling."""
+    first_spellings: dict[str, str] = {}
+    for name in names:
+        first = first_spellings.setdefault(folded(name).rstrip("."), name)
+        if first != name:
+            yield first, name
 
 
 class _SpellingIndex:

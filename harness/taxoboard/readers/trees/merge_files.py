@@ -10,7 +10,7 @@ from taxoboard.readers.formats.documents import Document, Pairs, is_plain_list
 from taxoboard.readers.formats.loaders import as_table, load_one, name_of
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.headers import with_named_header
-from taxoboard.readers.matching.label_matcher import LabelMatcher, folded
+from taxoboard.readers.matching.label_matcher import LabelMatcher, respellings
 
 _FORMS = "Give each new category with its members, as in `light: [N1, N2]`, or rows of category,group."
 
@@ -48,13 +48,8 @@ def read_merge(source: Any, categories: Categories) -> Mapping[str, Sequence[int
 
 
 def _check_none_alike(groups: Iterable[str]) -> None:
-    first_spellings: dict[str, str] = {}
-    for group in groups:
-        first = first_spellings.setdefault(folded(group).rstrip("."), group)
-        if first != group:
-            raise TaxoboardError(
-                f"the groups {quote(first)} and {quote(group)} look like one. Spell them alike."
-            )
+    for first, group in respellings(groups):
+        raise TaxoboardError(f"the groups {quote(first)} and {quote(group)} look like one. Spell them alike.")
 
 
 def _from_mapping(document: Pairs) -> Iterator[tuple[str, str]]:
