@@ -33,7 +33,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/test: EXTRAS = [test]
-$(VENV)/full: EXTRAS = [test,browser,bench,methods,cluster,server]
+$(VENV)/full: EXTRAS = [test,browser,notebook,bench,methods,cluster,server]
 $(VENV)/core $(VENV)/test $(VENV)/full: pyproject.toml harness/taxoboard/__init__.py | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".$(EXTRAS)"
 	touch $@

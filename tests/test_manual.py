@@ -18,6 +18,7 @@ from sklearn.datasets import load_wine
 from challenges import served
 from support import ROOT, git, ok, read_rows, results, write, write_rows
 from taxoboard import Board
+from taxoboard.export.figures.plots import KINDS
 
 pytestmark = pytest.mark.slow
 
@@ -197,3 +198,15 @@ def test_the_page_on_trees():
         ("careful", 1),
         ("bold", 0.75),
     ]
+
+
+def test_the_page_on_plots_tables_and_reports(tmp_path, capsys):
+    names = {}
+    with chdir(tmp_path):
+        for block in blocks("docs/papers.md", "python"):
+            exec(block, names)
+    assert r"\label{tab:digits}" in capsys.readouterr().out
+    assert {"confusions.pdf", "report.html", "roc.svg"} <= {path.name for path in tmp_path.rglob("*")}
+    text = (ROOT / "docs" / "papers.md").read_text(encoding="utf-8")
+    assert all(f"`{kind}`" in text for kind in KINDS)
+    assert all((ROOT / "docs" / picture).exists() for picture in re.findall('src="(.*?)"', text))

@@ -35,7 +35,9 @@ RankBy = Literal[
     "average_precision",
 ]
 ClassSimKind = Literal["multi-class", "one-vs-rest"]
-ErrorBar = Literal["sd", "sem", "interval"]
+Spread = Literal["sd", "sem"]
+ErrorBar = Literal[Spread, "interval"]
+ImageFormat = Literal["png", "svg"]
 HalfSteps = Literal["interpolate", "down", "up"]
 """How to price a distance between two of a cost table's."""
 

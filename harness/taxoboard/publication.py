@@ -29,6 +29,7 @@ from taxoboard.leaderboard.scores import Scores, ScoreTable
 from taxoboard.leaderboard.slice_scores import SliceScores, slice_scores
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import Verdict
+from taxoboard.options import Spread
 from taxoboard.scoring.estimate import Estimate
 from taxoboard.taxonomy.costs import Hierarchy
 
@@ -114,6 +115,8 @@ class Publication:
     # Of a suite.
     boards: Mapping[str, "Publication"] = field(default_factory=dict)
     related: bool = False
+    alike: Mapping[NTrain, Sequence[Sequence[str]]] = field(default_factory=dict)
+    """The sets of methods that the boards do not tell apart."""
 
     @property
     def has_texts(self) -> bool:
@@ -133,26 +136,50 @@ def publication_of(
     for name, board in source.boards.items():
         has_images = images is not None and (images / name).is_dir()
         boards[name] = _of_board(board, audience, images / name if images and has_images else None, items)
-    limits = [set(board.scores.measures) for board in boards.values() if board.is_overall]
-    shared = _overall_measures(source.task_measures, set.intersection(*limits)) if limits else None
-    return replace(_of_scores(source.scores, audience, shared), boards=boards, related=source.related)
+    scores = published_scores(source, audience)
+    tables = () if scores.is_overall else source.scores.tables
+    alike = {
+        table.n_train: table.alike(sorted(table.ranks, key=table.mean_ranks.__getitem__)) for table in tables
+    }
+    return replace(scores, boards=boards, related=source.related, alike=alike)
+
+
+def published_scores(source: Evaluation | Combination, audience: Audience) -> Publication:
+    """The scores alone, as far as the audience may see them."""
+    boards = [source] if isinstance(source, Evaluation) else source.boards.values()
+    limits = [keys for board in boards if (keys := _overall_keys(board, audience)) is not None]
+    overall = _overall_measures(source.task_measures, set.intersection(*limits)) if limits else None
+    return _of_scores(source.scores, audience, overall)
+
+
+def _choices_of(board: Evaluation) -> Publish:
+    return board.origin.settings.publish if board.origin else Publish()
+
+
+def _overall_keys(board: Evaluation, audience: Audience) -> set[str] | None:
+    """The only measures that an open challenge shows, or None where all figures may go out."""
+    choices = _choices_of(board)
+    if audience == "organiser" or board.share != "public" or choices.categories:
+        return None
+    if board.where or board.regroupings:
+        view = "a slice" if board.where else "a level or a merge"
+        raise TaxoboardError(
+            f"the challenge is open, so {view} of it is not for publishing. Build it as private."
+        )
+    return {"accuracy", board.rank_by, *choices.measures}
 
 
 def _of_board(board: Evaluation, audience: Audience, images: Path | None, items: bool | None) -> Publication:
     benchmark = board.benchmark
     if images and benchmark.dataset.ids.is_empty():
         raise TaxoboardError("this board lists no items, so there are no images to show.")
-    choices = board.origin.settings.publish if board.origin else Publish()
+    scores = published_scores(board, audience)
+    is_overall = scores.is_overall
     hidden_share = None if audience == "organiser" else board.share
-    is_overall = hidden_share == "public" and not choices.categories
-    if is_overall and (board.where or board.regroupings):
-        view = "a slice" if board.where else "a level or a merge"
-        raise TaxoboardError(
-            f"the challenge is open, so {view} of it is not for publishing. Build it as private."
-        )
 
     if items is None:
-        items = choices.items or audience == "organiser" or (images is not None and hidden_share is None)
+        is_asked = _choices_of(board).items or audience == "organiser"
+        items = is_asked or (images is not None and hidden_share is None)
     elif items and hidden_share == "public":
         warn("the challenge is open, so its site has no Items page until it is closed.")
     has_items = items and hidden_share != "public"
@@ -170,10 +197,7 @@ def _of_board(board: Evaluation, audience: Audience, images: Path | None, items:
         parts["galleries"] = choose_galleries(board.scores.tables)
     if board.origin and not board.regroupings and (has_items or hidden_share is None):
         parts["corrected"] = board.origin.corrected
-
-    keys = {"accuracy", board.rank_by, *choices.measures}
-    overall = _overall_measures(board.task_measures, keys) if is_overall else None
-    return replace(_of_scores(board.scores, audience, overall), **parts)
+    return replace(scores, **parts)
 
 
 def _label_free_parts(board: Evaluation) -> dict[str, Any]:
@@ -269,6 +293,9 @@ class OverallTable:
 
     def estimate(self, method: str, key: str) -> Estimate | None:
         """None, since an error bar would tell more of the labels than the score does."""
+
+    def spread(self, method: str, key: str, error_bar: Spread) -> float | None:
+        """None, for the same reason."""
 
 
 def _overall_result(result: Result, measures: Measures) -> Result:

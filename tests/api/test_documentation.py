@@ -10,6 +10,8 @@ from unittest.mock import patch
 
 import polars as pl
 import pytest
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from PIL import Image
 
 import taxoboard
@@ -68,7 +70,7 @@ def own_types(annotation):
 
 
 def test_every_type_that_comes_back_is_exported():
-    known = {"Factory": Factory, "pl": pl}
+    known = {"Factory": Factory, "pl": pl, "Axes": Axes, "Figure": Figure}
     returned = [typing.get_type_hints(each, localns=known)["return"] for each in FUNCTIONS.values()]
     for result in (
         taxoboard.Result,

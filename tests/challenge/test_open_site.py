@@ -40,6 +40,7 @@ def test_the_site_and_the_replies_are_the_same_after_labels_change(tmp_path):
             ]
         return site, pages, replies
 
+    assert board.score().to_html() == changed.score().to_html()
     site, pages, replies = everything_public(board)
     assert [status for status, _ in replies] == [200, 400, 200]
     assert replies[0][1]["scores"] == [{"n_train": None, "score": pytest.approx(0.9)}]

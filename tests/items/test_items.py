@@ -142,6 +142,8 @@ def test_every_format_keeps_text_as_text(tmp_path):
     )
     rows = {row["id"]: row for row in csv.DictReader(io.StringIO(shown("csv")))}
     assert (rows["0"]["text"], rows["1"]["answer_id"]) == ("'=1+1", "b")
+    assert rows["1"]["text"] == "two\nlines | $x$  [2J"
+    assert not any("\x1b" in shown(style) for style in ("table", "json", "csv", "markdown", "latex", "html"))
     assert "two lines | $x$ [2J" in shown("table")
     assert r"two lines \| \$x\$" in shown("markdown")
     assert r"two lines \textbar{} \$x\$" in shown("latex")

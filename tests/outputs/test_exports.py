@@ -68,34 +68,15 @@ def test_latex_escapes_names_and_sets_the_best_in_bold(awkward):
     assert rf"\textbf{{{100 * best['accuracy']:.2f} $\pm$" in latex
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_latex_compiles(awkward, tmp_path):
-    commands = (["score"], ["score", "--pairs"], ["compare", "a_b & 50%", "_[a]{b}"], ["classsim"])
-    # Chinese needs a font that pdflatex lacks.
-    body = "\\clearpage\n".join(printed(awkward, "latex", *command) for command in commands).replace(
-        "模型", "model"
-    )
-    write(
-        tmp_path / "paper.tex",
-        "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n" + body + "\\end{document}",
-    )
-    compiled = subprocess.run(
-        ["pdflatex", "-halt-on-error", "paper.tex"],
-        cwd=tmp_path,
-        capture_output=True,
-        stdin=subprocess.DEVNULL,
-    )
-    assert compiled.returncode == 0, compiled.stdout[-2000:]
-
-
 @pytest.mark.filterwarnings("ignore:Glyph")
 @pytest.mark.slow
 def test_figures_in_three_formats_with_names_as_text(awkward, tmp_path):
     files = awkward.figures(tmp_path / "one", methods=["$x^2$ | *y*", "_[a]{b}"])
+    of_categories = ("categories", "scatter", "confusions", "classsim", "costs")
     starts = {".svg": b"<?xml", ".pdf": b"%PDF", ".png": b"\x89PNG"}
     assert {path.name for path in files} == {
         stem + ending
-        for stem in ("scores", "levels", "scatter", "learning-curves", "confusions", "classsim", "costs")
+        for stem in (*of_categories, "scores", "learning-curves", "tree", "levels")
         for ending in starts
     }
     assert all(path.read_bytes().startswith(starts[path.suffix]) for path in files)

@@ -81,7 +81,8 @@ def test_the_function_gets_labels_as_they_were_spelled(labels):
 
     measures = {"of_answers": record, "of_probabilities": Measure(record, needs="probabilities")}
     evaluate(labels * 2, [0.1, 0.9, 0.8, 0.7], positive=labels[1], measures=measures)
-    assert seen == [(labels * 2, [*labels, labels[1], labels[1]]), (labels * 2, approx([0.1, 0.9, 0.8, 0.7]))]
+    assert seen[0] == (labels * 2, [*labels, labels[1], labels[1]])
+    assert seen[-1] == (labels * 2, approx([0.1, 0.9, 0.8, 0.7]))
     assert type(seen[0][0][0]) is type(labels[0])
 
 
@@ -167,3 +168,18 @@ def test_no_answer_is_never_right(labels):
         labels * 10, answers, allow_none=True, measures={"right": metrics.accuracy_score}
     ).results
     assert result.right == 0.5
+
+
+def test_a_function_that_takes_the_wrong_categorys_probability_is_refused():
+    truth = np.array(["ill", "well"] * 20)
+    ill = np.where(truth == "ill", 0.8, 0.3)
+    scores = np.column_stack([ill, 1 - ill])
+
+    def scored(function):
+        measures = {"area": Measure(function, needs="probabilities")}
+        return evaluate(truth, scores, positive="ill", measures=measures).results[0].area
+
+    with pytest.raises(TaxoboardError, match="prefers wrong probabilities to right ones"):
+        scored(lambda labels, p: metrics.roc_auc_score(labels, p))
+    assert scored(lambda labels, p: metrics.roc_auc_score(labels, 1 - p)) == 1
+    assert scored(lambda labels, p: metrics.roc_auc_score(labels == "ill", p)) == 1

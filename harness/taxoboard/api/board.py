@@ -39,6 +39,7 @@ from taxoboard.options import (
     SIMILAR_ABOVE,
     ClassOrder,
     ClassSimKind,
+    ErrorBar,
     InitOptions,
     Kind,
     LabelsAre,
@@ -516,10 +517,15 @@ class Board:
         return self.score().build(out, images=images, items=items, private=private)
 
     def figures(
-        self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
+        self,
+        out: str | Path | None = None,
+        *,
+        methods: Sequence[str] = (),
+        n_train: int | None = None,
+        error_bar: ErrorBar | None = None,
     ) -> list[Path]:
-        """Short for `score().figures(out, methods=methods, n_train=n_train)`."""
-        return self.score().figures(out, methods=methods, n_train=n_train)
+        """Short for `score().figures(out, methods=methods, n_train=n_train, error_bar=error_bar)`."""
+        return self.score().figures(out, methods=methods, n_train=n_train, error_bar=error_bar)
 
     # Labels
 

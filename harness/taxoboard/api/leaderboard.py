@@ -5,16 +5,20 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from taxoboard.api.arguments import listed
 from taxoboard.benchmark import Share
+from taxoboard.core.displays import Displayed
 from taxoboard.core.predictions import Invalid
 from taxoboard.errors import TaxoboardError, few
-from taxoboard.export import data, styles
-from taxoboard.export.tables.score_tables import score_tables
+from taxoboard.export import data, latex, styles
+from taxoboard.export.displays import Display, classsim_display, comparison_display, leaderboard_display
+from taxoboard.export.tables.paper_tables import paper_tables
+from taxoboard.export.tables.score_tables import check_error_bar, score_tables
+from taxoboard.files import write_atomically
 from taxoboard.leaderboard.combination import Combination
 from taxoboard.leaderboard.comparison import Comparison
 from taxoboard.leaderboard.evaluation import Evaluation
@@ -35,8 +39,14 @@ from taxoboard.readers.trees.merge_files import read_merge
 from taxoboard.scoring.estimate import Estimate
 from taxoboard.taxonomy.regrouping import Regrouping, level_named, tree_named
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-class Leaderboard:
+    from taxoboard.export.figures.subject import Subject
+
+
+class Leaderboard(Displayed):
     """What `evaluate` and `Board.score` return. Keep one to ask many questions without scoring again."""
 
     def __init__(self, source: Evaluation | Combination, home: Path = Path()) -> None:
@@ -220,7 +230,8 @@ class Leaderboard:
             raise TaxoboardError(f"the depth is {depth}. Give 1 or more.")
         a = self._scores.method_named(a)
         b = self._scores.method_named(b)
-        return self._scores.table_with([a, b], n_train).compare(a, b, depth)
+        comparison = self._scores.table_with([a, b], n_train).compare(a, b, depth)
+        return replace(comparison, display_of=comparison_display)
 
     def classsim(
         self,
@@ -263,7 +274,11 @@ class Leaderboard:
                 evaluation.benchmark.shown(), partial(evaluation.image_paths, Path(images))
             )
         similar = classsim_of(standings, method, kind, matrices[kind], threshold, parametric)
-        return replace(similar, try_merges=partial(try_merges, evaluation, standings.n_train))
+        return replace(
+            similar,
+            try_merges=partial(try_merges, evaluation, standings.n_train),
+            display_of=classsim_display,
+        )
 
     def by_category(self, method: str, *, n_train: int | None = None) -> pl.DataFrame:
         """Each category's precision, recall, F1 and support, as means over the trials or runs.
@@ -361,28 +376,104 @@ class Leaderboard:
         frame = pl.DataFrame(data.result_records(self.results), infer_schema_length=None, strict=False)
         return frame.with_columns(pl.col(pl.Null).cast(pl.Float64))
 
-    def to_latex(self, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None) -> str:
-        """The standings for a paper, with the best in bold. It needs the booktabs package.
+    def to_latex(
+        self,
+        columns: Sequence[str] | None = None,
+        error_bar: ErrorBar | None = None,
+        *,
+        caption: str | None = None,
+        label: str | None = None,
+        n_train: int | None = None,
+    ) -> str:
+        """One table for a paper, with the best in bold and those that cannot be told from it underlined.
+
+        It has a column for each board of a suite, unless `columns` are given; for each N_train, if there are
+        several; and otherwise for each measure. It needs the booktabs package.
 
         Args:
-            columns: The measures to show, by their keys in the JSON; by default, the main ones.
+            columns: All that is to follow the names, by the keys in the JSON: measures, facts, "rank",
+                "rank_range", "runs", "interval", "ranking_interval" or "mean_rank". By default the main ones.
             error_bar: What follows ±, as the caption says: "sd" or "sem" over runs or trials, or the
                 reach of the 95% "interval". By default "sd" over runs, and "sem" over trials.
+            caption: Plain text in place of the usual caption. What the marks mean then goes below the table.
+            label: What `\\ref` is to call the table.
+            n_train: One experiment alone.
 
-        >>> r"\\textbf{100.00\\%}" in leaderboard.to_latex(columns=["item_accuracy"])
+        >>> r"\\textbf{100.00\\%}" in leaderboard.to_latex(columns=["item_accuracy"], label="tab:pets")
         True
         """
-        return styles.to_latex(score_tables(self._scores, listed(columns), error_bar))
+        tables = paper_tables(self._scores.at(n_train), listed(columns), error_bar)
+        return latex.to_latex(tables, caption=caption, label=label)
 
     def to_markdown(self, columns: Sequence[str] | None = None, error_bar: ErrorBar | None = None) -> str:
-        """The same as `to_latex(columns, error_bar)`, in Markdown."""
+        """The same as `to_latex(columns, error_bar)`, in Markdown and with a table for each experiment."""
         return styles.to_markdown(score_tables(self._scores, listed(columns), error_bar))
 
-    def __repr__(self) -> str:
-        return styles.to_text(score_tables(self._scores)) or f"{self.title}: no submissions yet."
+    def to_html(
+        self,
+        path: str | Path | None = None,
+        columns: Sequence[str] | None = None,
+        error_bar: ErrorBar | None = None,
+        *,
+        n_train: int | None = None,
+    ) -> str:
+        """The standings, verdicts and main plots as one page, which has no script and fetches nothing.
 
-    def _repr_html_(self) -> str | None:
-        return styles.to_html(score_tables(self._scores)) or None
+        Of an open challenge, it has only what the public site shows.
+
+        Args:
+            path: A file to write the page to. It is returned either way.
+            columns, error_bar, n_train: As for `to_latex`.
+
+        >>> page = leaderboard.to_html("report.html")
+        """
+        from taxoboard.site.one_file import leaderboard_page
+
+        page = leaderboard_page(self._source, listed(columns), error_bar, n_train)
+        if path is not None:
+            write_atomically(Path(path), page.encode())
+        return page
+
+    def plot(
+        self,
+        kind: str,
+        *methods: str,
+        ax: "Axes | None" = None,
+        n_train: int | None = None,
+        error_bar: ErrorBar | None = None,
+        by: str | None = None,
+        tree: str | None = None,
+    ) -> "Figure":
+        """Draw one plot in the style of your `rcParams`, and return its matplotlib figure.
+
+        Args:
+            kind: "scores", "categories", "scatter", "confusions", "classsim", "roc", "precision-recall",
+                "reliability", "runs", "learning-curves", "slices", "tree", "levels" or "costs"; of a suite,
+                also "critical-difference" or "boards".
+            methods: The methods to draw; by default, the leaders.
+            ax: The axes to draw into; by default, those of a new figure that fits a paper's column.
+            n_train: The experiment; by default the largest that the methods entered.
+            error_bar: What the bars of "scores", "runs" and "learning-curves" are, as for `to_latex`.
+            by: The column of "slices"; by default the first.
+            tree: A tree's title; by default the first.
+
+        >>> leaderboard.plot("confusions", "forest").savefig("confusions.pdf")
+        """
+        from taxoboard.export.figures.plots import plot
+
+        names = [name for given in methods for name in listed(given)]
+        subject = self._subject(names, n_train, error_bar)
+        return plot(replace(subject, is_exact=True, by=by, tree_title=tree), kind, ax)
+
+    def _subject(self, methods: Sequence[str], n_train: int | None, error_bar: ErrorBar | None) -> "Subject":
+        from taxoboard.export.figures.subject import Subject
+
+        check_error_bar(error_bar)
+        named = list(dict.fromkeys(map(self._scores.method_named, methods)))
+        return Subject(self._source, self._scores.table_with(named, n_train), named, error_bar=error_bar)
+
+    def _display(self) -> Display:
+        return leaderboard_display(self._source)
 
     def build(
         self,
@@ -409,6 +500,10 @@ class Leaderboard:
         from taxoboard.publication import Audience, publication_of
         from taxoboard.site.build import build_site
 
+        if out is not None and Path(out).suffix.lower() in (".html", ".htm") and not Path(out).is_dir():
+            raise TaxoboardError(
+                f"the site is a folder, and {out} names a file. For one file, use to_html (--format html)."
+            )
         audience: Audience = "server" if uploads else "public"
         if private:
             audience = "organiser"
@@ -417,22 +512,27 @@ class Leaderboard:
         return build_site(publication, Path(out or default))
 
     def figures(
-        self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
+        self,
+        out: str | Path | None = None,
+        *,
+        methods: Sequence[str] = (),
+        n_train: int | None = None,
+        error_bar: ErrorBar | None = None,
     ) -> list[Path]:
-        """Write figures for a paper as SVG, PDF and PNG, and return their files.
+        """Write each kind of `plot` that suits the task as SVG, PDF and PNG, and return the files.
 
         Args:
             out: The folder to write; by default reports/figures, as for `build`.
-            methods: The heat maps are of the first and the scatter of the first two; by default, the leaders.
-            n_train: The experiment; by default the largest entered.
+            methods: Those that come first in each plot, before the leaders. Three or more come alone.
+            n_train, error_bar: As for `plot`.
 
         >>> leaderboard.figures("figures", methods=["forest"])[0].name
-        'confusions.svg'
+        'scores.svg'
         """
         from taxoboard.export.figures.figure_files import write_figures
 
-        folder = Path(out or self._home / "reports" / "figures")
-        return write_figures(self._source, folder, listed(methods), n_train)
+        subject = self._subject(listed(methods), n_train, error_bar)
+        return write_figures(subject, Path(out or self._home / "reports" / "figures"))
 
     @property
     def _scores(self) -> Scores[Standings]:

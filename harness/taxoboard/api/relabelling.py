@@ -12,9 +12,11 @@ from taxoboard.api.scoring import evaluation_of
 from taxoboard.board.folder import BoardFolder
 from taxoboard.board.relabel import Plan, plan_correction
 from taxoboard.board.writing import exclusively, write_together
+from taxoboard.core.displays import Displayed
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.errors import count, few
-from taxoboard.export import styles
+from taxoboard.export.displays import Display
+from taxoboard.export.findings import moves_finding
 from taxoboard.export.tables.item_tables import move_tables
 from taxoboard.export.tables.text_table import TextTable
 from taxoboard.leaderboard.board_standings import BoardStandings
@@ -33,7 +35,7 @@ MOVES = pl.Schema(
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Relabelling:
+class Relabelling(Displayed):
     """What `relabel` did, or would do."""
 
     relabelled: int
@@ -62,8 +64,8 @@ class Relabelling:
             "moves": self.moves.to_dicts(),
         }
 
-    def __repr__(self) -> str:
-        return styles.to_text(self._tables, self._summary)
+    def _display(self) -> Display:
+        return Display(self._summary, self._tables, short_tables=self._tables[-1:])
 
 
 def relabel(path: Path, source: Any, drop: Sequence[str], undo: int | None, *, dry_run: bool) -> Relabelling:
@@ -92,6 +94,7 @@ def relabel(path: Path, source: Any, drop: Sequence[str], undo: int | None, *, d
         moves=moves,
         _summary=[
             _changes(relabelled, dropped, restored, number, dry_run=dry_run),
+            *moves_finding(moves),
             *_kept_acceptable(folder, plan),
             *_cautions(after),
         ],

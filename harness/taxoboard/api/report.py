@@ -9,14 +9,18 @@ import polars as pl
 
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.api.relabelling import Relabelling
+from taxoboard.core.displays import Displayed
 from taxoboard.core.formatting import JSON_FORMAT, at_n_train
-from taxoboard.export import data, styles
+from taxoboard.export import data, latex, styles
 from taxoboard.export.data import Record
+from taxoboard.export.displays import Display, Pictures, classsim_display, comparison_display, no_pictures
+from taxoboard.export.findings import classsim_finding, standings_finding
 from taxoboard.export.tables.challenge_tables import history_table, team_table
 from taxoboard.export.tables.classsim_tables import classsim_tables
 from taxoboard.export.tables.comparison_tables import comparison_summary, comparison_tables, pair_tables
 from taxoboard.export.tables.item_tables import correction_table, item_document, item_table
 from taxoboard.export.tables.level_tables import level_tables
+from taxoboard.export.tables.paper_tables import paper_tables
 from taxoboard.export.tables.score_tables import category_table, score_tables
 from taxoboard.export.tables.text_table import TextTable
 from taxoboard.leaderboard.comparison import Comparison, SuiteComparison
@@ -26,7 +30,7 @@ from taxoboard.taxonomy.regrouping import tree_named
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Displayed):
     """What a command prints. Each class method makes one command's, which is worked out when it is shown.
 
     >>> Report.pairs(leaderboard).to_csv().splitlines()[1].split(",")[:2]
@@ -42,6 +46,13 @@ class Report:
     """The columns of a CSV file that has no records."""
     notes: Sequence[str] = ()
     """What a reader should know before trusting the figures. Every format but CSV has them."""
+    _finding: Callable[[], Sequence[str]] = tuple
+    """What a terminal and a page say first, and a paper does not."""
+    _paper_tables: Callable[[], Sequence[TextTable]] | None = None
+    """Those for LaTeX, if they are others."""
+    _pictures: Pictures = no_pictures
+    _page: Callable[[], str] | None = None
+    """Its HTML, if that has more than its tables and pictures."""
 
     def to_json(self) -> str:
         """The report as JSON, with fractions at full precision."""
@@ -55,23 +66,34 @@ class Report:
         """The report's sentences and tables in Markdown."""
         return styles.to_markdown(self._tables(), self._summary)
 
-    def to_latex(self) -> str:
-        """The report's sentences and tables in LaTeX, which needs the booktabs package."""
-        return styles.to_latex(self._tables(), self._summary)
+    def to_latex(self, *, caption: str | None = None, label: str | None = None) -> str:
+        """The report in LaTeX, which needs the booktabs package. The keywords are for its first table."""
+        return latex.to_latex((self._paper_tables or self._tables)(), self._summary, caption, label)
+
+    def to_html(self) -> str:
+        """The report as one page, which has no script and fetches nothing."""
+        from taxoboard.site.one_file import display_page
+
+        return self._page() if self._page else display_page(self._display())
 
     def print(self) -> None:
         """Print the report's sentences and tables, fitted to the terminal."""
-        styles.print_tables(self._tables(), self._summary)
+        display = self._display()
+        styles.print_tables(display.tables, display.summary)
 
-    def __repr__(self) -> str:
-        return styles.to_text(self._tables(), self._summary)
+    def _display(self) -> Display:
+        return Display([*self._finding(), *self._summary], self._tables(), self._pictures)
 
     @classmethod
     def standings(
-        cls, leaderboard: Leaderboard, columns: Sequence[str] = (), error_bar: ErrorBar | None = None
+        cls,
+        leaderboard: Leaderboard,
+        columns: Sequence[str] = (),
+        error_bar: ErrorBar | None = None,
+        n_train: int | None = None,
     ) -> Self:
-        """The report of `score`. `columns` and `error_bar` are as for `Leaderboard.to_latex`."""
-        scores = leaderboard._scores
+        """The report of `score`. The other arguments are as for `Leaderboard.to_latex`."""
+        scores = leaderboard._scores.at(n_train)
         return cls(
             scores.to_dict,
             lambda: data.result_records(scores.results, columns),
@@ -79,6 +101,9 @@ class Report:
             _summary=() if scores.tables else scores.notes or ["No submissions yet."],
             _header=data.result_header(scores, columns),
             notes=scores.notes,
+            _finding=lambda: [standings_finding(table, scores.measure) for table in scores.tables[-1:]],
+            _paper_tables=partial(paper_tables, scores, columns, error_bar),
+            _page=partial(leaderboard.to_html, columns=columns, error_bar=error_bar, n_train=n_train),
         )
 
     @classmethod
@@ -118,8 +143,19 @@ class Report:
         def tables() -> list[TextTable]:
             return [table for scores in slices.values() for table in score_tables(scores, columns, error_bar)]
 
+        def for_a_paper() -> list[TextTable]:
+            return [table for scores in slices.values() for table in paper_tables(scores, columns, error_bar)]
+
         header = ["slice", *data.result_header(whole, columns)]
-        return cls(document, records, tables, _summary=unscored, _header=header, notes=notes)
+        return cls(
+            document,
+            records,
+            tables,
+            _summary=unscored,
+            _header=header,
+            notes=notes,
+            _paper_tables=for_a_paper,
+        )
 
     @classmethod
     def levels(cls, leaderboard: Leaderboard, tree: str | None = None) -> Self:
@@ -159,7 +195,8 @@ class Report:
             return [{"category": row.category, "name": row.name} | vars(row) for row in comparison.categories]
 
         tables = partial(comparison_tables, comparison, top)
-        return cls(comparison.to_dict, records, tables, comparison_summary(comparison))
+        pictures = comparison_display(comparison).pictures
+        return cls(comparison.to_dict, records, tables, comparison_summary(comparison), _pictures=pictures)
 
     @classmethod
     def categories(cls, leaderboard: Leaderboard, method: str, n_train: int | None = None) -> Self:
@@ -195,6 +232,8 @@ class Report:
             lambda: map(vars, similar.pairs),
             partial(classsim_tables, similar, top),
             _header=("a", "b", "classsim"),
+            _finding=lambda: [classsim_finding(similar)],
+            _pictures=lambda image_format: classsim_display(similar).pictures(image_format),
         )
 
     @classmethod

@@ -26,7 +26,7 @@ from taxoboard.board.suite_folder import (
 from taxoboard.board.suite_submission import submit_to_suite
 from taxoboard.board.withdrawal import withdraw
 from taxoboard.errors import count, warn
-from taxoboard.options import ClassOrder, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
+from taxoboard.options import ClassOrder, ErrorBar, Kind, LabelsAre, RankBy, ReadOptions, RowOrder
 
 
 def open_folder(path: str | Path = ".") -> Board | Suite:
@@ -218,7 +218,12 @@ class Suite:
         return self.score().build(out, images=images, items=items, private=private)
 
     def figures(
-        self, out: str | Path | None = None, *, methods: Sequence[str] = (), n_train: int | None = None
+        self,
+        out: str | Path | None = None,
+        *,
+        methods: Sequence[str] = (),
+        n_train: int | None = None,
+        error_bar: ErrorBar | None = None,
     ) -> list[Path]:
-        """Short for `score().figures(out, methods=methods, n_train=n_train)`."""
-        return self.score().figures(out, methods=methods, n_train=n_train)
+        """Short for `score().figures(out, methods=methods, n_train=n_train, error_bar=error_bar)`."""
+        return self.score().figures(out, methods=methods, n_train=n_train, error_bar=error_bar)

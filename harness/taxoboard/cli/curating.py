@@ -6,7 +6,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import taxoboard
-from taxoboard.cli.flags import HERE, BoardOption, FormatOption, WhereOption, flags_of, key_values
+from taxoboard.cli.flags import (
+    HERE,
+    BoardOption,
+    FormatOption,
+    RecordFormatOption,
+    WhereOption,
+    flags_of,
+    key_values,
+)
 from taxoboard.cli.printing import scored, show
 from taxoboard.options import ItemOptions
 
@@ -17,7 +25,9 @@ def items(
 ) -> None:
     """List the test items that are hardest, or whose labels are likeliest wrong."""
     question = ItemOptions(**{name: value for name, value in options.items() if value is not None})
-    show(taxoboard.Report.items(scored(board), question, key_values(where, "--where")), style)
+    show(
+        taxoboard.Report.items(scored(board, details_as=style), question, key_values(where, "--where")), style
+    )
 
 
 def relabel(
@@ -26,7 +36,7 @@ def relabel(
     ] = None,
     undo: Annotated[int | None, Option(metavar="NUMBER", help="Undo this correction instead.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Show what would move, and change nothing.")] = False,
-    style: FormatOption = "table",
+    style: RecordFormatOption = "table",
     board: BoardOption = HERE,
 ) -> None:
     """Correct labels or drop items, keep every submission, and show how scores and ranks move."""
@@ -34,6 +44,6 @@ def relabel(
     show(taxoboard.Report.relabelling(relabelling), style)
 
 
-def corrections(style: FormatOption = "table", board: BoardOption = HERE) -> None:
+def corrections(style: RecordFormatOption = "table", board: BoardOption = HERE) -> None:
     """Show the record of corrected labels and dropped items."""
     show(taxoboard.Report.corrections(taxoboard.Board(board).corrections()), style)

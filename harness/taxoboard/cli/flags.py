@@ -18,12 +18,17 @@ from taxoboard.options import ErrorBar, RankBy
 HERE = Path()
 Command = Callable[..., None]
 
-Format = Literal["table", "json", "csv", "markdown", "latex"]
+RecordFormat = Literal["table", "json", "csv", "markdown", "latex"]
+"""The formats of what may hold hidden labels, and so has no page to send."""
+Format = Literal[RecordFormat, "html"]
 
 BoardOption = Annotated[Path, Option("--board", metavar="DIR", help="The folder of a board or a suite.")]
 FormatOption = Annotated[Format, Option("--format", help="JSON and CSV give fractions, not percentages.")]
+RecordFormatOption = Annotated[RecordFormat, Option("--format", help="How to print it.")]
+CaptionOption = Annotated[str | None, Option(metavar="TEXT", help="The caption of the table in LaTeX.")]
+LabelOption = Annotated[str | None, Option(metavar="KEY", help="The label of the table in LaTeX.")]
 RankByOption = Annotated[RankBy | None, Option(help="The measure that ranks; by default the board's own.")]
-ColumnsOption = Annotated[str | None, Option(metavar="A,B", help="The measures to show, by their JSON keys.")]
+ColumnsOption = Annotated[str | None, Option(metavar="A,B", help="The columns to show, by their JSON keys.")]
 ErrorBarOption = Annotated[
     ErrorBar | None, Option(help="What follows ±; by default sd over runs, sem over trials.")
 ]

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from typer import secho
+from typer import BadParameter, secho
 
 import taxoboard
 from taxoboard.cli.flags import Format
@@ -30,15 +30,24 @@ def report(error: TaxoboardError) -> None:
     secho("Error: " + "\n  ".join(problems), err=True, fg="red")
 
 
-def scored(board: Path, rank_by: RankBy | None = None) -> "Leaderboard":
-    """The leaderboard of a board or a suite, after a warning for each entry that it lacks."""
+def scored(board: Path, rank_by: RankBy | None = None, details_as: Format = "table") -> "Leaderboard":
+    """The leaderboard of a board or a suite, after a warning for each entry that it lacks.
+
+    `details_as` is the format in which more than its standings will be shown.
+    """
     leaderboard = taxoboard.open_folder(board).score(rank_by=rank_by)
+    if details_as == "html" and leaderboard.share == "public":  # a page is for sending
+        raise TaxoboardError(
+            "the challenge is open, so only its standings can be had as a page. Choose another --format."
+        )
     for invalid in leaderboard.invalid:
         warn(f"invalid and not ranked: {invalid.problem}")
     return leaderboard
 
 
-def show(report: "Report", style: Format) -> None:
+def show(report: "Report", style: Format, caption: str | None = None, label: str | None = None) -> None:
+    if style != "latex" and (caption or label):
+        raise BadParameter("it goes with --format latex", param_hint="--caption" if caption else "--label")
     match style:
         case "table":
             report.print()
@@ -49,7 +58,9 @@ def show(report: "Report", style: Format) -> None:
         case "markdown":
             print(report.to_markdown(), end="")
         case "latex":
-            print(report.to_latex(), end="")
+            print(report.to_latex(caption=caption, label=label), end="")
+        case "html":
+            print(report.to_html())
 
 
 def show_receipt(receipt: "Receipt", style: str = "table") -> None:

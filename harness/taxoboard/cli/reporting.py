@@ -11,10 +11,12 @@ import taxoboard
 from taxoboard.cli.flags import (
     HERE,
     BoardOption,
+    CaptionOption,
     ColumnsOption,
     ErrorBarOption,
     Format,
     FormatOption,
+    LabelOption,
     LevelOption,
     MergeOption,
     NTrainOption,
@@ -75,6 +77,8 @@ def evaluate(
     merge: MergeOption = None,
     by_level: ByLevelOption = False,
     style: FormatOption = "table",
+    caption: CaptionOption = None,
+    label: LabelOption = None,
     **options: Any,
 ) -> None:
     """Score files with no board, and write nothing."""
@@ -99,9 +103,10 @@ def evaluate(
     leaderboard = _regrouped(leaderboard.where(slices), level, tree, merge, by_level=by_level)
     if by_level:
         _check_alone("--by-level", by=by, columns=columns, error_bar=error_bar)
-        show(taxoboard.Report.levels(leaderboard, tree), style)
+        report = taxoboard.Report.levels(leaderboard, tree)
     else:
-        _show_standings(leaderboard, columns, error_bar, by, style)
+        report = _standings(leaderboard, columns, error_bar, by, style)
+    show(report, style, caption, label)
 
 
 def _regrouped(
@@ -148,39 +153,47 @@ def score(
     tree: TreeOption = None,
     merge: MergeOption = None,
     by_level: ByLevelOption = False,
+    n_train: Annotated[int | None, Option(metavar="N", help="Show this experiment alone.")] = None,
     style: FormatOption = "table",
+    caption: CaptionOption = None,
+    label: LabelOption = None,
     board: BoardOption = HERE,
 ) -> None:
     """Show the leaderboard."""
     if pairs and by:
         raise BadParameter("it does not go with --pairs; choose one slice with --where", param_hint="--by")
-    leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
+    if n_train is not None:
+        _check_alone("--n-train", pairs=pairs, by=by, by_level=by_level)
+    leaderboard = scored(board, rank_by, details_as=style if pairs or by or by_level else "table")
+    leaderboard = leaderboard.where(key_values(where, "--where"))
     leaderboard = _regrouped(leaderboard, level, tree, merge, by_level=by_level)
     if by_level:
         _check_alone("--by-level", pairs=pairs, by=by, columns=columns, error_bar=error_bar)
-        show(taxoboard.Report.levels(leaderboard, tree), style)
+        report = taxoboard.Report.levels(leaderboard, tree)
     elif pairs:
-        show(taxoboard.Report.pairs(leaderboard), style)
+        report = taxoboard.Report.pairs(leaderboard)
     else:
-        _show_standings(leaderboard, columns, error_bar, by, style)
+        report = _standings(leaderboard, columns, error_bar, by, style, n_train)
+    show(report, style, caption, label)
 
 
-def _show_standings(
+def _standings(
     leaderboard: "taxoboard.Leaderboard",
     columns: str | None,
     error_bar: ErrorBar | None,
     by: str | None,
     style: Format,
-) -> None:
+    n_train: int | None = None,
+) -> "taxoboard.Report":
     keys = [key.strip() for key in columns.split(",")] if columns else []
     if by is None:
-        report = taxoboard.Report.standings(leaderboard, keys, error_bar)
+        report = taxoboard.Report.standings(leaderboard, keys, error_bar, n_train)
     else:
         report = taxoboard.Report.slices(leaderboard, by, keys, error_bar)
     if style == "csv":  # the other formats hold the notes themselves
         for note in report.notes:
             warn(note)
-    show(report, style)
+    return report
 
 
 def compare(
@@ -198,7 +211,7 @@ def compare(
     board: BoardOption = HERE,
 ) -> None:
     """Say whether one method's lead over another is real, and where they differ."""
-    leaderboard = scored(board, rank_by).where(key_values(where, "--where"))
+    leaderboard = scored(board, rank_by, details_as=style).where(key_values(where, "--where"))
     leaderboard = _regrouped(leaderboard, level, tree, merge)
     comparison = leaderboard.compare(a, b, n_train=n_train, depth=depth)
     for note in leaderboard.notes:
@@ -216,7 +229,8 @@ def categories(
     board: BoardOption = HERE,
 ) -> None:
     """Show a method's precision, recall, F1 and support for each category."""
-    show(taxoboard.Report.categories(_regrouped(scored(board), level, tree, merge), method, n_train), style)
+    leaderboard = _regrouped(scored(board, details_as=style), level, tree, merge)
+    show(taxoboard.Report.categories(leaderboard, method, n_train), style)
 
 
 def classsim(
@@ -236,7 +250,8 @@ def classsim(
     board: BoardOption = HERE,
 ) -> None:
     """Show which categories are taken for each other."""
-    similar = scored(board).classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
+    leaderboard = scored(board, details_as=style)
+    similar = leaderboard.classsim(method, n_train=n_train, kind=kind, threshold=threshold, images=images)
     for path in filter(None, (export_tree, export_merge)):
         if path.exists():
             raise TaxoboardError(f"{path} would be overwritten. Remove it, or name another file.")
@@ -271,22 +286,27 @@ def figures(
     methods: Annotated[list[str] | None, Argument(metavar="[METHOD]...", help="Else the leaders.")] = None,
     n_train: NTrainOption = None,
     out: OutOption = None,
+    rank_by: RankByOption = None,
+    error_bar: Annotated[
+        ErrorBar | None, Option(help="What the bars of the scores and learning curves are.")
+    ] = None,
     level: LevelOption = None,
     tree: TreeOption = None,
     merge: MergeOption = None,
     board: BoardOption = HERE,
 ) -> None:
-    """Write figures for a paper, as SVG, PDF and PNG: heat maps of the first method, a scatter of two."""
-    files = _regrouped(scored(board), level, tree, merge).figures(out, methods=methods or (), n_train=n_train)
+    """Write figures for a paper, as SVG, PDF and PNG: each kind of plot that suits the task."""
+    leaderboard = _regrouped(scored(board, rank_by), level, tree, merge)
+    files = leaderboard.figures(out, methods=methods or (), n_train=n_train, error_bar=error_bar)
     names = ", ".join(dict.fromkeys(file.stem for file in files))
     print(f"Wrote {count(len(files), 'file')} in {files[0].parent}: {names}.")
 
 
 def teams(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
     """Show each team's rank, scores and attempts. As CSV, it is a sheet for grading."""
-    show(taxoboard.Report.teams(scored(board), n_train), style)
+    show(taxoboard.Report.teams(scored(board, details_as=style), n_train), style)
 
 
 def history(n_train: NTrainOption = None, style: FormatOption = "table", board: BoardOption = HERE) -> None:
     """Show every attempt with its time and score, and the best score so far."""
-    show(taxoboard.Report.history(scored(board), n_train), style)
+    show(taxoboard.Report.history(scored(board, details_as=style), n_train), style)

@@ -9,6 +9,7 @@ from taxoboard.errors import quote
 
 LONGEST_NAME = 200
 
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _PLAIN = re.compile(r"(?!.*--)(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9._-]{0,58}[a-z0-9])?")
 
 
@@ -18,14 +19,18 @@ def normal_form(name: str) -> str:
 
 
 def is_one_line(text: str) -> bool:
-    return not any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text)
+    return not _UNPRINTABLE.search(text)
+
+
+def printable(text: str) -> str:
+    """The text with a space for each character that a terminal could take as a command, or an end of line."""
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def one_line(text: str, longest: int) -> str:
     """The start of any text, fit for a cell."""
     start = text[: 2 * longest]
-    printable = "".join(letter if is_one_line(letter) else " " for letter in start)
-    line = " ".join(printable.split())
+    line = " ".join(printable(start).split())
     is_whole = start == text and len(line) <= longest
     return line if is_whole else line[: longest - 1] + "…"
 

@@ -1,6 +1,7 @@
 """The values of an item column, which are text but may be numbers."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 import polars as pl
@@ -19,6 +20,12 @@ def as_number(text: str) -> float | None:
 
 def are_numbers(values: Iterable[str]) -> bool:
     return all(as_number(value) is not None for value in values)
+
+
+def are_ordered(values: Sequence[str]) -> bool:
+    """Whether the values are numbers, or three names or more that differ only in one, as c01 to c100 do."""
+    patterns = {tuple(re.split(r"\d+(?:\.\d+)?", value)) for value in values}
+    return are_numbers(values) or (len(values) > 2 and len(patterns) == 1 and len(patterns.pop()) == 2)
 
 
 def values_of(column: pl.Series) -> list[str]:

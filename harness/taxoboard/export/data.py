@@ -9,7 +9,8 @@ from typing import Any
 
 import polars as pl
 
-from taxoboard.leaderboard.measures import measure_named
+from taxoboard.core.names import printable
+from taxoboard.export.tables.score_tables import measures_among
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.scores import Scores, ScoreTable
 from taxoboard.leaderboard.standard_measures import MEASURES
@@ -66,8 +67,7 @@ def result_records(results: Sequence[Result], columns: Sequence[str] = ()) -> li
 
 def result_header(scores: Scores[ScoreTable], columns: Sequence[str] = ()) -> list[str]:
     """The columns of `result_records`, for where there is no result to tell them."""
-    for key in columns:
-        measure_named(key, scores.measures)
+    measures_among(scores, columns)
     keys: list[str] = []
     for field in fields(Result):
         keys += {**MEASURES, **scores.measures} if field.name == "scores" else [field.name]
@@ -81,7 +81,8 @@ def verdict_header() -> list[str]:
 
 def _result_record(row: Record, facts: Iterable[str], columns: Sequence[str]) -> Record:
     if columns:
-        return {key: row[key] for key in ("method", "n_train", "rank", *columns)}
+        known = {**(row["facts"] or {}), **row}
+        return _flat({key: known.get(key) for key in ("method", "n_train", "rank", *columns)})
     record = _flat({key: value for key, value in row.items() if key not in _NESTED})
     shares = row["mistake_shares"] or {}
     for grade in ("reasonable", "plain", "bad"):
@@ -107,6 +108,9 @@ def _flat(record: Record) -> dict[str, Any]:
 
 
 def _inert(value: Any) -> Any:
-    """A cell that no spreadsheet will run as a formula."""
-    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if is_formula else value
+    """A cell that no spreadsheet will run as a formula, and no terminal as a command."""
+    if not isinstance(value, str):
+        return value
+    if not value.isprintable():
+        value = "\n".join(map(printable, value.replace("\r\n", "\n").split("\n")))
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

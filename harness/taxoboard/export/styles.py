@@ -1,4 +1,4 @@
-"""A table as a terminal, Markdown, LaTeX or a notebook shows it. Users' text stays text in each."""
+"""A table as a terminal, Markdown or a notebook shows it. Users' text stays text in each."""
 
 import io
 import re
@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from taxoboard.core.names import printable
 from taxoboard.export.tables.text_table import Cell, TextTable
 
 MOST_ROWS_FITTED = 1000
@@ -26,7 +27,7 @@ def print_tables(
     if not console.file.isatty():  # a file or a pipe has no width to fit
         console.width = 1000
     for line in summary:
-        console.print(line)
+        console.print(printable(line))
     for index, table in enumerate(tables):
         if index or summary:
             console.print()
@@ -68,9 +69,10 @@ def _padded(table: TextTable) -> str:
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 
-def to_html(tables: Iterable[TextTable]) -> str:
-    """The tables for a notebook."""
-    return "\n".join(map(_html_table, tables))
+def to_html(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
+    """The summary's lines as paragraphs, and then the tables."""
+    paragraphs = [f"<p>{escape(printable(line))}</p>" for line in summary]
+    return "\n".join([*paragraphs, *map(_html_table, tables)])
 
 
 def _html_table(table: TextTable) -> str:
@@ -78,17 +80,19 @@ def _html_table(table: TextTable) -> str:
         parts = []
         for cell, align in zip(cells, table.aligns, strict=True):
             text = f"<b>{escape(cell.text)}</b>" if cell.best else escape(cell.text)
-            parts.append(f'<{tag} style="text-align: {align}">{text}</{tag}>')
+            parts.append(f'<{tag} class="{align}" style="text-align: {align}">{text}</{tag}>')
         return f"<tr>{''.join(parts)}</tr>"
 
-    head = line("th", map(Cell, table.titles))
-    body = "".join(line("td", row) for row in table.rows)
-    # The classes keep a notebook from reading a name with dollar signs as mathematics.
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(table.caption)}</b></p>'
-        f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
-        f"<p><small>{escape(table.note)}</small></p></div>"
-    )
+    blocks = [f'<p class="caption"><b>{escape(table.caption)}</b></p>']
+    if table.rows:
+        head = line("th", map(Cell, table.titles))
+        body = "".join(line("td", row) for row in table.rows)
+        blocks.append(
+            f'<div class="table" tabindex="0"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+        )
+    if table.note:
+        blocks.append(f"<p><small>{escape(table.note)}</small></p>")
+    return "".join(blocks)
 
 
 def to_markdown(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
@@ -116,49 +120,4 @@ def _markdown_table(table: TextTable) -> str:
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|#~&$])", r"\\\1", " ".join(text.split()))
-
-
-def to_latex(tables: Iterable[TextTable], summary: Iterable[str] = ()) -> str:
-    """The summary's lines as paragraphs, and then the tables, which need the booktabs package."""
-    paragraphs = [f"{_latex(line)}\n" for line in summary]
-    return "\n".join([*paragraphs, *map(_latex_table, tables)])
-
-
-def _latex_table(table: TextTable) -> str:
-    def line(cells: Iterable[str]) -> str:
-        return f"    {' & '.join(cells)} \\\\"
-
-    rows = [
-        line(rf"\textbf{{{_latex(cell.text)}}}" if cell.best else _latex(cell.text) for cell in row)
-        for row in table.rows
-    ]
-    caption = f"{table.caption}. {table.note}".strip()
-    lines = [r"\begin{table}", r"  \centering\footnotesize", rf"  \caption{{{_latex(caption)}}}"]
-    if rows:
-        lines += [rf"  \begin{{tabular}}{{{''.join(align[0] for align in table.aligns)}}}", r"    \toprule"]
-        lines += [line(map(_latex, table.titles)), r"    \midrule", *rows]
-        lines += [r"    \bottomrule", r"  \end{tabular}"]
-    return "\n".join([*lines, r"\end{table}", ""])
-
-
-_LATEX = str.maketrans(
-    {
-        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-        # After \\ or a rule, a bare [ or * would be read as an argument.
-        **{sign: f"{{{sign}}}" for sign in "[]*`"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "±": r"$\pm$",
-        "−": "$-$",
-        "–": r"\textendash{}",
-    }
-)
-
-
-def _latex(text: str) -> str:
-    return re.sub(r"-(?=-)", "-{}", " ".join(text.split()).translate(_LATEX))
+    return re.sub(r"([\\`*_\[\]<>|#~&$])", r"\\\1", " ".join(printable(text).split()))

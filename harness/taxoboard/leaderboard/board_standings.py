@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from taxoboard.leaderboard.results import CategoryShare, Result
 from taxoboard.leaderboard.standard_measures import MEASURES, PROBABILITIES, SCORES
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import Verdict
+from taxoboard.options import Spread
 from taxoboard.scoring import classsim, consistency, differences
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.design import Design
@@ -154,6 +156,25 @@ class BoardStandings(Standings):
         if not measure.has_interval:
             return without_interval(measurement)
         return estimate(measurement, measure.design_on(self.key), self.bounds(key))
+
+    def repeats(self, method: str) -> list[float]:
+        """A method's score on the ranking measure in each trial; or in each run, from the lowest up."""
+        measurement = self._measurement(method, self.rank_by)
+        if measurement is None:
+            return []
+        scores = measurement.scores if measurement.runs == 1 else np.sort(measurement.scores)
+        return list(scores.tolist())
+
+    def spread(self, method: str, key: str, error_bar: Spread) -> float | None:
+        estimate = self.estimate(method, key)
+        if estimate is None:
+            return None
+        return estimate.sd if error_bar == "sd" else estimate.sem
+
+    def ranked_by(self, key: str) -> Self:
+        if key == self.rank_by:
+            return self
+        return type(self)(self._listed_key, self._submissions, measures=self.measures, rank_by=key)
 
     def bounds(self, key: str) -> Interval:
         bounds = self.measures[key].bounds

@@ -1,6 +1,7 @@
 """A comparison: two methods side by side, overall, by category and by branch."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import Floats, Ints
+from taxoboard.core.displays import Display, Displayed
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.verdicts import SuiteVerdict, Verdict
@@ -48,8 +50,8 @@ class BranchDifference(Difference):
     size: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Comparison(Verdict):
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Comparison(Displayed, Verdict):
     """What `compare --format json` prints."""
 
     a_better: int
@@ -59,20 +61,25 @@ class Comparison(Verdict):
     """Cohen's kappa on right and wrong: 1 where their mistakes fall on the same items, 0 where by chance."""
     categories: tuple[CategoryDifference, ...] = field(default=(), repr=False)
     branches: tuple[BranchDifference, ...] = field(default=(), repr=False)
+    display_of: Callable[["Comparison"], Display] | None = field(default=None, compare=False)
+
+    def _display(self) -> Display:
+        assert self.display_of is not None
+        return self.display_of(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of the command."""
         return {
             "format": JSON_FORMAT,
             "verdict": self.verdict,
-            **super().to_dict(),
+            **{key: value for key, value in super().to_dict().items() if key != "display_of"},
             "categories": [asdict(category) for category in self.categories],
             "branches": [asdict(branch) for branch in self.branches],
         }
 
 
-@dataclass(frozen=True, kw_only=True)
-class SuiteComparison(SuiteVerdict, Comparison):
+@dataclass(frozen=True, kw_only=True, repr=False)
+class SuiteComparison(Comparison, SuiteVerdict):
     """What `compare` prints for a suite. It counts all boards' categories, but lists only the `boards`."""
 
     boards: dict[str, Verdict] = field(repr=False, hash=False)

@@ -14,10 +14,11 @@ from taxoboard.core.predictions import Answers, Confusions, Submission
 from taxoboard.scoring import classsim, originality, performance, similarity
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.counts import Counts
+from taxoboard.scoring.curves import Curves, curves_of
 from taxoboard.scoring.differences import Recalls
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.performance import Means
-from taxoboard.scoring.rankings import Curves, curves_of
+from taxoboard.scoring.rankings import Areas, areas_of
 from taxoboard.scoring.similarity import MistakeShares
 from taxoboard.scoring.truth import Truth
 from taxoboard.taxonomy.overlaps import Overlaps
@@ -38,6 +39,16 @@ def marks_of(kind: EntryKind, *, complete: bool, extra_data: bool, late: bool) -
         "late": late,
     }
     return [mark for mark in applies if applies[mark]]
+
+
+def signed(name: str, marks: Sequence[str]) -> str:
+    """A method's name with the signs of its marks."""
+    return name + "".join(SIGNS[mark] for mark in marks)
+
+
+def key_to_signs(marks: Iterable[str]) -> str:
+    """What the signs of some marks stand for."""
+    return ", ".join(f"{SIGNS[mark]}\N{NO-BREAK SPACE}{mark}" for mark in dict.fromkeys(marks))
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,19 +182,26 @@ class Entry:
         return None if self.answers is None else self.answers.all_probabilities()
 
     @cached_property
-    def curves(self) -> Curves | None:
+    def areas(self) -> Areas | None:
         """Its AUROC and average precision. They take longest of all, and so are kept."""
         scores = None if self.answers is None else self.answers.ranking_scores
-        return None if scores is None else curves_of(scores, self.truth, self.key.benchmark.positive)
+        return None if scores is None else areas_of(scores, self.truth, self.key.benchmark.positive)
 
     @cached_property
-    def pooled_curves(self) -> Curves | None:
+    def pooled_areas(self) -> Areas | None:
         """The same of all folds together, if its trials are folds."""
         scores = None if self.answers is None else self.answers.ranking_scores
         if scores is None or not self.single_key.experiment.is_cross_validation:
             return None
         truth = replace(self.truth, trials=1, trial=np.zeros_like(self.truth.trial))
-        return curves_of(scores, truth, self.key.benchmark.positive)
+        return areas_of(scores, truth, self.key.benchmark.positive)
+
+    def curves(self) -> Curves | None:
+        """The curves that those areas lie under."""
+        scores = None if self.answers is None else self.answers.ranking_scores
+        if scores is None or self.areas is None:
+            return None
+        return curves_of(scores, self.truth, self.key.benchmark.positive)
 
     def measurement(
         self,

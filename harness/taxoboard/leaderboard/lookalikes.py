@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from taxoboard.core.arrays import Bools, Ints
 from taxoboard.core.categories import Categories
+from taxoboard.core.displays import Display, Displayed
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.errors import TaxoboardError
 from taxoboard.files import write_atomically
@@ -45,8 +46,8 @@ class Disagreement(Pair):
     distance: float
 
 
-@dataclass(frozen=True, eq=False)
-class ClassSim:
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassSim(Displayed):
     """What `classsim --format json` prints. Categories go by their ids."""
 
     method: str | None
@@ -54,13 +55,18 @@ class ClassSim:
     n_train: int | None
     kind: ClassSimKind
     threshold: float
-    categories: Categories = field(repr=False)
-    cells: Cells = field(repr=False)
-    tested: Bools = field(repr=False)
-    hierarchy: Hierarchy | None = field(repr=False)
-    parametric: Neighbours | None = field(default=None, repr=False)
+    categories: Categories
+    cells: Cells
+    tested: Bools
+    hierarchy: Hierarchy | None
+    parametric: Neighbours | None = None
     """Each category's nearest by parametric distance, if images were given."""
-    try_merges: Callable[[Mapping[str, Sequence[int]]], list[Merge]] | None = field(default=None, repr=False)
+    try_merges: Callable[[Mapping[str, Sequence[int]]], list[Merge]] | None = None
+    display_of: Callable[["ClassSim"], Display] | None = None
+
+    def _display(self) -> Display:
+        assert self.display_of is not None
+        return self.display_of(self)
 
     @cached_property
     def pairs(self) -> list[Pair]:

@@ -211,22 +211,22 @@ def _mean_loss(entry: Entry, loss: Callable[[Array, Truth], Floats]) -> Measurem
 
 
 def auroc(entry: Entry) -> Measurement | None:
-    curves = entry.curves
-    if curves is None:
+    areas = entry.areas
+    if areas is None:
         return None
-    return entry.measurement(curves.auroc, lambda: curves.auroc_outcomes)
+    return entry.measurement(areas.auroc, lambda: areas.auroc_outcomes)
 
 
 def average_precision(entry: Entry) -> Measurement | None:
-    curves = entry.curves
-    if curves is None:
+    areas = entry.areas
+    if areas is None:
         return None
     return entry.measurement(
-        curves.average_precision,
-        lambda: curves.precision_outcomes,
+        areas.average_precision,
+        lambda: areas.precision_outcomes,
         coarseness=PRECISION_COARSENESS,
-        bias=curves.precision_bias,
-        pooled=entry.pooled_curves.average_precision.item() if entry.pooled_curves else None,
+        bias=areas.precision_bias,
+        pooled=entry.pooled_areas.average_precision.item() if entry.pooled_areas else None,
     )
 
 

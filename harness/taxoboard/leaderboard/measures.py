@@ -92,6 +92,11 @@ class Measure:
         return -1 if self.better == "lower" else 1
 
     @property
+    def scale(self) -> int:
+        """The factor between a score and the number that is shown."""
+        return 100 if self.percent else 1
+
+    @property
     def heading(self) -> str:
         return self.column or self.title
 
@@ -110,11 +115,13 @@ class Measure:
         """A score as tables show it, without a percent sign."""
         return points(value, self.places) if self.percent else fixed(value, self.places)
 
+    def figure(self, value: float | None, bar: float | None) -> str:
+        """A score with any error bar, as in "71.50 ± 0.42"."""
+        return self.number(value) if bar is None else f"{self.number(value)} ± {self.number(bar)}"
+
     def text(self, value: float | None, bar: float | None = None) -> str:
-        """A score with any error bar, as in "71.50 ± 0.42%"."""
-        text = self.number(value)
-        if bar is not None:
-            text += f" ± {self.number(bar)}"
+        """The same with any percent sign."""
+        text = self.figure(value, bar)
         return f"{text}%" if self.percent and value is not None else text
 
     def span(self, interval: Interval | None) -> str:

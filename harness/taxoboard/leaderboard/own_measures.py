@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from taxoboard.benchmark import Benchmark
-from taxoboard.core.arrays import Array, Floats, Ints
+from taxoboard.core.arrays import TIE, Array, Floats, Ints
 from taxoboard.errors import TaxoboardError, quote
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.measures import Measure, Measures
@@ -42,7 +42,7 @@ def adopted(key: str, given: OwnMeasure, others: Measures) -> Measure:
     weighting = Weighting(follows_sizes=True, outcome="answer" if of_answers else "place")
     return replace(
         measure,
-        function=_OwnFunction(key, measure.function, of_answers, weighting),
+        function=_OwnFunction(key, measure.function, of_answers, weighting, measure.better),
         needs="entry",
         requires="answers for items" if of_answers else PROBABILITIES,
         weighting=weighting,
@@ -65,15 +65,16 @@ class _OwnFunction:
     function: Callable[..., Any]
     of_answers: bool
     weighting: Weighting
+    better: str | None
 
     def __call__(self, entry: Entry) -> Measurement | None:
         given = self._given(entry)
         if given is None:
             return None
+        self._check_direction(entry)
         scorer = _Scorer(self, entry, given)
-        truth = entry.truth
         rows = np.arange(len(given))
-        scores = [scorer.score(trial) for trial in np.split(rows, truth.counts.sum(axis=1).cumsum()[:-1])]
+        scores = [scorer.score(rows[trial]) for trial in entry.truth.rows_by_trial]
         is_folded = entry.single_key.experiment.is_cross_validation
         return entry.measurement(
             np.array(scores),
@@ -96,6 +97,25 @@ class _OwnFunction:
         # With no word for the positive one, scikit-learn's functions take the greater label's probability.
         takes_greater = self._is_of_scikit_learn and not self._takes_positive
         return probabilities[:, in_sorted_order[1] if takes_greater else benchmark.positive]
+
+    def _check_direction(self, entry: Entry) -> None:
+        """Refuse a function that takes the positive category's probability for that of the other."""
+        benchmark = entry.key.benchmark
+        if self.of_answers or self.better is None or self._is_of_scikit_learn or benchmark.positive is None:
+            return
+        positive, other = benchmark.dataset.spelled(np.array([benchmark.positive, 1 - benchmark.positive]))
+        if positive > other:
+            return
+        is_positive = entry.truth.category == benchmark.positive
+        rows = np.arange(len(is_positive))
+        right = _Scorer(self, entry, np.where(is_positive, 0.99, 0.01)).score(rows)
+        wrong = _Scorer(self, entry, np.where(is_positive, 0.01, 0.99)).score(rows)
+        if (wrong > right + TIE) if self.better == "higher" else (wrong < right - TIE):
+            raise MeasureError(
+                f"the measure {quote(self.key)} prefers wrong probabilities to right ones. It is given that "
+                f"of {quote(str(positive))}, where scikit-learn expects that of {quote(str(other))}: pass on "
+                f"1 - p. Or else {self.better} is not better."
+            )
 
     def keywords_on(self, benchmark: Benchmark) -> dict[str, Any]:
         """The positive category, for a function that has a keyword for it which is still open."""

@@ -1,7 +1,7 @@
 """Scores: a leaderboard's table for each experiment, under one heading. Every output is made from these."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Generic, Protocol, TypeVar
 
 from taxoboard.benchmark import Share
@@ -13,6 +13,7 @@ from taxoboard.core.task import task_note
 from taxoboard.errors import TaxoboardError, did_you_mean, few, quote
 from taxoboard.leaderboard.measures import Measure, Measures
 from taxoboard.leaderboard.results import Result
+from taxoboard.options import Spread
 from taxoboard.scoring.estimate import Estimate
 from taxoboard.taxonomy.regrouping import Regrouping
 
@@ -39,6 +40,8 @@ class ScoreTable(Protocol):
     def results(self) -> Sequence[Result]: ...
 
     def estimate(self, method: str, key: str) -> Estimate | None: ...
+
+    def spread(self, method: str, key: str, error_bar: Spread) -> float | None: ...
 
 
 Table = TypeVar("Table", bound=ScoreTable, covariant=True)
@@ -96,6 +99,10 @@ class Scores(Generic[Table]):
 
     def table_at(self, n_train: NTrain) -> Table | None:
         return next((table for table in self.tables if table.n_train == n_train), None)
+
+    def at(self, n_train: int | None) -> "Scores[Table]":
+        """The same with only the experiment that is asked for, if one is."""
+        return self if n_train is None else replace(self, tables=[self.table_with([], n_train)])
 
     def method_named(self, name: str) -> str:
         """A method's name as the tables spell it."""

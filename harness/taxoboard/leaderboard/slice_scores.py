@@ -1,10 +1,10 @@
-"""Every method's score on each slice of a board, for the site."""
+"""Every method's score on each slice of a board."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from taxoboard.core.slices import are_numbers
+from taxoboard.core.slices import are_ordered
 from taxoboard.core.splits import NTrain
 from taxoboard.leaderboard.evaluation import Evaluation
 
@@ -23,8 +23,8 @@ class SliceScores:
     """For each method that can be sliced, its score on the ranking measure at each value."""
 
     @property
-    def are_numbers(self) -> bool:
-        return are_numbers(self.values)
+    def are_ordered(self) -> bool:
+        return are_ordered(self.values)
 
     def worst(self, method: str) -> int:
         """The place of the value at which a method does worst."""
@@ -35,12 +35,13 @@ def slice_scores(evaluation: Evaluation) -> dict[NTrain, list[SliceScores]]:
     """For each experiment that has an entry, the scores by each slice column."""
     by_experiment: dict[NTrain, list[SliceScores]] = {table.n_train: [] for table in evaluation.scores.tables}
     for column in evaluation.benchmark.dataset.slices:
-        for n_train, scores in _by_column(evaluation, column).items():
+        for n_train, scores in scores_by_column(evaluation, column).items():
             by_experiment[n_train].append(scores)
     return by_experiment
 
 
-def _by_column(evaluation: Evaluation, column: str) -> dict[NTrain, SliceScores]:
+def scores_by_column(evaluation: Evaluation, column: str) -> dict[NTrain, SliceScores]:
+    """For each experiment that has an entry, the scores at each value of one column."""
     values = evaluation.benchmark.slice_values(column)
     if not values:
         return {}

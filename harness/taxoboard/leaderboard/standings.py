@@ -6,7 +6,7 @@ A board and a suite each say how a cell is found. All that is shown of the table
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from taxoboard.core.splits import NTrain
 from taxoboard.leaderboard.comparison import Comparison
@@ -14,6 +14,7 @@ from taxoboard.leaderboard.measures import Measure, Measures
 from taxoboard.leaderboard.ranks import ranks_of
 from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.verdicts import Verdict
+from taxoboard.options import Spread
 from taxoboard.scoring.estimate import Estimate, IntervalMethod
 from taxoboard.scoring.intervals import Interval, lead_interval
 from taxoboard.scoring.pairs import PairTests
@@ -59,6 +60,14 @@ class Standings(ABC):
     @abstractmethod
     def estimate(self, method: str, key: str) -> Estimate | None:
         """The same score, with its error bars and interval."""
+
+    @abstractmethod
+    def spread(self, method: str, key: str, error_bar: Spread) -> float | None:
+        """How a score moves over trials or runs, where there are several."""
+
+    @abstractmethod
+    def ranked_by(self, key: str) -> Self:
+        """The same table under another ranking measure, with that measure's tests."""
 
     @abstractmethod
     def bounds(self, key: str) -> Interval:
@@ -118,6 +127,13 @@ class Standings(ABC):
     @cached_property
     def results(self) -> tuple[Result, ...]:
         return tuple(self.result(method) for method in self.names)
+
+    def level_with_best(self) -> set[str] | None:
+        """The ranked methods on which the first has no real lead, itself too. None if no lead is tested."""
+        verdicts = {method: self.verdict(self.names[0], method) for method in list(self.ranks)[1:]}
+        if all(verdict.test is None for verdict in verdicts.values()):
+            return None
+        return {self.names[0], *(method for method in verdicts if verdicts[method].outcome != "real")}
 
     def _table_fields(self, method: str) -> dict[str, Any]:
         """The fields of a method's result that are views of the table."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from taxoboard.leaderboard.ranks import shared_ranks
 from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.leaderboard.verdicts import SuiteVerdict
+from taxoboard.options import Spread
 from taxoboard.scoring import differences, suites
 from taxoboard.scoring.estimate import Estimate
 from taxoboard.scoring.intervals import Interval
@@ -101,6 +102,25 @@ class SuiteStandings(Standings):
         estimates = [board.estimate(method, key) for board in self.boards.values()]
         return suites.combined_estimate(list(filter(None, estimates)), self.bounds(key), related=self.related)
 
+    def spread(self, method: str, key: str, error_bar: Spread) -> float | None:
+        spreads = [board.spread(method, key, error_bar) for board in self._entered(method).values()]
+        known = [spread for spread in spreads if spread is not None]
+        if len(known) < len(self.board_names):
+            return None
+        return suites.combined_spread(known, related=self.related)
+
+    def ranked_by(self, key: str) -> Self:
+        if key == self.rank_by:
+            return self
+        boards = {name: board.ranked_by(key) for name, board in self.boards.items()}
+        return type(self)(
+            {name: boards.get(name) for name in self.board_names},
+            self.n_train,
+            measures=self.measures,
+            rank_by=key,
+            related=self.related,
+        )
+
     def bounds(self, key: str) -> Interval:
         lowest, highest = zip(*(board.bounds(key) for board in self.boards.values()), strict=True)
         return fmean(lowest), fmean(highest)
@@ -122,15 +142,24 @@ class SuiteStandings(Standings):
     @cached_property
     def _board_ranks(self) -> Floats:
         """(boards, ranked methods): each one's rank among those."""
-        ranks = []
-        for board in self.boards.values():
-            scores = np.array([board.score(method, self.rank_by) for method in self.ranks], dtype=float)
-            ranks.append(shared_ranks((self.measure.sign * scores).tolist()))
-        return np.array(ranks, dtype=float)
+        return np.array([shared_ranks(merits.tolist()) for merits in self._merits], dtype=float)
+
+    @cached_property
+    def _merits(self) -> Floats:
+        """(boards, ranked methods): the scores, signed so that the better is the higher."""
+        boards = self.boards.values()
+        scores = [[board.score(method, self.rank_by) for method in self.ranks] for board in boards]
+        return np.asarray(self.measure.sign * np.array(scores, dtype=float))
 
     @cached_property
     def mean_ranks(self) -> dict[str, float]:
         return dict(zip(self.ranks, self._board_ranks.mean(axis=0).tolist(), strict=True))
+
+    def alike(self, methods: Sequence[str]) -> list[list[str]]:
+        """The sets of some ranked methods, in the order given, that the boards do not tell apart."""
+        places = [self.places[method] for method in methods]
+        are_apart = suites.told_apart(self._merits)[np.ix_(places, places)]
+        return [[methods[place] for place in members] for members in suites.alike_sets(are_apart)]
 
     @cached_property
     def p_friedman(self) -> float | None:

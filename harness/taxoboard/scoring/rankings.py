@@ -3,7 +3,7 @@
 Scores are (R, K) in any precision, and are never copied whole.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +19,7 @@ PRECISION_COARSENESS = 2.0
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class Areas:
     """The areas under each trial's two curves, and each row's outcome on them."""
 
     auroc: Floats
@@ -31,7 +31,7 @@ class Curves:
     """What average precision gains by counting each positive towards its own precision."""
 
 
-def curves_of(scores: Array, truth: Truth, positive: int | None) -> Curves | None:
+def areas_of(scores: Array, truth: Truth, positive: int | None) -> Areas | None:
     """The means over categories or, of two, the `positive` one's. None if a trial tests only one category."""
     if np.count_nonzero(truth.counts, axis=1).min() < 2:
         return None
@@ -41,9 +41,7 @@ def curves_of(scores: Array, truth: Truth, positive: int | None) -> Curves | Non
     auroc_effects = np.zeros(len(scores))
     precision_effects = np.zeros(len(scores))
 
-    starts = np.cumsum([0, *truth.counts.sum(axis=1)])
-    for trial in range(truth.trials):
-        rows = slice(starts[trial], starts[trial + 1])
+    for trial, rows in enumerate(truth.rows_by_trial):
         sizes = truth.counts[trial]
         share = 1 / np.count_nonzero(sizes) if positive is None else 1.0
         category = truth.category[rows]
@@ -59,7 +57,7 @@ def curves_of(scores: Array, truth: Truth, positive: int | None) -> Curves | Non
         auroc_effects[rows] += negative_gains.sum() - negative_gains[category]
         auroc_effects[rows] += aurocs[trial] * truth.weight[rows] * truth.trials
 
-    return Curves(
+    return Areas(
         auroc=aurocs,
         auroc_outcomes=truth.outcomes_of(auroc_effects),
         average_precision=precisions,
@@ -124,10 +122,9 @@ class _Ranking:
 
 
 def _rankings(scores: Array, category: Ints, positive: int | None) -> Iterator[tuple[int, _Ranking]]:
-    """Each tested category with its ranking. Of two, one column says all, as in scikit-learn."""
+    """Each tested category with its ranking."""
     members = members_of(category, scores.shape[1])
-    columns = enumerate(_columns(scores)) if positive is None else [(positive, scores[:, positive])]
-    for target, column in columns:
+    for target, column in columns_of(scores, positive):
         if len(members[target]):
             yield target, _Ranking(column, members[target], category)
 
@@ -145,6 +142,11 @@ def _passing(places: Ints, steps: int) -> Ints:
     """For each step, how many of the `places` lie past it."""
     stops = np.bincount(places, minlength=steps + 1)
     return stops[::-1].cumsum()[::-1][1:]
+
+
+def columns_of(scores: Array, positive: int | None) -> Iterable[tuple[int, Array]]:
+    """Each category with its scores. Of two, the `positive` one's say all, as in scikit-learn."""
+    return enumerate(_columns(scores)) if positive is None else [(positive, scores[:, positive])]
 
 
 def _columns(scores: Array) -> Iterator[Array]:

@@ -1,15 +1,18 @@
 """The plain mean over B boards, and how sure it is. Every array has the boards along its first axis."""
 
+import math
 from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
 from scipy.special import chdtrc
 
-from taxoboard.core.arrays import Floats, Ints
+from taxoboard.core.arrays import Bools, Floats, Ints
 from taxoboard.scoring.estimate import Estimate, IntervalMethod, with_interval
 from taxoboard.scoring.intervals import Grain, Interval
 from taxoboard.scoring.pairs import PairTests
+from taxoboard.scoring.signed_rank import signed_rank_p
+from taxoboard.scoring.significance import SIGNIFICANCE, holm
 from taxoboard.scoring.variance import StandardError, Term
 
 
@@ -25,6 +28,11 @@ def combined_error(errors: Floats, freedoms: Floats, *, related: bool) -> Standa
     variances = np.square(errors / len(errors))
     total = Term(variances.sum(axis=0), (variances**2 / freedoms).sum(axis=0), freedoms.min(axis=0))
     return StandardError.of_variance(total.variance, total.total_freedom)
+
+
+def combined_spread(spreads: Sequence[float], *, related: bool) -> float:
+    """The standard deviation of the mean, given the boards' own. For `related` boards, its upper bound."""
+    return fmean(spreads) if related else math.hypot(*spreads) / len(spreads)
 
 
 def combined_estimate(boards: Sequence[Estimate], bounds: Interval, *, related: bool) -> Estimate:
@@ -80,3 +88,29 @@ def friedman_p(ranks: Floats) -> float | None:
         return 1.0
     statistic = (methods - 1) * np.square(deviations.sum(axis=0)).sum() / spread
     return float(chdtrc(methods - 1, statistic))
+
+
+def told_apart(scores: Floats) -> Bools:
+    """(methods, methods): whether Wilcoxon's test, with Holm's correction over all pairs, finds a lead."""
+    methods = scores.shape[1]
+    firsts, seconds = np.triu_indices(methods, k=1)
+    p_values = [signed_rank_p(scores[:, a] - scores[:, b]) for a, b in zip(firsts, seconds, strict=True)]
+    corrected = holm(np.array([1.0 if p_value is None else p_value for p_value in p_values]))
+    are_apart = np.zeros((methods, methods), dtype=bool)
+    are_apart[firsts, seconds] = corrected <= SIGNIFICANCE
+    return are_apart | are_apart.T
+
+
+def alike_sets(are_apart: Bools) -> list[list[int]]:
+    """The longest stretches of methods of which no two are told apart; then such pairs that none holds."""
+    methods = len(are_apart)
+    are_joined = np.eye(methods, dtype=bool)
+    sets = []
+    for start in range(methods):
+        end = start + 1
+        while end < methods and not are_apart[start:end, end].any():
+            end += 1
+        if not are_joined[start, end - 1]:
+            sets.append(list(range(start, end)))
+            are_joined[start:end, start:end] = True
+    return [*sets, *np.argwhere(np.triu(~are_apart & ~are_joined)).tolist()]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,6 +32,12 @@ class Truth:
         """(J, K): the number of test items in each trial and category."""
         counts = np.bincount(self.matrix_row, minlength=self.trials * self.categories)
         return counts.reshape(self.trials, self.categories)
+
+    @property
+    def rows_by_trial(self) -> list[slice]:
+        """Each trial's rows, which lie together."""
+        ends = np.cumsum([0, *self.counts.sum(axis=1)]).tolist()
+        return [slice(start, end) for start, end in pairwise(ends)]
 
     @cached_property
     def rate(self) -> Floats:

@@ -1,4 +1,4 @@
-"""Recalls, confusions, ClassSim and verdicts, as the site's scripts read them.
+"""Recalls, confusions, ClassSim, curves and verdicts, as the site's scripts read them.
 
 What is small goes ready-made. The page works out only what follows a visitor's choice among very many: the
 merge groups at any threshold, and the cells of a heat map.
@@ -12,6 +12,7 @@ import numpy as np
 from taxoboard.core.categories import Categories
 from taxoboard.generated_files import Content
 from taxoboard.leaderboard.board_standings import BoardStandings
+from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.lookalikes import (
     ClassSim,
     Disagreement,
@@ -31,7 +32,7 @@ MOST_UNRANKED_JUDGED = 200
 
 
 def category_scripts(tables: Sequence[BoardStandings]) -> dict[str, Content]:
-    """A few files for each experiment, and two for each of its entries."""
+    """A few files for each experiment, and a few for each of its entries."""
     files: dict[str, Content] = {}
     for number, standings in enumerate(tables):
         files |= data_file(f"recalls-{number}", _recalls, standings)
@@ -39,11 +40,19 @@ def category_scripts(tables: Sequence[BoardStandings]) -> dict[str, Content]:
         for place, method in enumerate(standings.names):
             files |= data_file(f"confusions-{number}-{place}", _confusions, standings, method)
             files |= data_file(f"verdicts-{number}-{place}", _verdicts, standings, place)
+            if standings.score(method, "auroc") is not None:
+                files |= data_file(f"curves-{number}-{place}", _curves, standings.entry_of[method])
     return files
 
 
 def _recalls(standings: BoardStandings) -> str:
     return packed(np.array([entry.recalls.by_category for entry in standings.entries]), "<f8")
+
+
+def _curves(entry: Entry) -> dict[str, list[float]]:
+    curves = entry.curves()
+    assert curves is not None
+    return {name: values.round(5).tolist() for name, values in vars(curves.on_grid()).items()}
 
 
 def _verdicts(standings: BoardStandings, place: int) -> list[dict[str, Any]]:

@@ -63,7 +63,7 @@ def render_pages(site: Publication, build: str, suite: str | None) -> dict[str, 
     }
     # The first page is written last, when all that it links to is there.
     return {
-        f"{page}.html": _templates().get_template(f"{page}.html").render(context, page=page).encode()
+        f"{page}.html": templates().get_template(f"{page}.html").render(context, page=page).encode()
         for page in reversed(pages)
     }
 
@@ -74,15 +74,15 @@ def board_folder(name: str) -> str:
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
+def templates() -> Environment:
+    environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(
+    environment.globals.update(
         scores_on=_scores_on,
         form_settings=FORM_SETTINGS,
         version=__version__,
@@ -91,7 +91,7 @@ def _templates() -> Environment:
         count=count,
         show=formatting,
     )
-    return templates
+    return environment
 
 
 def _link(page: str, **view: str | int | None) -> str:

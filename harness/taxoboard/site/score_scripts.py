@@ -10,6 +10,7 @@ from anytree import Node
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.predictions import Submission
+from taxoboard.export.tables.score_tables import usual_error_bar
 from taxoboard.generated_files import Content
 from taxoboard.leaderboard.entries import SIGNS
 from taxoboard.leaderboard.levels import LevelStandings
@@ -40,9 +41,11 @@ def board_script(site: Publication) -> bytes:
     }
     if site.boards:
         board["boards"] = [{"name": name, "folder": board_folder(name)} for name in site.boards]
+        board["alike"] = list(site.alike.values())
     if site.categories is not None:
         trees = site.hierarchy.trees if site.hierarchy else ()
         board |= {
+            "positive": scores.positive,
             "ids": site.categories.ids,
             "labels": site.categories.labels,
             "trees": [
@@ -102,8 +105,11 @@ def history_scripts(site: Publication) -> dict[str, bytes]:
 
 def _results(site: Publication, number: int) -> list[dict[str, Any]]:
     rows = []
-    for result in site.scores.tables[number].results:
+    table = site.scores.tables[number]
+    error_bar = usual_error_bar(table.results)
+    for result in table.results:
         row = result.to_dict()
+        row["ranking_bar"] = table.spread(result.method, result.rank_by, error_bar)
         row["marks"] = result.marks
         row["self_scored"] = result.self_scored
         row["facts"] = list(result.facts.items())
@@ -111,6 +117,7 @@ def _results(site: Publication, number: int) -> list[dict[str, Any]]:
             row["boards"] = list(result.boards.values())
         if site.standings is not None:
             row["is_rival"] = site.standings[number].entry_of[result.method].is_rival
+            row["repeats"] = site.standings[number].repeats(result.method)
         rows.append(row)
     return rows
 
@@ -147,4 +154,4 @@ def _slice(column: SliceScores) -> dict[str, Any]:
         {"method": method, "scores": scores, "worst": column.worst(method)}
         for method, scores in column.scores.items()
     ]
-    return {"column": column.column, "values": column.values, "areNumbers": column.are_numbers, "rows": rows}
+    return {"column": column.column, "values": column.values, "areOrdered": column.are_ordered, "rows": rows}

@@ -1,1 +1,1 @@
-"""Figures for papers."""
+"""Plots for notebooks and papers. Only this part imports matplotlib, which is slow."""

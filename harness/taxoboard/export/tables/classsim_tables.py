@@ -6,7 +6,7 @@ from functools import partial
 from taxoboard.core.formatting import ABSENT, at_n_train, fixed, points
 from taxoboard.errors import count
 from taxoboard.export.tables.text_table import Column, TextTable
-from taxoboard.leaderboard.lookalikes import ClassSim, Disagreement, Neighbours
+from taxoboard.leaderboard.lookalikes import ClassSim, Disagreement, Neighbours, Pair
 from taxoboard.leaderboard.merges import FLATTERY, Merge
 
 MOST_MEMBERS = 12
@@ -45,9 +45,24 @@ def _nearest(similar: ClassSim, labels: Labels, top: int | None) -> TextTable:
     note = ""
     if top and top < len(categories):
         note = f"The first {top} of {len(categories):,} categories; --top shows more."
+    return TextTable.of(_caption(similar), columns, categories[:top], note)
+
+
+def _caption(similar: ClassSim) -> str:
     whose = "the mean over all methods" if similar.method is None else similar.method
-    caption = f"{similar.kind.capitalize()} ClassSim of {whose}{at_n_train(similar.n_train)}"
-    return TextTable.of(caption, columns, categories[:top], note)
+    return f"{similar.kind.capitalize()} ClassSim of {whose}{at_n_train(similar.n_train)}"
+
+
+def closest_pairs_table(similar: ClassSim, most: int) -> TextTable:
+    """The most similar pairs, each once."""
+    labels = dict(zip(similar.categories.ids, similar.categories.labels, strict=True))
+    columns: list[Column[Pair]] = [
+        Column("Category", lambda pair: labels[pair.a], "left"),
+        Column("Confused with", lambda pair: labels[pair.b], "left"),
+        Column("ClassSim", lambda pair: fixed(pair.classsim, 3)),
+    ]
+    note = f"The first {most} of {len(similar.pairs):,} pairs." if len(similar.pairs) > most else ""
+    return TextTable.of(_caption(similar), columns, similar.pairs[:most], note)
 
 
 def _neighbour_columns(title: str, neighbours: Neighbours, labels: Labels, places: int) -> list[Column[str]]:

@@ -16,6 +16,16 @@ from taxoboard.leaderboard.comparison import (
 from taxoboard.leaderboard.standard_measures import MEASURES
 from taxoboard.leaderboard.verdicts import INTERVAL_METHODS, SuiteVerdict, Verdict
 
+LEADS = {
+    "real": "real",
+    "uncorrected": "could be chance",
+    "chance": "could be chance",
+    "tie": "none",
+    "untested": "not tested",
+    "apart": ABSENT,
+    "unmeasured": ABSENT,
+}
+
 
 def _p(p_value: float | None) -> str:
     return p_text(p_value).removeprefix("= ")
@@ -40,6 +50,7 @@ PAIR_COLUMNS: list[Column[Verdict]] = [
     Column("A", lambda pair: marked(pair.a, pair.marks_a), "left"),
     Column("B", lambda pair: marked(pair.b, pair.marks_b), "left"),
     *TEST_COLUMNS,
+    Column("Lead", lambda pair: LEADS[pair.outcome], "left"),
     Column("Boards won", _boards_won),
     Column("p across boards", _p_across_boards),
 ]
@@ -108,12 +119,17 @@ def _tally(comparison: Comparison) -> str:
     return f"{tally} {survivors} a false-discovery correction."
 
 
-def comparison_tables(comparison: Comparison, top: int | None) -> list[TextTable]:
-    """Where two methods differ: by board on a suite, and otherwise by category and by branch."""
+def comparison_tables(
+    comparison: Comparison, top: int | None, more: str = "; --top shows more"
+) -> list[TextTable]:
+    """Where two methods differ: by board on a suite, and otherwise by category and by branch.
+
+    `more` says how to see the categories that `top` leaves out.
+    """
     if isinstance(comparison, SuiteComparison):
         return [_by_board(comparison)]
     trees = dict.fromkeys(branch.tree for branch in comparison.branches)
-    return [_by_category(comparison, top), *(_by_branch(comparison, tree) for tree in trees)]
+    return [_by_category(comparison, top, more), *(_by_branch(comparison, tree) for tree in trees)]
 
 
 def _by_board(comparison: SuiteComparison) -> TextTable:
@@ -125,13 +141,13 @@ def _by_board(comparison: SuiteComparison) -> TextTable:
     return TextTable.of(caption, columns, list(comparison.boards), _sides(comparison))
 
 
-def _by_category(comparison: Comparison, top: int | None) -> TextTable:
+def _by_category(comparison: Comparison, top: int | None, more: str) -> TextTable:
     """With `top`, only that many of the largest differences each way."""
     rows = [category for category in comparison.categories if category.difference is not None]
     rows.sort(key=lambda category: -(category.difference or 0))
     note = f"{_sides(comparison)} q is the p-value after the Benjamini–Hochberg correction."
     if top is not None and len(rows) > 2 * top:
-        note += f" These are the extremes of {len(rows):,} categories; --top shows more."
+        note += f" These are the extremes of {len(rows):,} categories{more}."
         rows = rows[:top] + rows[-top:]
     name: Column[CategoryDifference] = Column("Category", lambda row: row.name, "left")
     return TextTable.of(

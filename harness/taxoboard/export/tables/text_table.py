@@ -1,11 +1,12 @@
 """A table for people to read, before it is spelled in any style."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import ABSENT
+from taxoboard.core.names import printable
 
 Row = TypeVar("Row")
 Shown = TypeVar("Shown", contravariant=True)
@@ -24,11 +25,15 @@ class Column(Generic[Shown]):
     """How good a row's figure is. The highest is set in bold."""
     always: bool = False
     """Whether it is shown even if it is empty, since it was asked for."""
+    is_level: Callable[[Shown], bool] = lambda row: False
+    """Whether a row's figure cannot be told from the best."""
 
 
 class Cell(NamedTuple):
     text: str
     best: bool = False
+    is_level: bool = False
+    """Whether it is not the best, but cannot be told from it."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,10 @@ class TextTable:
     aligns: Sequence[Literal["left", "right"]]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    banner: str = ""
+    """In a paper, a heading over all columns but the first."""
+    panels: Mapping[int, str] = field(default_factory=dict)
+    """In a paper, the heading that comes before each of some rows."""
 
     @classmethod
     def of(
@@ -54,12 +63,19 @@ class TextTable:
                 shown.append(column)
                 cells_by_column.append(cells)
         return cls(
-            caption,
-            titles=[column.title for column in shown],
+            printable(caption),
+            titles=[printable(column.title) for column in shown],
             aligns=[column.align for column in shown],
             rows=list(zip(*cells_by_column, strict=True)),
-            note=note,
+            note=printable(note),
         )
+
+    def head(self, most: int) -> "TextTable":
+        """The table with only so many rows."""
+        if len(self.rows) <= most:
+            return self
+        note = f"The first {most} of {len(self.rows):,} rows. {self.note}"
+        return replace(self, rows=self.rows[:most], note=note.strip())
 
 
 def text_column(title: str, key: str, empty: str = ABSENT) -> Column[FrameRow]:
@@ -68,11 +84,13 @@ def text_column(title: str, key: str, empty: str = ABSENT) -> Column[FrameRow]:
 
 
 def _cells(column: Column[Row], rows: Sequence[Row]) -> list[Cell]:
+    texts = [printable(column.text(row)) for row in rows]
     if column.merit is None or len(rows) < 2:
-        return [Cell(column.text(row)) for row in rows]
+        return list(map(Cell, texts))
     merits = [column.merit(row) for row in rows]
     best = max((merit for merit in merits if merit is not None), default=0.0)
-    return [
-        Cell(column.text(row), best=merit is not None and merit >= best - TIE)
-        for row, merit in zip(rows, merits, strict=True)
-    ]
+    cells = []
+    for row, text, merit in zip(rows, texts, merits, strict=True):
+        is_best = merit is not None and merit >= best - TIE
+        cells.append(Cell(text, is_best, is_level=not is_best and column.is_level(row)))
+    return cells

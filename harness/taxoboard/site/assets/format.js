@@ -25,11 +25,8 @@ const Format = (() => {
   return {
     number,
     score,
-    /** A result's figure on any measure. Accuracy has its bar: over runs the SD, and over trials the SEM. */
-    figure(key, result) {
-      const bar = key === "accuracy" ? (result.runs > 1 ? result.sd : result.sem) : null;
-      return withBar(key, result[key], bar);
-    },
+    /** A result's figure on any measure. The ranking measure has its bar, as in the table of standings. */
+    figure: (key, result) => withBar(key, result[key], key === Data.board.rankBy ? result.ranking_bar : null),
     withBar,
     absent,
     fixed,

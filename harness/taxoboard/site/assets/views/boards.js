@@ -3,25 +3,41 @@
 
 const MOST_RANKS = 40;
 
+/** The critical-difference diagram: a line from each name up to its mean rank, below bars that join some. */
 function drawRanks(results) {
-  const shown = results
-    .filter((result) => result.rank)
-    .toSorted((a, b) => a.mean_rank - b.mean_rank)
-    .slice(0, MOST_RANKS);
-  const trace = {
-    mode: "markers",
-    x: shown.map((result) => result.mean_rank),
-    y: [...shown.keys()],
-    marker: { color: Charts.colour("accent"), size: 8 },
-    hovertext: shown.map(
-      (result) => `${Charts.text(Methods.inWords(result))}<br>${Format.fixed(result.mean_rank)}`,
-    ),
-  };
+  const ranked = results.filter((result) => result.rank).toSorted((a, b) => a.mean_rank - b.mean_rank);
+  const shown = ranked.slice(0, MOST_RANKS);
+  const rankOf = new Map(shown.map((result) => [result.method, result.mean_rank]));
+  const sets = (Data.board.alike[View.experiment()] ?? [])
+    .map((methods) => methods.filter((method) => rankOf.has(method)))
+    .filter((methods) => methods.length > 1);
+  const lane = 0.5;
+  const top = -0.5 - lane * (sets.length + 0.5);
+  const left = 1 - 0.04 * ranked.length;
+  const lines = shown.map((result, row) => ({
+    mode: "lines",
+    x: [result.mean_rank, result.mean_rank, left],
+    y: [top, row, row],
+    line: { color: Charts.colour(result.method === View.get("m") ? "contrast" : "muted"), width: 1 },
+    hovertext: `${Charts.text(Methods.inWords(result))}<br>${Format.fixed(result.mean_rank)}`,
+  }));
+  const bars = sets.map((methods, number) => ({
+    mode: "lines+markers",
+    x: methods.map((method) => rankOf.get(method)),
+    y: methods.map(() => top + lane * (number + 1)),
+    line: { color: Charts.colour("accent"), width: 3 },
+    hovertext: methods.map((method) => Charts.text(method)),
+  }));
   Charts.showKey("ranks", shown);
-  Charts.draw("ranks", [trace], {
-    height: Charts.rowsHigh(shown.length),
-    xaxis: Charts.axis("Mean rank"),
-    yaxis: Charts.methodAxis("ranks", shown),
+  Charts.draw("ranks", [...lines, ...bars], {
+    height: Charts.rowsHigh(shown.length - top),
+    xaxis: Charts.axis("Mean rank", {
+      side: "top",
+      showgrid: false,
+      showline: true,
+      range: [left, ranked.length + 1 - left],
+    }),
+    yaxis: { ...Charts.methodAxis("ranks", shown), showgrid: false, range: [shown.length - 0.5, top] },
   });
 }
 

@@ -39,29 +39,34 @@ function asResults({ rankBy, rows }) {
   return rows.map((row) => ({ ...row, [rankBy]: row.score, ranking_interval: row.interval }));
 }
 
-async function drawCurves(leaders) {
+async function drawLearningCurves(leaders) {
   const { experiments } = View;
-  const shown = leaders.filter((result) => result.complete).slice(0, Charts.markers.length);
+  const { rankBy } = Data.board;
+  const { scale, title } = Charts.ranking;
+  const shown = leaders.filter((result) => result.rank).slice(0, Charts.markers.length);
   const all = (await Promise.all(experiments.map((_, index) => Data.results(index)))).flat();
   const traces = shown.map(({ method }, index) => {
-    const own = all.filter((result) => result.method === method && result.complete);
+    const own = all.filter((result) => result.method === method && result.rank);
     const color = Charts.colour(`series-${index}`);
     return {
       ...Charts.series(index),
       name: Charts.name(shown[index], 26),
       x: own.map((result) => result.n_train),
-      y: own.map((result) => 100 * result.accuracy),
-      error_y: { array: own.map(({ sem }) => sem && 100 * sem), color, thickness: 1, width: 5 },
-      hovertext: own.map(
-        (result) => `${Charts.text(method)}<br>${Format.withBar("accuracy", result.accuracy, result.sem)}`,
-      ),
+      y: own.map((result) => scale * result[rankBy]),
+      error_y: {
+        array: own.map(({ ranking_bar: bar }) => bar && scale * bar),
+        color,
+        thickness: 1,
+        width: 5,
+      },
+      hovertext: own.map((result) => `${Charts.text(method)}<br>${Format.figure(rankBy, result)}`),
     };
   });
   Charts.showKey("curves", shown);
   Charts.draw("curves", traces, {
     ...Charts.withLegend("curves", traces.length),
     xaxis: Charts.axis("Training items per category", { type: "log", tickvals: experiments }),
-    yaxis: Charts.axis(`${Data.board.measures.accuracy.title} (%)`),
+    yaxis: Charts.axis(title),
   });
 }
 
@@ -81,8 +86,9 @@ Page.start(async () => {
   byId("trade-off").hidden = Boolean(level) || !Facts.hasNumbers(results);
   for (const part of document.querySelectorAll("#curves-figure, #by-n-train")) part.hidden = Boolean(level);
   if (!Data.board.overallOnly) drawIntervals(level ? asResults(level) : shown);
+  if (byId("roc")) await Curves.draw(results, level ? [] : shown);
   await Levels.drawAccuracies(results);
   if (level) return;
   Facts.drawFront(results, shown);
-  if (experiments.length > 1) await drawCurves(shown);
+  if (experiments.length > 1) await drawLearningCurves(shown);
 });

@@ -109,30 +109,31 @@ function showLeads(result, recalls) {
   );
 }
 
-/** `noun` is "Trial" or "Run". */
-function drawScores(id, noun, scores, accuracy) {
+/** Trials have numbers. Runs have none, and so lie along one line. */
+function drawRepeats(id, result) {
+  const { rankBy } = Data.board;
+  const { scale, title } = Charts.ranking;
+  const areRuns = result.runs > 1;
+  const scores = result.repeats.map((score) => scale * score);
+  const places = scores.map((_, index) => (areRuns ? index % 3 : index + 1));
   const trace = {
     mode: "markers",
-    x: scores.map((_, index) => index + 1),
-    y: scores.map((score) => 100 * score),
+    ...(areRuns ? { x: scores, y: places } : { x: places, y: scores }),
     marker: { color: Charts.colour("accent"), size: 8 },
-    hovertext: scores.map((score, index) => `${noun} ${index + 1}: ${Format.percent(score)}`),
+    hovertext: result.repeats.map(
+      (score, index) => (areRuns ? "" : `Trial ${index + 1}: `) + Format.score(rankBy, score),
+    ),
   };
-  const line = {
-    type: "line",
-    xref: "paper",
-    x0: 0,
-    x1: 1,
-    y0: 100 * accuracy,
-    y1: 100 * accuracy,
-    line: { color: Charts.colour("muted"), width: 1 },
-  };
-  const xaxis = Charts.axis(noun, { dtick: Math.ceil(scores.length / 10), showgrid: false });
+  const middle = scale * result[rankBy];
+  const ends = areRuns
+    ? { yref: "paper", y0: 0, y1: 1, x0: middle, x1: middle }
+    : { xref: "paper", x0: 0, x1: 1, y0: middle, y1: middle };
+  const trials = Charts.axis("Trial", { dtick: Math.ceil(scores.length / 10), showgrid: false });
   Charts.draw(id, [trace], {
-    height: 230,
-    shapes: [line],
-    xaxis,
-    yaxis: Charts.axis(`${Data.board.measures.accuracy.title} (%)`),
+    height: areRuns ? 130 : 230,
+    shapes: [{ type: "line", ...ends, line: { color: Charts.colour("muted"), width: 1 } }],
+    xaxis: areRuns ? Charts.axis(title) : trials,
+    yaxis: areRuns ? { visible: false, fixedrange: true, range: [-2, 4] } : Charts.axis(title),
   });
 }
 
@@ -189,14 +190,15 @@ Page.start(async () => {
   showLeads(result, recalls[place]);
 
   // Charts take their widths from the layout, so that is settled first.
-  const { trial_accuracies: trials, run_accuracies: runs, accuracy, reliability, mistake_shares } = result;
+  const { repeats, runs, reliability, mistake_shares } = result;
   const charts = {
-    trials: trials.length > 1 && (() => drawScores("trials", "Trial", trials, accuracy)),
-    runs: runs.length > 1 && (() => drawScores("runs", "Run", runs, accuracy)),
+    trials: repeats.length > 1 && runs === 1 && (() => drawRepeats("trials", result)),
+    runs: repeats.length > 1 && runs > 1 && (() => drawRepeats("runs", result)),
     reliability: reliability.length > 0 && (() => drawReliability(reliability)),
     severity: mistake_shares && (() => drawSeverity(mistake_shares)),
   };
   for (const [id, draw] of Object.entries(charts)) byId(`${id}-figure`)?.toggleAttribute("hidden", !draw);
+  await Curves.draw(results, [result]);
   for (const draw of Object.values(charts).filter(Boolean)) draw();
   const axes = {
     xaxis: Charts.axis("Error rate (%)", { range: [0, 100], showgrid: false }),

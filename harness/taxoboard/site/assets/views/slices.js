@@ -32,6 +32,6 @@ function drawCurve(id, { column, values, rows }, results) {
 Page.start(async () => {
   const experiment = View.experiment();
   for (const [index, slice] of (Data.board.slices[experiment] ?? []).entries()) {
-    if (slice.areNumbers) drawCurve(`curve-${experiment}-${index}`, slice, await Data.results(experiment));
+    if (slice.areOrdered) drawCurve(`curve-${experiment}-${index}`, slice, await Data.results(experiment));
   }
 });
