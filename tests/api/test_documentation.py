@@ -79,7 +79,7 @@ def test_every_type_that_comes_back_is_exported():
         taxoboard.Split,
         taxoboard.TeamStatus,
     ):
-        returned += typing.get_type_hints(result).values()
+        returned += [hint for name, hint in typing.get_type_hints(result).items() if name[0] != "_"]
     for name, member in vars(taxoboard.ClassSim).items():
         if name[0] != "_" and callable(function := getattr(member, "func", member)):
             returned.append(typing.get_type_hints(function)["return"])

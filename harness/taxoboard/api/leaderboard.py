@@ -231,7 +231,7 @@ class Leaderboard(Displayed):
         a = self._scores.method_named(a)
         b = self._scores.method_named(b)
         comparison = self._scores.table_with([a, b], n_train).compare(a, b, depth)
-        return replace(comparison, display_of=comparison_display)
+        return replace(comparison, _display_of=comparison_display)
 
     def classsim(
         self,
@@ -277,7 +277,7 @@ class Leaderboard(Displayed):
         return replace(
             similar,
             try_merges=partial(try_merges, evaluation, standings.n_train),
-            display_of=classsim_display,
+            _display_of=classsim_display,
         )
 
     def by_category(self, method: str, *, n_train: int | None = None) -> pl.DataFrame:

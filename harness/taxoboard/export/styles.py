@@ -80,7 +80,8 @@ def _html_table(table: TextTable) -> str:
         parts = []
         for cell, align in zip(cells, table.aligns, strict=True):
             text = f"<b>{escape(cell.text)}</b>" if cell.best else escape(cell.text)
-            parts.append(f'<{tag} class="{align}" style="text-align: {align}">{text}</{tag}>')
+            unbroken = "; white-space: nowrap" if tag == "td" and align == "right" else ""
+            parts.append(f'<{tag} class="{align}" style="text-align: {align}{unbroken}">{text}</{tag}>')
         return f"<tr>{''.join(parts)}</tr>"
 
     blocks = [f'<p class="caption"><b>{escape(table.caption)}</b></p>']

@@ -61,18 +61,18 @@ class Comparison(Displayed, Verdict):
     """Cohen's kappa on right and wrong: 1 where their mistakes fall on the same items, 0 where by chance."""
     categories: tuple[CategoryDifference, ...] = field(default=(), repr=False)
     branches: tuple[BranchDifference, ...] = field(default=(), repr=False)
-    display_of: Callable[["Comparison"], Display] | None = field(default=None, compare=False)
+    _display_of: Callable[["Comparison"], Display] | None = field(default=None, compare=False)
 
     def _display(self) -> Display:
-        assert self.display_of is not None
-        return self.display_of(self)
+        assert self._display_of is not None
+        return self._display_of(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of the command."""
         return {
             "format": JSON_FORMAT,
             "verdict": self.verdict,
-            **{key: value for key, value in super().to_dict().items() if key != "display_of"},
+            **{key: value for key, value in super().to_dict().items() if key != "_display_of"},
             "categories": [asdict(category) for category in self.categories],
             "branches": [asdict(branch) for branch in self.branches],
         }

@@ -62,11 +62,11 @@ class ClassSim(Displayed):
     parametric: Neighbours | None = None
     """Each category's nearest by parametric distance, if images were given."""
     try_merges: Callable[[Mapping[str, Sequence[int]]], list[Merge]] | None = None
-    display_of: Callable[["ClassSim"], Display] | None = None
+    _display_of: Callable[["ClassSim"], Display] | None = None
 
     def _display(self) -> Display:
-        assert self.display_of is not None
-        return self.display_of(self)
+        assert self._display_of is not None
+        return self._display_of(self)
 
     @cached_property
     def pairs(self) -> list[Pair]:

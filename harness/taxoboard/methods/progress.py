@@ -1,4 +1,4 @@
-"""Shows how far a run has come: a bar on a terminal, and a few plain lines in a log."""
+"""Shows how far a run has come: a bar on a terminal, a count in a notebook, and a few plain lines in a log."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -27,7 +27,9 @@ class ProgressReporter:
 
     def counting(self, stage: str, *, done: int, total: int) -> AbstractContextManager[Advance]:
         """Show the progress of a stage, from `done` of `total`, for the length of a block."""
-        if self._console.is_terminal or self._console.is_jupyter:
+        if self._console.is_jupyter and not self._console.quiet:
+            return self._counting_in_a_notebook(stage, done, total)
+        if self._console.is_terminal:
             return self._counting_on_a_bar(stage, done, total)
         return self._counting_in_a_log(stage, done, total)
 
@@ -45,6 +47,21 @@ class ProgressReporter:
         with bar:
             task = bar.add_task(stage, total=total, completed=done)
             yield functools.partial(bar.advance, task)
+
+    @contextmanager
+    def _counting_in_a_notebook(self, stage: str, done: int, total: int) -> Iterator[Advance]:
+        """One line that counts, and then goes. rich's bar would need ipywidgets."""
+        from IPython.display import Pretty, display
+
+        line = display(Pretty(f"{stage}: {done:,} of {total:,}"), display_id=True)
+
+        def advance(amount: int) -> None:
+            nonlocal done
+            done += amount
+            line.update(Pretty(f"{stage}: {done:,} of {total:,}"))
+
+        yield advance
+        line.update(Pretty(""))
 
     @contextmanager
     def _counting_in_a_log(self, stage: str, done: int, total: int) -> Iterator[Advance]:

@@ -50,20 +50,22 @@ def leaderboard_page(
     summary = [standings_finding(largest, scores.measure)]
     if published.is_overall:
         summary.append("The challenge is open, so there are overall figures only, from its public share.")
-    tables = score_tables(replace(scores, tables=scores.tables[::-1]), columns, error_bar)
+    tables = score_tables(replace(scores, tables=[largest]), columns, error_bar)
+    smaller = score_tables(replace(scores, tables=scores.tables[-2::-1]), columns, error_bar)
     pictures: Mapping[str, str] = {}
     if isinstance(largest, Standings):
         from taxoboard.export.figures.pictures import pictures_of
         from taxoboard.export.figures.subject import Subject
 
-        tables[1:1] = _verdict_tables(largest)
+        tables += _verdict_tables(largest)
         pictures = pictures_of(Subject(source, largest), MAIN_PLOTS, "svg")
     measures = StandingsLayout(scores, largest, columns).measures
     return _page(
         scores.full_title,
         styles.to_html(tables, summary),
-        pictures,
-        description=scores.description,
+        description=printable(scores.description),
+        pictures=pictures,
+        appendix=styles.to_html(smaller),
         terms={measure.title: measure.meaning for measure in measures.values() if measure.meaning},
     )
 
@@ -83,18 +85,5 @@ def display_page(display: Display) -> str:
     return _page(title, styles.to_html(display.tables, display.summary) + "".join(display.pictures("svg")))
 
 
-def _page(
-    title: str,
-    body: str,
-    pictures: Mapping[str, str] | None = None,
-    description: str = "",
-    terms: Mapping[str, str] | None = None,
-) -> str:
-    template = templates().get_template("report.html")
-    return template.render(
-        title=printable(title),
-        description=printable(description),
-        body=body,
-        pictures=pictures or {},
-        terms=terms or {},
-    )
+def _page(title: str, body: str, **parts: object) -> str:
+    return templates().get_template("report.html").render(title=printable(title), body=body, **parts)
