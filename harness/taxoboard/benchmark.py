@@ -187,6 +187,10 @@ class AnswerKey:
             )
         return self._designs[weighting]
 
+    def design_by_category(self) -> Design:
+        """The design in which each category is a board of its own."""
+        return self.design().by_branch(np.arange(len(self.benchmark.categories)))
+
     @cached_property
     def _group(self) -> Ints | None:
         """The group of each distinct item, numbered from 0, unless no two of them belong together."""

@@ -23,6 +23,7 @@ from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.leaderboard.galleries import Gallery, choose_galleries
 from taxoboard.leaderboard.history import history, team_standings
 from taxoboard.leaderboard.levels import LevelStandings, standings_by_level
+from taxoboard.leaderboard.marking import Marking, marking_of
 from taxoboard.leaderboard.measures import Measures
 from taxoboard.leaderboard.results import Result, SuiteResult
 from taxoboard.leaderboard.scores import Scores, ScoreTable
@@ -88,6 +89,8 @@ class Publication:
     """Whether the scores are the few overall figures of an open challenge."""
     headlines: Mapping[NTrain, Verdict]
     """The verdict on the first two methods of each experiment."""
+    judged: Sequence[Standings] = ()
+    """The tables whose every pair may have its verdict."""
 
     # Of a board, whatever its labels are.
     categories: Categories | None = None
@@ -110,6 +113,7 @@ class Publication:
     """The items with the labels that entrants may see, to choose example pictures from."""
     galleries: dict[int, Gallery] = field(default_factory=dict)
     """Test items with their labels and answers, by the experiment's place."""
+    marking: Marking | None = None
     find_images: Callable[[Sequence[str]], list[Path]] | None = None
 
     # Of a suite.
@@ -194,7 +198,7 @@ def _of_board(board: Evaluation, audience: Audience, images: Path | None, items:
         if images:
             parts |= {"examples": benchmark.shown(), "find_images": partial(board.image_paths, images)}
     if has_items:
-        parts["galleries"] = choose_galleries(board.scores.tables)
+        parts |= {"galleries": choose_galleries(board.scores.tables), "marking": marking_of(board)}
     if board.origin and not board.regroupings and (has_items or hidden_share is None):
         parts["corrected"] = board.origin.corrected
     return replace(scores, **parts)
@@ -255,7 +259,9 @@ def _of_scores(scores: Scores[Standings], audience: Audience, overall: Measures 
         headlines = {
             table.n_train: table.verdict(*table.names[:2]) for table in scores.tables if len(table.ranks) > 1
         }
-        return Publication(audience=audience, scores=scores, is_overall=False, headlines=headlines)
+        return Publication(
+            audience=audience, scores=scores, is_overall=False, headlines=headlines, judged=scores.tables
+        )
 
     tables = [
         OverallTable(table.n_train, tuple(_overall_result(result, overall) for result in table.results))

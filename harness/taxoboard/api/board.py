@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import polars as pl
 
@@ -509,7 +509,7 @@ class Board:
         self,
         out: str | Path | None = None,
         *,
-        images: str | Path | None = None,
+        images: str | Path | Literal[False] | None = None,
         items: bool | None = None,
         private: bool = False,
     ) -> Path:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import polars as pl
 
@@ -44,15 +44,16 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from taxoboard.export.figures.subject import Subject
+    from taxoboard.publication import Audience
 
 
 class Leaderboard(Displayed):
     """What `evaluate` and `Board.score` return. Keep one to ask many questions without scoring again."""
 
-    def __init__(self, source: Evaluation | Combination, home: Path = Path()) -> None:
-        """`home` is the folder under which sites and figures go by default."""
+    def __init__(self, source: Evaluation | Combination, folder: Path | None = None) -> None:
+        """`folder` is that of the board or the suite, if it has one."""
         self._source = source
-        self._home = home
+        self._folder = folder
 
     @property
     def title(self) -> str:
@@ -95,7 +96,7 @@ class Leaderboard(Displayed):
         if isinstance(self._source, Evaluation):
             return {}
         return {
-            name: Leaderboard(board, board.origin.path if board.origin else self._home)
+            name: Leaderboard(board, board.origin.path if board.origin else None)
             for name, board in self._source.boards.items()
         }
 
@@ -479,16 +480,19 @@ class Leaderboard(Displayed):
         self,
         out: str | Path | None = None,
         *,
-        images: str | Path | None = None,
+        images: str | Path | Literal[False] | None = None,
         items: bool | None = None,
         private: bool = False,
         uploads: bool = False,
     ) -> Path:
         """Write the static site, and return its first page. An open challenge's has overall figures only.
 
+        A board remembers `images` and `items` for the next build into the same folder.
+
         Args:
             out: The folder to write; by default reports/site, in the board or else the current folder.
             images: The items' image folder, to add thumbnails. For a suite, it holds a folder for each board.
+                False builds without those of the last build.
             items: Whether to add the Items page, which publishes test labels and every method's answers. By
                 default it comes with `images`, unless the labels are hidden. An open challenge has none.
             private: Show everything, for the organiser alone. It goes by default in private/site.
@@ -497,19 +501,13 @@ class Leaderboard(Displayed):
         >>> leaderboard.build("site").name
         'index.html'
         """
-        from taxoboard.publication import Audience, publication_of
-        from taxoboard.site.build import build_site
+        from taxoboard.api.building import build
 
-        if out is not None and Path(out).suffix.lower() in (".html", ".htm") and not Path(out).is_dir():
-            raise TaxoboardError(
-                f"the site is a folder, and {out} names a file. For one file, use to_html (--format html)."
-            )
         audience: Audience = "server" if uploads else "public"
         if private:
             audience = "organiser"
-        publication = publication_of(self._source, audience, Path(images) if images else None, items)
-        default = self._home / ("private" if private else "reports") / "site"
-        return build_site(publication, Path(out or default))
+        default = (self._folder or Path()) / ("private" if private else "reports") / "site"
+        return build(self._source, self._folder, Path(out or default), audience, images, items)
 
     def figures(
         self,
@@ -532,7 +530,7 @@ class Leaderboard(Displayed):
         from taxoboard.export.figures.figure_files import write_figures
 
         subject = self._subject(listed(methods), n_train, error_bar)
-        return write_figures(subject, Path(out or self._home / "reports" / "figures"))
+        return write_figures(subject, Path(out or (self._folder or Path()) / "reports" / "figures"))
 
     @property
     def _scores(self) -> Scores[Standings]:
@@ -554,8 +552,8 @@ class Leaderboard(Displayed):
     def _viewed(self, view: Callable[[Evaluation], Evaluation]) -> "Leaderboard":
         """A leaderboard that is scored afresh on a view of the board, or of each board of the suite."""
         if isinstance(self._source, Evaluation):
-            return Leaderboard(view(self._source), self._home)
-        return Leaderboard(replace(self._source, boards=self._source.ask_each(view)), self._home)
+            return Leaderboard(view(self._source), self._folder)
+        return Leaderboard(replace(self._source, boards=self._source.ask_each(view)), self._folder)
 
     def _item_list(self, options: ItemOptions, where: Mapping[str, Any] | None) -> ItemList:
         slices = {column: listed(values) for column, values in (where or {}).items()}

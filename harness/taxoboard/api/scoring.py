@@ -97,6 +97,7 @@ def _evaluation(
         attempts=attempts,
         entry_names={folder: submission.name for folder, submission in entries.submissions.items()},
         corrected=correction_record.tally(folder.record),
+        corrections=files.corrections,
         has_tool=any(folder.path.glob(WHEELS)),
         predictions_of=files.predictions_of,
         image_paths=files.image_paths,
@@ -137,6 +138,9 @@ class _Files:
 
     def predictions_of(self, attempt: Attempt) -> Predictions:
         return predictions_of(self._opened(), attempt)
+
+    def corrections(self) -> list[tuple[str, str | None, str | None]]:
+        return self._opened().record.select("id", "old", "new").rows()
 
     def image_paths(self, images: Path, ids: Sequence[str]) -> list[Path]:
         return self._opened().image_paths(images, ids)

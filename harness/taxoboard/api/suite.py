@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import taxoboard
 from taxoboard.api.board import Board
@@ -210,7 +210,7 @@ class Suite:
         self,
         out: str | Path | None = None,
         *,
-        images: str | Path | None = None,
+        images: str | Path | Literal[False] | None = None,
         items: bool | None = None,
         private: bool = False,
     ) -> Path:

@@ -85,6 +85,17 @@ class Reference(Schema):
     note: str = ""
     percent: tuple[PublishedScore, ...]
 
+    @property
+    def sizes(self) -> list[int | None]:
+        """Each N_train that it has a figure for, from the smallest up."""
+        return sorted({score.n_train for score in self.percent}, key=lambda n_train: n_train or 0)
+
+    @property
+    def best_first(self) -> list[str]:
+        """Its methods by their accuracy at the largest N_train, or else at the largest that they have."""
+        scores = sorted(self.percent, key=lambda score: (score.n_train or 0, score.accuracy), reverse=True)
+        return list(dict.fromkeys(score.method for score in scores))
+
 
 class Publish(Schema):
     """What the site shows beyond its default."""

@@ -265,6 +265,7 @@ def classsim(
 def build(
     out: OutOption = None,
     images: Annotated[Path | None, Option(metavar="FOLDER", help="Add thumbnails of the items.")] = None,
+    no_images: Annotated[bool, Option("--no-images", help="Leave out those of the last build.")] = False,
     items: Annotated[
         bool | None, Option("--items/--no-items", help="Publish labels and answers on an Items page.")
     ] = None,
@@ -275,8 +276,13 @@ def build(
     open_site: OpenOption = False,
     board: BoardOption = HERE,
 ) -> None:
-    """Write the static site."""
-    page = scored(board, rank_by).build(out, images=images, items=items, private=private).resolve()
+    """Write the static site. It keeps the images and the Items page of the last build into that folder."""
+    if no_images:
+        _check_alone("--no-images", images=images)
+    leaderboard = scored(board, rank_by)
+    page = leaderboard.build(
+        out, images=False if no_images else images, items=items, private=private
+    ).resolve()
     print(f"Built the site: {page.as_uri()}")
     if open_site:
         webbrowser.open(page.as_uri())

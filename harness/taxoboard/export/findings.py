@@ -1,10 +1,14 @@
 """Each result's finding, in a sentence."""
 
+import numpy as np
 import polars as pl
 
+from taxoboard.core.arrays import TIE
 from taxoboard.core.formatting import fixed, marked, percent
+from taxoboard.errors import count
 from taxoboard.leaderboard.lookalikes import ClassSim
 from taxoboard.leaderboard.measures import Measure
+from taxoboard.leaderboard.results import SuiteResult
 from taxoboard.leaderboard.scores import ScoreTable
 from taxoboard.leaderboard.standings import Standings
 
@@ -25,6 +29,18 @@ def standings_finding(table: ScoreTable, measure: Measure) -> str:
     if leader.ranking_interval is not None:
         score += f" (95% interval {measure.span(leader.ranking_interval)})"
     return f"{marked(leader.method, leader.marks)} {place}, and its {measure.name} is {score}."
+
+
+def boards_finding(table: ScoreTable, measure: Measure) -> str:
+    """Whose mean rank on a suite is the best, and on how many boards that method leads."""
+    ranked = [result for result in table.results if isinstance(result, SuiteResult) and result.rank]
+    if not ranked:
+        return "No method can be ranked on every board."
+    best = min(ranked, key=lambda result: result.mean_rank or 0)
+    merits = measure.sign * np.array([list(result.boards.values()) for result in ranked])
+    led = int((merits[ranked.index(best)] >= merits.max(axis=0) - TIE).sum())
+    boards = f"{led or 'none'} of {count(len(best.boards), 'board')}"
+    return f"{best.method} has the best mean rank, {fixed(best.mean_rank)}, and leads on {boards}."
 
 
 def classsim_finding(similar: ClassSim) -> str:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import Floats, Ints
+from taxoboard.core.arrays import Floats
 from taxoboard.core.displays import Display, Displayed
 from taxoboard.core.formatting import JSON_FORMAT
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.verdicts import SuiteVerdict, Verdict
 from taxoboard.scoring import differences
-from taxoboard.scoring.differences import BranchTests, Recalls
+from taxoboard.scoring.differences import BranchTests
 from taxoboard.scoring.intervals import Interval, lead_interval
 from taxoboard.scoring.significance import SIGNIFICANCE
 
@@ -92,14 +92,11 @@ class SuiteComparison(Comparison, SuiteVerdict):
 
 def compare_entries(a: Entry, b: Entry, verdict: Verdict, key: AnswerKey, depth: int) -> Comparison:
     """Their overall `verdict`, with a test on each category and on each branch `depth` levels down."""
-    recalls_a = Recalls(a.recalls, a.runs, a.right)
-    recalls_b = Recalls(b.recalls, b.runs, b.right)
     categories = key.benchmark.categories
-
-    def test(branch_of_category: Ints) -> BranchTests:
-        return differences.compare_branches(recalls_a, recalls_b, key.design().by_branch(branch_of_category))
-
-    tests = test(np.arange(len(categories)))
+    design = key.design_by_category()
+    recalls_a = a.recalls_on(design)
+    recalls_b = b.recalls_on(design)
+    tests = BranchTests(recalls_a, recalls_b)
     by_category = [
         CategoryDifference(category=category, name=categories.labels[place], **_figures(tests, place))
         for place, category in enumerate(categories.ids)
@@ -111,7 +108,8 @@ def compare_entries(a: Entry, b: Entry, verdict: Verdict, key: AnswerKey, depth:
         branch_of_category = np.empty(len(categories), dtype=np.intp)
         for place, members in enumerate(branches.values()):
             branch_of_category[members] = place
-        tests = test(branch_of_category)
+        design = key.design().by_branch(branch_of_category)
+        tests = BranchTests(a.recalls_on(design), b.recalls_on(design))
         for place, (path, members) in enumerate(branches.items()):
             figures = _figures(tests, place)
             by_branch.append(
@@ -140,8 +138,7 @@ def _figures(tests: BranchTests, place: int) -> dict[str, Any]:
         figure = figures.item(place)
         return None if math.isnan(figure) else figure
 
-    accuracy_a = known(tests.accuracy_a)
-    accuracy_b = known(tests.accuracy_b)
+    accuracy_a, accuracy_b = map(known, tests.accuracies)
     difference = known(tests.difference)
     half_width = known(tests.half_width)
     q_value = known(tests.q_value)

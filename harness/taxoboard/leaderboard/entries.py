@@ -9,12 +9,13 @@ import numpy as np
 import polars as pl
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import Array, Bools, Floats, Ints
+from taxoboard.core.arrays import NONE, Array, Bools, Floats, Ints
 from taxoboard.core.predictions import Answers, Confusions, Submission
 from taxoboard.scoring import classsim, originality, performance, similarity
 from taxoboard.scoring.classsim import Cells
 from taxoboard.scoring.counts import Counts
 from taxoboard.scoring.curves import Curves, curves_of
+from taxoboard.scoring.design import Design
 from taxoboard.scoring.differences import Recalls
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.performance import Means
@@ -103,6 +104,11 @@ class Entry:
     def is_rival(self) -> bool:
         """Whether it bears on the others' figures, and counts in means over methods."""
         return self.complete and not self.submission.barred
+
+    @property
+    def has_no_answers(self) -> bool:
+        """Whether it names no category for some item."""
+        return bool((self.confusions.predicted == NONE).any())
 
     @property
     def is_late(self) -> bool:
@@ -229,14 +235,16 @@ class Entry:
             return None
         return classsim.mean_matrix(self.truth.vote_confusions(self.answers.votes), self.tested)
 
+    def recalls_on(self, design: Design) -> Recalls:
+        return Recalls(self.recalls, self.runs, self.right, design)
+
     def by_category(self) -> pl.DataFrame:
         """Each category's figures, as means over the trials or runs that test it, or null where none does."""
         categories = self.key.benchmark.categories
         unknown = np.full(len(categories), np.nan)
         support = unknown if self.key.counts is None else self.key.counts.mean(axis=0)
         is_whole = np.array_equal(support, support.round())
-        design = self.single_key.design().by_branch(np.arange(len(categories)))
-        low, high = Recalls(self.recalls, self.runs, self.right).intervals(design)
+        low, high = self.recalls_on(self.single_key.design_by_category()).intervals()
         return pl.DataFrame(
             {
                 "category": categories.ids,

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import TIE, Bools, Floats, Ints
+from taxoboard.core.arrays import TIE, Bools, Floats, Ints, sum_by
 from taxoboard.errors import TaxoboardError, count, quote, warn
 from taxoboard.leaderboard.board_standings import BoardStandings
 from taxoboard.leaderboard.entries import Entry
@@ -67,7 +67,8 @@ class ItemScores:
 
     def is_right(self, entry: Entry) -> Bools:
         """Whether an entry gets each item right in more than half of its trials or runs."""
-        return votes.shares_at(_votes_of(entry), self.labels) > 0.5 + TIE
+        times_right = sum_by(entry.truth.distinct, np.asarray(entry.right))
+        return np.asarray(2 * times_right > entry.runs * self.rows_per_item)
 
     def frame(self, places: Ints, *, with_answers: bool) -> pl.DataFrame:
         """A row for each of the items at some places."""

@@ -25,6 +25,8 @@ class Origin:
     entry_names: Mapping[str, str]
     """The name of each entry that stands, by its folder."""
     corrected: Corrected
+    corrections: Callable[[], Sequence[tuple[str, str | None, str | None]]]
+    """Reads each change in turn: an item's id, its old label and its new one, where None is dropped."""
     has_tool: bool
     """Whether the board holds a copy of Taxoboard."""
     predictions_of: Callable[[Attempt], Predictions]

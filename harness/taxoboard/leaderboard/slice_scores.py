@@ -26,6 +26,10 @@ class SliceScores:
     def are_ordered(self) -> bool:
         return are_ordered(self.values)
 
+    def best(self, method: str) -> int:
+        """The place of the value at which a method does best."""
+        return int(np.nanargmax(self.sign * np.array(self.scores[method], dtype=float)))
+
     def worst(self, method: str) -> int:
         """The place of the value at which a method does worst."""
         return int(np.nanargmin(self.sign * np.array(self.scores[method], dtype=float)))

@@ -135,6 +135,10 @@ class Standings(ABC):
             return None
         return {self.names[0], *(method for method in verdicts if verdicts[method].outcome != "real")}
 
+    def lead_interval(self, pair: tuple[int, int]) -> Interval:
+        """The interval of the difference of the methods at two places, which must have a test."""
+        return lead_interval(self.tests.difference.item(pair), self.tests.half_width.item(pair), self.span)
+
     def _table_fields(self, method: str) -> dict[str, Any]:
         """The fields of a method's result that are views of the table."""
         fields: dict[str, Any] = {
@@ -177,7 +181,7 @@ class Standings(ABC):
             return fields | {"untested_reason": self.untested_reason(a, b)}
         return fields | {
             "standard_error": tests.error.value.item(pair),
-            "interval": lead_interval(tests.difference.item(pair), tests.half_width.item(pair), self.span),
+            "interval": self.lead_interval(pair),
             "p_value": tests.p_value.item(pair),
             "p_holm": tests.p_holm.item(pair),
             "test": test,

@@ -189,6 +189,16 @@ class SuiteStandings(Standings):
             p_across_boards=signed_rank_p(leads) if is_whole else None,
         )
 
+    def board_leads(self, a: str, b: str) -> list[tuple[Interval, bool] | None]:
+        """For each board that tests A minus B, the interval of that, and whether the lead is real."""
+        leads = {}
+        for name, board in self.boards.items():
+            if a in board.ranks and b in board.ranks:
+                pair = (board.places[a], board.places[b])
+                if board.tests.is_tested(*pair):
+                    leads[name] = (board.lead_interval(pair), board.tests.p_holm.item(pair) <= SIGNIFICANCE)
+        return [leads.get(name) for name in self.board_names]
+
     def compare(self, a: str, b: str, depth: int) -> SuiteComparison:
         boards = self._entered(a, b)
         tally = np.zeros(3, dtype=int)

@@ -77,7 +77,12 @@ class Verdict:
 
     @property
     def verdict(self) -> str:
-        """The verdict in a sentence."""
+        """The verdict in words."""
+        return self.headline
+
+    @property
+    def headline(self) -> str:
+        """Whether the lead is real, in a sentence."""
         lead = self.measure.sign * (self.difference or 0.0)
         leader, other = (self.a, self.b) if lead > 0 else (self.b, self.a)
         if abs(lead) <= TIE:  # so that the sentence is the same whichever is A
@@ -116,16 +121,27 @@ class SuiteVerdict(Verdict):
     p_across_boards: float | None
 
     @property
-    def verdict(self) -> str:
-        """Whether the lead would hold on new items of these boards, and whether on another board."""
+    def headline(self) -> str:
+        """Whether the lead would hold on new items of these boards."""
+        if self.difference is None:
+            return f"{self.a} and {self.b} do not both have a score on every board."
+        return super().headline
+
+    @property
+    def across_boards(self) -> str:
+        """Who wins how many boards, and whether that would hold on another."""
         boards = count(self.shared_boards, "board")
         wins = f"{self.a} wins {self.wins_a} of {boards}, and {self.b} wins {self.wins_b}"
         if self.difference is None:
-            return f"{self.a} and {self.b} do not both have a score on every board. Where they do, {wins}."
+            return f"Where they do, {wins}."
         if self.p_across_boards is None:
-            across = "too few to say what another board would show"
-        elif self.p_across_boards <= SIGNIFICANCE:
-            across = f"that should hold on another board (p {p_text(self.p_across_boards)})"
-        else:
-            across = f"another board could go either way (p {p_text(self.p_across_boards)})"
-        return f"On new items of these boards: {super().verdict} {wins}: {across}."
+            return f"{wins}: too few to say what another board would show."
+        if self.p_across_boards <= SIGNIFICANCE:
+            return f"{wins}: that should hold on another board (p {p_text(self.p_across_boards)})."
+        return f"{wins}: another board could go either way (p {p_text(self.p_across_boards)})."
+
+    @property
+    def verdict(self) -> str:
+        """Both answers."""
+        lead_in = "" if self.difference is None else "On new items of these boards: "
+        return f"{lead_in}{self.headline} {self.across_boards}"

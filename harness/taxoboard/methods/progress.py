@@ -1,4 +1,4 @@
-"""Shows how far a run has come: a bar on a terminal, a count in a notebook, and a few plain lines in a log."""
+"""Shows how far a run has come: a bar on a terminal, a count in a notebook, and a few lines in a log."""
 
 import functools
 from collections.abc import Callable, Iterator

@@ -11,7 +11,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from taxoboard.core.arrays import Array, Floats, Ints, sum_by
+from taxoboard.core.arrays import Array, Bools, Floats, Ints, sum_by
 from taxoboard.scoring.truth import Truth
 
 Folding = Literal["none", "folds", "pooled folds"]
@@ -57,7 +57,7 @@ class Design:
         """The same design, with its categories divided into branches."""
         return replace(self, branch=branch)
 
-    @property
+    @cached_property
     def branches(self) -> int:
         return int(self.branch.max()) + 1
 
@@ -98,6 +98,12 @@ class Design:
     def sum_over_units(self, values: Array) -> Floats:
         """(branches,): the total of a value for each unit."""
         return sum_by(self._unit_branch, values, self.branches)
+
+    def count_units(self, rows: Bools) -> Ints:
+        """(branches,): how many units have one of the marked rows."""
+        is_marked = np.zeros(len(self._unit_branch), dtype=bool)
+        is_marked[self.unit[np.flatnonzero(rows)]] = True
+        return np.bincount(self._unit_branch[np.flatnonzero(is_marked)], minlength=self.branches)
 
     # Residuals
 

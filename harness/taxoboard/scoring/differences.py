@@ -1,95 +1,106 @@
 """Recalls by category or branch: how sure one method's are, and where two methods differ."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from taxoboard.core.arrays import TIE, Array, Bools, Floats, Ints, sum_by
+from taxoboard.core.arrays import TIE, Array, Bools, Floats, Ints
 from taxoboard.scoring.design import Design
 from taxoboard.scoring.intervals import Grain, score_interval
 from taxoboard.scoring.performance import Means
-from taxoboard.scoring.significance import benjamini_hochberg, differing_trials, p_values
+from taxoboard.scoring.significance import SIGNIFICANCE, benjamini_hochberg, differing_trials, p_values
 from taxoboard.scoring.variance import Term, pair_error, score_error, unseen_variance
 
 
 @dataclass(frozen=True, eq=False)
 class Recalls:
-    """One method's recalls, with what a test of them needs."""
+    """One method's recalls, with what a test of them on each branch of a design needs."""
 
     means: Means
     """In each trial or run."""
     runs: int
     right: Bools | None
     """Whether each row is answered rightly, run after run. None for confusion matrices."""
+    design: Design
 
-    @property
+    @cached_property
     def by_trial(self) -> Means:
         """The recalls in each trial, averaged over its runs."""
         return self.means if self.runs == 1 else self.means.averaged()
 
-    @property
-    def share_right(self) -> Floats:
+    @cached_property
+    def share_right(self) -> Array:
         """(R,): the share of the runs that answer each row rightly."""
         assert self.right is not None
-        return np.asarray(self.right.reshape(self.runs, -1).mean(axis=0))
+        return self.right if self.runs == 1 else np.asarray(self.right.reshape(self.runs, -1).mean(axis=0))
 
-    def run_term(self, design: Design) -> Term:
+    @cached_property
+    def residuals(self) -> Floats | None:
+        return None if self.right is None else self.design.residuals(self.share_right)
+
+    @cached_property
+    def run_term(self) -> Term:
         """What its runs add to the variance of each branch's accuracy."""
         if self.runs == 1 or self.right is None:
             return Term()
-        by_run = self.means.by_branch(design.branch).table
-        return Term.of_repeats(by_run, noise=design.run_noise(self.right.reshape(self.runs, -1)))
+        by_run = self.means.by_branch(self.design.branch).table
+        return Term.of_repeats(by_run, noise=self.design.run_noise(self.right.reshape(self.runs, -1)))
 
-    def intervals(self, design: Design) -> tuple[Floats, Floats]:
+    def intervals(self) -> tuple[Floats, Floats]:
         """The lower and upper ends of the interval of each branch's accuracy, NaN where it has none."""
-        accuracies = self.by_trial.by_branch(design.branch)
-        repeats = Term.of_repeats(accuracies.table, counted=accuracies.tested) + self.run_term(design)
-        residuals = None if self.right is None else design.residuals(self.share_right)
-        error = score_error(residuals, repeats, design)
-        return score_interval(accuracies.by_category, error, Grain.of(design), (0.0, 1.0))
+        accuracies = self.by_trial.by_branch(self.design.branch)
+        repeats = Term.of_repeats(accuracies.table, counted=accuracies.tested) + self.run_term
+        error = score_error(self.residuals, repeats, self.design)
+        return score_interval(accuracies.by_category, error, Grain.of(self.design), (0.0, 1.0))
 
 
-@dataclass(frozen=True, eq=False)
 class BranchTests:
-    """A figure for each branch, NaN where it cannot be known."""
+    """A's lead in accuracy on each branch, tested as if that were the whole board. NaN is unknown."""
 
-    accuracy_a: Floats
-    accuracy_b: Floats
-    difference: Floats
-    half_width: Floats
-    p_value: Floats
-    q_value: Floats
-    """Benjamini and Hochberg's correction over the branches."""
+    def __init__(self, a: Recalls, b: Recalls) -> None:
+        design = a.design
+        self._branch = design.branch
+        self._recalls = _paired(a.by_trial, b.by_trial)
+        first, second = self._recalls
+        leads = Means(first.table - second.table, first.tested).by_branch(design.branch)
+        repeats = Term.of_repeats(leads.table, counted=leads.tested) + a.run_term + b.run_term
 
+        differing: Array
+        if a.residuals is None or b.residuals is None:
+            error = pair_error(np.full(design.branches, np.nan), repeats, design)
+            differing = differing_trials(error, leads.tested.sum(axis=0))
+        else:
+            differing = design.count_units(a.share_right != b.share_right)
+            # Methods that agree on every unit differ only by rounding.
+            error = pair_error(
+                design.item_variance(a.residuals - b.residuals) * (differing > 0), repeats, design
+            )
 
-def compare_branches(a: Recalls, b: Recalls, design: Design) -> BranchTests:
-    """Test A's lead in accuracy on each branch of the design, as if it were the whole board."""
-    recalls_a, recalls_b = _paired(a.by_trial, b.by_trial)
-    leads = Means(recalls_a.table - recalls_b.table, recalls_a.tested).by_branch(design.branch)
-    repeats = Term.of_repeats(leads.table, counted=leads.tested) + a.run_term(design) + b.run_term(design)
+        self._error = error.widened(unseen_variance(design))
+        self.difference = leads.by_category
+        self.is_tested = ~np.isnan(self.difference + self._error.value)
+        self.p_value = np.where(self.is_tested, p_values(self.difference, self._error, differing), np.nan)
 
-    if a.right is None or b.right is None:
-        error = pair_error(np.full(design.branches, np.nan), repeats, design)
-        differing = differing_trials(error, leads.tested.sum(axis=0))
-    else:
-        outcomes = a.share_right - b.share_right
-        error = pair_error(design.item_variance(design.residuals(outcomes)), repeats, design)
-        differing = design.sum_over_units(sum_by(design.unit, outcomes != 0) > 0)
+    @cached_property
+    def accuracies(self) -> list[Floats]:
+        """A's and B's, on the categories that both answered."""
+        return [recalls.by_branch(self._branch).by_category for recalls in self._recalls]
 
-    error = error.widened(unseen_variance(design))
-    difference = leads.by_category
-    is_tested = ~np.isnan(difference + error.value)
-    p_value = np.where(is_tested, p_values(difference, error, differing), np.nan)
-    q_value = p_value.copy()
-    q_value[is_tested] = benjamini_hochberg(p_value[is_tested])
-    return BranchTests(
-        accuracy_a=recalls_a.by_branch(design.branch).by_category,
-        accuracy_b=recalls_b.by_branch(design.branch).by_category,
-        difference=difference,
-        half_width=np.where(is_tested, error.half_width, np.nan),
-        p_value=p_value,
-        q_value=q_value,
-    )
+    @cached_property
+    def half_width(self) -> Floats:
+        return np.where(self.is_tested, self._error.half_width, np.nan)
+
+    @cached_property
+    def q_value(self) -> Floats:
+        """The p-values after Benjamini and Hochberg's correction over the branches."""
+        q_value = self.p_value.copy()
+        q_value[self.is_tested] = benjamini_hochberg(self.p_value[self.is_tested])
+        return q_value
+
+    @property
+    def is_real(self) -> Bools:
+        return self.q_value <= SIGNIFICANCE
 
 
 def _paired(a: Means, b: Means) -> tuple[Means, Means]:

@@ -46,6 +46,8 @@ class Means:
 
     def by_branch(self, branch: Ints) -> "Means":
         """The means of branches in place of categories. `branch` is (K,), the branch of each category."""
+        if np.array_equal(branch, np.arange(len(branch))):
+            return self
         members = np.array([sum_by(branch, trial) for trial in self.tested])
         sums = np.array([sum_by(branch, trial) for trial in self.table])
         return Means(sums / np.maximum(members, 1), members > 0)

@@ -13,6 +13,7 @@ from taxoboard.site.category_scripts import category_scripts
 from taxoboard.site.item_scripts import item_scripts
 from taxoboard.site.pages import board_folder, render_pages
 from taxoboard.site.score_scripts import board_script, history_scripts, level_scripts, result_scripts
+from taxoboard.site.verdict_scripts import verdict_scripts
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -27,6 +28,12 @@ def build_site(site: Publication, out: Path) -> Path:
             files[f"{board_folder(name)}/{path}"] = content
     publish(out, files | _own_files(site, suite=None), kind="site")
     return out / "index.html"
+
+
+def lost_items_pages(site: Publication, out: Path) -> bool:
+    """Whether the folder has an Items page that the site would take away."""
+    parts = {out: site} | {out / board_folder(name): board for name, board in site.boards.items()}
+    return any((folder / "items.html").exists() and not part.galleries for folder, part in parts.items())
 
 
 def _own_files(site: Publication, suite: str | None) -> dict[str, Content]:
@@ -45,6 +52,7 @@ def _own_files(site: Publication, suite: str | None) -> dict[str, Content]:
         **result_scripts(site),
         **level_scripts(site),
         **category_scripts(site.standings or ()),
+        **verdict_scripts(site.judged),
         **item_scripts(site),
         **render_pages(site, build, suite),
     }

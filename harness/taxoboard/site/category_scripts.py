@@ -1,4 +1,4 @@
-"""Recalls, confusions, ClassSim, curves and verdicts, as the site's scripts read them.
+"""Recalls, confusions, ClassSim and curves, as the site's scripts read them.
 
 What is small goes ready-made. The page works out only what follows a visitor's choice among very many: the
 merge groups at any threshold, and the cells of a heat map.
@@ -27,8 +27,6 @@ from taxoboard.site.data_scripts import data_file, packed, packed_categories
 
 MOST_DISAGREEMENTS = 100
 MOST_COSTLIEST = 10
-MOST_UNRANKED_JUDGED = 200
-"""An unranked entry past this place gets no verdicts, since pairs grow with the square of the entries."""
 
 
 def category_scripts(tables: Sequence[BoardStandings]) -> dict[str, Content]:
@@ -39,7 +37,6 @@ def category_scripts(tables: Sequence[BoardStandings]) -> dict[str, Content]:
         files |= data_file(f"confusions-{number}-mean", _confusions, standings, None)
         for place, method in enumerate(standings.names):
             files |= data_file(f"confusions-{number}-{place}", _confusions, standings, method)
-            files |= data_file(f"verdicts-{number}-{place}", _verdicts, standings, place)
             if standings.score(method, "auroc") is not None:
                 files |= data_file(f"curves-{number}-{place}", _curves, standings.entry_of[method])
     return files
@@ -53,21 +50,6 @@ def _curves(entry: Entry) -> dict[str, list[float]]:
     curves = entry.curves()
     assert curves is not None
     return {name: values.round(5).tolist() for name, values in vars(curves.on_grid()).items()}
-
-
-def _verdicts(standings: BoardStandings, place: int) -> list[dict[str, Any]]:
-    """The verdicts on one method minus itself, and minus each that stands below it."""
-    judged = standings.names[: max(len(standings.ranks), MOST_UNRANKED_JUDGED)]
-    verdicts = [standings.verdict(judged[place], other) for other in judged[place:]]
-    return [
-        {
-            "sentence": verdict.verdict,
-            "difference": verdict.difference,
-            "interval": verdict.interval,
-            "test": verdict.test,
-        }
-        for verdict in verdicts
-    ]
 
 
 def _confusions(standings: BoardStandings, method: str | None) -> dict[ClassSimKind, Any]:

@@ -15,7 +15,7 @@ from taxoboard.images import open_image
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.galleries import Gallery, choose_examples, choose_pictures
 from taxoboard.publication import Publication
-from taxoboard.site.data_scripts import data_file, packed, packed_categories
+from taxoboard.site.data_scripts import data_file, packed, packed_categories, script
 
 THUMBNAIL_PIXELS = 160
 LONGEST_TEXT = 280
@@ -36,6 +36,9 @@ def item_scripts(site: Publication) -> dict[str, Content]:
         for item, path in zip(pictured, paths, strict=True):
             files[f"thumbnails/{item}.jpg"] = partial(_thumbnail, path)
 
+    if site.galleries and site.marking is not None:
+        marking = {"identity": site.marking.identity, "corrected": list(site.marking.corrected.items())}
+        files["data/marking.js"] = script("marking", marking)
     for number, gallery in site.galleries.items():
         files |= data_file(f"items-{number}", _items, gallery, pictured, MOST_LETTERS // len(site.galleries))
         for entry in gallery.scores.entries:
@@ -70,6 +73,8 @@ def _items(gallery: Gallery, pictured: Ints, most_letters: int) -> dict[str, Any
         "rivalShare": packed(scores.rival_share[places], "<f4"),
         "suspects": packed(suspects[suspects >= 0], "<i4"),
         "totalSuspects": len(suspects),
+        # For each method with answers in turn, a bit for each item.
+        "right": [packed(np.packbits(scores.is_right(entry)[places]), "u1") for entry in scores.entries],
         "starts": packed(np.append([0], scores.rows_per_item[places].cumsum()), "<i4"),
     }
 

@@ -1,15 +1,20 @@
 """Renders the pages. The result tables are in them, so that they read without JavaScript."""
 
-from functools import cache, partial
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from pathlib import Path
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from taxoboard import __version__
 from taxoboard.core import formatting
+from taxoboard.core.facts import fact_value
 from taxoboard.core.names import folder_name
 from taxoboard.errors import count
+from taxoboard.export.findings import boards_finding
 from taxoboard.export.tables.score_tables import StandingsLayout
 from taxoboard.generated_files import Content
 from taxoboard.leaderboard.measures import Measures, ranking_first
@@ -26,7 +31,7 @@ def pages_of(site: Publication) -> dict[str, str]:
     menu = [
         ("index", "Leaderboard", True),
         ("boards", "Boards", not is_board),
-        ("compare", "Compare", by_category),
+        ("compare", "Compare", not site.is_overall),
         ("method", "Methods", is_board),
         ("slices", "Slices", any(site.slices.values())),
         ("categories", "Categories", by_category),
@@ -54,6 +59,13 @@ def render_pages(site: Publication, build: str, suite: str | None) -> dict[str, 
         # In the order of the largest experiment that they entered.
         "names": list(dict.fromkeys(name for table in reversed(scores.tables) for name in table.names)),
         "results": {(result.method, result.n_train): result for result in scores.results},
+        "lacking": {
+            key for result in scores.results for key, score in result.scores.items() if score is None
+        },
+        "marks_in_use": {mark for result in scores.results for mark in result.marks},
+        "has_no_answers": any(
+            entry.has_no_answers for table in site.standings or () for entry in table.entries
+        ),
         "layout_of": partial(StandingsLayout, scores),
         "pages": pages,
         "has_n_trains": len(site.protocol) > 1 or len(scores.tables) > 1,
@@ -62,10 +74,13 @@ def render_pages(site: Publication, build: str, suite: str | None) -> dict[str, 
         "root": "" if suite is None else "../../",
     }
     # The first page is written last, when all that it links to is there.
-    return {
-        f"{page}.html": templates().get_template(f"{page}.html").render(context, page=page).encode()
-        for page in reversed(pages)
-    }
+    files: dict[str, Content] = {}
+    for page in reversed(pages):
+        view = "suite_compare" if page == "compare" and site.boards else page
+        files[f"{page}.html"] = (
+            templates().get_template(f"{view}.html").render(context, page=page, view=view).encode()
+        )
+    return files
 
 
 def board_folder(name: str) -> str:
@@ -83,6 +98,8 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
+        boards_finding=boards_finding,
+        fact_columns=_fact_columns,
         scores_on=_scores_on,
         form_settings=FORM_SETTINGS,
         version=__version__,
@@ -91,7 +108,33 @@ def templates() -> Environment:
         count=count,
         show=formatting,
     )
+    environment.filters["breakable"] = _breakable
     return environment
+
+
+def _breakable(name: str) -> Markup:
+    """A name that may break after any of its separators, and so never needs to within a word."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/+])(?=\w)", name))
+
+
+@dataclass(frozen=True)
+class _FactColumn:
+    texts: dict[str, str]
+    """As they were written, by method."""
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return not any(isinstance(fact_value(text), str) for text in self.texts.values())
+
+
+def _fact_columns(scores: Scores[ScoreTable], table: ScoreTable) -> dict[str, _FactColumn]:
+    """Each fact that a method of the table has."""
+    names = set(table.names)
+    columns: dict[str, _FactColumn] = {}
+    for submission in scores.submissions:
+        for key, text in submission.facts.items() if submission.name in names else ():
+            columns.setdefault(key, _FactColumn({})).texts[submission.name] = text
+    return columns
 
 
 def _link(page: str, **view: str | int | None) -> str:
@@ -104,10 +147,15 @@ def _scores_on(board: str, table: ScoreTable) -> list[float | None]:
 
 
 def _measures_in_use(scores: Scores[ScoreTable]) -> Measures:
-    """The ranking measure, and the others on which some method has a score."""
+    """The ranking measure, and the others on which some method has a score that tells something."""
     results = scores.results
+
+    def tells_something(key: str) -> bool:
+        known = [result.scores[key] for result in results if result.scores[key] is not None]
+        return any(known) if key == "coarse_share" else bool(known)
+
     return {
         key: measure
         for key, measure in scores.measures.items()
-        if key == scores.rank_by or any(result.scores[key] is not None for result in results)
+        if key == scores.rank_by or tells_something(key)
     }

@@ -10,6 +10,7 @@ from anytree import Node
 
 from taxoboard.core.arrays import TIE
 from taxoboard.core.predictions import Submission
+from taxoboard.export.data import result_records, to_csv
 from taxoboard.export.tables.score_tables import usual_error_bar
 from taxoboard.generated_files import Content
 from taxoboard.leaderboard.entries import SIGNS
@@ -68,7 +69,13 @@ def result_scripts(site: Publication) -> dict[str, Content]:
     files: dict[str, Content] = {}
     for number in range(len(site.scores.tables)):
         files |= data_file(f"results-{number}", _results, site, number)
+        files |= data_file(f"csv-{number}", _csv_lines, site.scores.tables[number])
     return files
+
+
+def _csv_lines(table: ScoreTable) -> list[str]:
+    """The header, and a line for each result. No cell of a result spans lines."""
+    return to_csv(result_records(table.results)).removesuffix("\n").split("\n")
 
 
 def level_scripts(site: Publication) -> dict[str, Content]:
@@ -135,7 +142,8 @@ def _method(submission: Submission) -> dict[str, Any]:
 
 def _measure(measure: Measure) -> dict[str, Any]:
     return {
-        key: getattr(measure, key) for key in ("title", "name", "lead_suffix", "better", "percent", "places")
+        key: getattr(measure, key)
+        for key in ("title", "name", "meaning", "lead_suffix", "better", "percent", "places")
     }
 
 
@@ -151,7 +159,7 @@ def _node(node: Node) -> Any:
 
 def _slice(column: SliceScores) -> dict[str, Any]:
     rows = [
-        {"method": method, "scores": scores, "worst": column.worst(method)}
+        {"method": method, "scores": scores, "worst": column.worst(method), "best": column.best(method)}
         for method, scores in column.scores.items()
     ]
     return {"column": column.column, "values": column.values, "areOrdered": column.are_ordered, "rows": rows}

@@ -17,19 +17,21 @@ const Blocks = (() => {
     return { name: Data.board.labels[category], start, end: start + 1 };
   }
 
+  /** Two neighbours as one block, which is named after the largest branch in it. */
+  function join(left, right) {
+    const { largest } = size(left.largest) >= size(right.largest) ? left : right;
+    const name = largest.name.endsWith("…") ? largest.name : `${largest.name} etc.`;
+    return { name, largest, parent: left.parent, start: left.start, end: right.end };
+  }
+
   /** Cut a range into about `wanted` blocks: whole branches, with small ones joined. */
   function ofBranches(range, wanted) {
     const target = Math.ceil(size(range) / wanted);
     const blocks = [];
-    function add(block, parent) {
-      const last = blocks.at(-1);
-      if (last?.parent === parent && block.end - last.start <= target)
-        Object.assign(last, {
-          end: block.end,
-          node: null,
-          name: `${last.first} … ${block.name}`.replace(/ … … .*/, " …"),
-        });
-      else blocks.push({ ...block, first: block.name, parent });
+    function add(part, parent) {
+      const block = { ...part, largest: part, parent };
+      const fitsLast = blocks.at(-1)?.parent === parent && block.end - blocks.at(-1).start <= target;
+      blocks.push(fitsLast ? join(blocks.pop(), block) : block);
     }
     (function cut(node, parent) {
       const { start, end } = node;
@@ -49,12 +51,27 @@ const Blocks = (() => {
     while (blocks.length > 1.25 * wanted) {
       const sizes = blocks.slice(1).map((block, index) => block.end - blocks[index].start);
       const index = sizes.indexOf(Math.min(...sizes));
-      const [left, right] = blocks.slice(index, index + 2);
-      const { first } = size(left) >= size(right) ? left : right;
-      const name = first.endsWith("…") ? first : `${first} and others`;
-      blocks.splice(index, 2, { first, name, start: left.start, end: right.end });
+      blocks.splice(index, 2, join(blocks[index], blocks[index + 1]));
     }
     return blocks;
+  }
+
+  /**
+   * With no tree, neighbours have nothing in common. So these are `wanted` single categories: any that are
+   * `sought`, those that are confused with them, and then the most confused pairs of all.
+   */
+  function mostConfused(confusions, wanted, sought) {
+    const pairs = [];
+    confusions.forEachPair((a, b, value) =>
+      pairs.push({ a, b, value, isNear: sought.includes(a) || sought.includes(b) }),
+    );
+    pairs.sort((first, second) => second.isNear - first.isNear || second.value - first.value);
+    const inOrder = [
+      ...sought,
+      ...pairs.slice(0, wanted ** 2).flatMap(({ a, b }) => [a, b]),
+      ...Data.board.ids.keys(),
+    ];
+    return [...new Set(inOrder)].slice(0, wanted).map(ofCategory);
   }
 
   /** For each category, its block, or −1 outside them all. */
@@ -123,6 +140,7 @@ const Blocks = (() => {
     parse,
     ofCategory,
     ofBranches,
+    mostConfused,
     shares,
     highestClassSims,
     hierarchicalCosts,

@@ -45,6 +45,35 @@ const Charts = {
     };
   },
 
+  /**
+   * The results that a chart of lines has room for, each with its `look`: those whose names are `chosen`,
+   * which stand out, and then the first of the others.
+   */
+  lines(id, results, chosen = Methods.inView()) {
+    const isChosen = (result) => results.length > 1 && chosen.includes(result.method);
+    const room = this.markers.length - results.filter(isChosen).length;
+    const others = results.filter((result) => !isChosen(result)).slice(0, room);
+    const shown = results.filter((result) => isChosen(result) || others.includes(result));
+    this.showKey(id, shown);
+    return shown.map((result, index) => {
+      const look = { ...this.series(index), name: this.name(result, 26) };
+      if (isChosen(result)) {
+        Object.assign(look, { name: `<b>${look.name}</b>`, zorder: 1 });
+        look.line.width = 3.5;
+        look.marker.size = 10;
+      } else if (shown.some(isChosen)) look.opacity = 0.55;
+      return { result, look };
+    });
+  },
+
+  /** A range that holds some values, with a margin that is a share of their spread. */
+  rangeOf(values, share = 0.06) {
+    if (!values.length) return [0, 1];
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    const margin = share * (high - low || Math.abs(high) || 1);
+    return [low - margin, high + margin];
+  },
+
   /** A layout with room for the names of so many lines. */
   withLegend: (id, lines) => ({
     height: byId(id).clientWidth < 450 ? 300 + 20 * lines : 360,
@@ -58,30 +87,38 @@ const Charts = {
     return { scale: percent ? 100 : 1, title: percent ? `${title} (%)` : title, better };
   },
 
-  /** An axis with a method on each row, the first on top. */
-  methodAxis(id, results, title = "Method") {
+  /** An axis with a name on each row, the first on top. */
+  rowAxis(names, title = "") {
     return this.axis(title, {
-      tickvals: [...results.keys()],
-      ticktext: results.map((result) => this.name(result, byId(id).clientWidth < 450 ? 18 : 30)),
-      range: [results.length - 0.5, -0.5],
+      tickvals: [...names.keys()],
+      ticktext: names,
+      range: [names.length - 0.5, -0.5],
     });
+  },
+
+  methodAxis(id, results, title = "Method") {
+    return this.rowAxis(
+      results.map((result) => this.name(result, byId(id).clientWidth < 450 ? 18 : 30)),
+      title,
+    );
   },
 
   rowsHigh: (rows) => Math.max(140, 60 + rows * (rows > 12 ? 18 : 36)),
 
-  /** Categories per tenth of error rate, as bars. An error of exactly 30% starts its bar. */
-  histogram(recalls, colour, { sideways = false, ...more } = {}) {
-    const counts = Array(10).fill(0);
+  /** Categories per `bin` points of error rate, as bars. An error of exactly 30% starts its bar. */
+  histogram(recalls, colour, { sideways = false, bin = 10, ...more } = {}) {
+    const counts = Array(100 / bin).fill(0);
     for (const recall of recalls)
-      if (!Number.isNaN(recall)) counts[Math.min(9, Math.floor(10 * (1 - recall) + 1e-9))] += 1;
-    const middles = counts.map((_, bin) => 10 * bin + 5);
+      if (!Number.isNaN(recall))
+        counts[Math.min(counts.length - 1, Math.floor((100 * (1 - recall)) / bin + 1e-9))] += 1;
+    const middles = counts.map((_, place) => bin * (place + 0.5));
     return {
       type: "bar",
       ...(sideways ? { y: middles, x: counts, orientation: "h" } : { x: middles, y: counts }),
-      width: 9.2,
+      width: 0.92 * bin,
       marker: { color: this.colour(colour) },
       hovertext: counts.map(
-        (count, bin) => `${Format.categories(count)} at ${10 * bin} to ${10 * bin + 10}% error`,
+        (count, place) => `${Format.categories(count)} at ${bin * place} to ${bin * (place + 1)}% error`,
       ),
       ...more,
     };

@@ -19,27 +19,32 @@ function chooseName(key, names, { any = null, fallback = any ? -1 : 0, texts = n
 
 const folded = (text) => text.toLowerCase().replace(/[\s_-]+/g, " ");
 
-/** Make a text box suggest categories. `choose` is given the one that is typed, or −1 if it is emptied. */
-function askCategory(box, choose) {
+/**
+ * Make a text box suggest categories, and then the names of any `others`. `choose` is given the place among
+ * them all of the one that is typed, or −1 if the box is emptied.
+ */
+function askCategory(box, choose, others = []) {
   const { ids, labels } = Data.board;
-  if (!byId("category-names")) {
-    const options = labels.map((value) => element("option", { value }));
-    document.body.append(element("datalist", { id: "category-names" }, options));
+  const names = others.length ? [...labels, ...others] : labels;
+  const list = others.length ? "category-and-branch-names" : "category-names";
+  if (!byId(list)) {
+    const options = names.map((value) => element("option", { value }));
+    document.body.append(element("datalist", { id: list }, options));
   }
-  box.setAttribute("list", "category-names");
+  box.setAttribute("list", list);
   box.autocomplete = "off";
   box.oninput = () => box.setCustomValidity("");
   box.onchange = () => {
     const text = box.value.trim();
-    const fitting = (fits) => [...labels.keys()].filter((place) => fits(folded(labels[place]), folded(text)));
-    const exact = [labels.indexOf(text), ids.indexOf(text)].filter((place) => place >= 0).slice(0, 1);
+    const fitting = (fits) => [...names.keys()].filter((place) => fits(folded(names[place]), folded(text)));
+    const exact = [names.indexOf(text), ids.indexOf(text)].filter((place) => place >= 0).slice(0, 1);
     const found =
       [exact, fitting((name, typed) => name === typed), fitting((name, typed) => name.includes(typed))].find(
         (places) => places.length,
       ) ?? [];
     if (!text || found.length === 1) return choose(text ? found[0] : -1);
     box.setCustomValidity(
-      `${found.length ? "Several categories fit" : "There is no such category"}. Choose one from the list.`,
+      `${found.length ? "Several names fit" : "There is no such name"}. Choose one from the list.`,
     );
     box.reportValidity();
   };
@@ -60,11 +65,27 @@ function chooseCategory(key, more = {}) {
   return category;
 }
 
-/** Tie the search box to the view, and return a test of whether any of some texts matches it. */
+/** On a phone, a page's filters are behind a button, which says how many are set. */
+function showFilters(host, active) {
+  const button = host.querySelector("[data-filter-button]");
+  button.hidden = !host.querySelector(".filters :is(select, input)");
+  button.textContent = active ? `Filters (${active})` : "Filters";
+  button.onclick = () => (button.ariaExpanded = button.ariaExpanded !== "true");
+}
+
+/**
+ * Tie the search box to the view, and return a test of whether some texts hold every word of it. Separators
+ * do not count, so that "resnet 50" and "resnet50" each find both resnet50 and ResNet-50.
+ */
 function searchFilter(box = byId("search"), more = {}) {
   const query = View.get("q") ?? "";
   if (box.value !== query) box.value = query;
   box.oninput = () => View.set({ q: box.value, ...more }, { replace: true });
-  const wanted = folded(query).trim();
-  return (...texts) => !wanted || texts.some((text) => folded(text).includes(wanted));
+  const words = folded(query).split(" ").filter(Boolean);
+  return (...texts) => {
+    if (!words.length) return true;
+    const text = folded(texts.join(" "));
+    const joinedUp = text.replace(/(?<=\D) (?=\d)/g, "");
+    return words.every((word) => text.includes(word) || joinedUp.includes(word));
+  };
 }

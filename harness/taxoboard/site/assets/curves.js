@@ -18,14 +18,15 @@ const Curves = (() => {
   };
   const DASHES = ["solid", "dash", "dashdot", "dot"];
 
-  function drawKind(id, shown, curves) {
+  function drawKind(id, lines, curves) {
     const { x, y, area, shape } = KINDS[id];
-    const traces = shown.map((result, index) => ({
+    const traces = lines.map(({ result, look }, index) => ({
+      ...look,
       mode: "lines",
-      name: `${Charts.name(result, 22)}, ${area[1]} ${Format.score(area[0], result[area[0]])}`,
+      name: `${look.name}, ${area[1]} ${Format.score(area[0], result[area[0]])}`,
       x: curves[index][x[0]],
       y: curves[index][y[0]],
-      line: { ...Charts.series(index).line, shape, dash: DASHES[index % DASHES.length] },
+      line: { ...look.line, shape, dash: DASHES[index % DASHES.length] },
       hovertext: curves[index][x[0]].map(
         (across, point) =>
           `${Charts.text(result.method)}<br>${x[1]} ${Format.fixed(across, 3)}<br>` +
@@ -33,7 +34,6 @@ const Curves = (() => {
       ),
     }));
     const range = [-0.02, 1.02];
-    Charts.showKey(id, shown);
     Charts.draw(id, traces, {
       ...Charts.withLegend(id, traces.length),
       xaxis: Charts.axis(x[1], { range }),
@@ -41,14 +41,15 @@ const Curves = (() => {
     });
   }
 
-  /** Draw those of the first `wanted` results that have curves, or else hide both figures. */
+  /** Draw those of the `wanted` results that have curves, or else hide both figures. */
   async function draw(results, wanted) {
-    const shown = wanted.filter((result) => result.auroc !== null).slice(0, Charts.markers.length);
-    for (const id of Object.keys(KINDS)) byId(`${id}-figure`).hidden = !shown.length;
-    if (!shown.length) return;
-    const load = (result) => Data.load(`curves-${View.experiment()}-${results.indexOf(result)}`);
-    const curves = await Promise.all(shown.map(load));
-    for (const id of Object.keys(KINDS)) drawKind(id, shown, curves);
+    const able = wanted.filter((result) => result.auroc !== null);
+    const load = ({ result }) => Data.load(`curves-${View.experiment()}-${results.indexOf(result)}`);
+    for (const id of Object.keys(KINDS)) byId(`${id}-figure`).hidden = !able.length;
+    for (const id of able.length ? Object.keys(KINDS) : []) {
+      const lines = Charts.lines(id, able);
+      drawKind(id, lines, await Promise.all(lines.map(load)));
+    }
   }
 
   return { draw };

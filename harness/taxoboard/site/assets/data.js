@@ -42,6 +42,12 @@ const Data = (() => {
     return new Type(bytes.buffer);
   }
 
+  /** A function from a place to whether its bit is set. */
+  function unpackBits(text) {
+    const bytes = unpack(text, Uint8Array);
+    return (place) => Boolean(bytes[place >> 3] & (128 >> (place & 7)));
+  }
+
   return {
     /** Whoever still waits for data is never answered, so that a late file cannot draw over a newer view. */
     abandon: () => (abandoned += 1),
@@ -58,6 +64,7 @@ const Data = (() => {
       for (const key of requests.keys()) if (key !== "plotly") requests.delete(key);
     },
     unpack,
+    unpackBits,
     unpackCategories: (text) => unpack(text, Data.board.ids.length < 2 ** 15 ? Int16Array : Int32Array),
     receive: (name, value) => received.set(name, value),
 
@@ -78,9 +85,20 @@ const Data = (() => {
     async verdict(experiment, a, b) {
       const verdicts = await load(`verdicts-${experiment}-${Math.min(a, b)}`);
       const verdict = verdicts[Math.abs(a - b)] ?? null;
-      if (a <= b || !verdict?.interval) return verdict;
-      const [low, high] = verdict.interval;
-      return { ...verdict, difference: -verdict.difference, interval: [-high, -low] };
+      if (a <= b || !verdict) return verdict;
+      const turned = (interval) => interval && [-interval[1], -interval[0]];
+      return {
+        ...verdict,
+        difference: verdict.difference && -verdict.difference,
+        interval: turned(verdict.interval),
+        boards: verdict.boards?.map((lead) => lead && [turned(lead[0]), lead[1]]),
+      };
+    },
+
+    /** A test of whether the methods at two places really differ in a category, or null if the site has none. */
+    async realDifferences(experiment, a, b) {
+      const bits = (await load(`real-${experiment}`))[`${Math.min(a, b)} ${Math.max(a, b)}`];
+      return bits === undefined ? null : unpackBits(bits);
     },
   };
 })();

@@ -11,13 +11,19 @@ function element(tag, properties = {}, ...children) {
 
 const joined = (nodes, separator) => nodes.flatMap((node, index) => (index ? [separator, node] : [node]));
 
+/** A name that may break after any of its separators, and so never needs to within a word. */
+const breakable = (name) =>
+  name.split(/(?<=[_/+])(?=\w)/).flatMap((part, index) => (index ? [element("wbr"), part] : [part]));
+
+const realChip = ({ isReal }) => (isReal ? element("span", { className: "mark real" }, "real") : null);
+
 const categoryHref = (category) => View.link("categories", { c: Data.board.ids[category] });
 
 /** A negative category stands for no answer. */
 function categoryLink(category) {
   if (category < 0) return element("i", {}, "no answer");
   const label = Data.board.labels[category];
-  return Data.board.overallOnly ? label : element("a", { href: categoryHref(category) }, label);
+  return Data.board.overallOnly ? label : element("a", { href: categoryHref(category) }, breakable(label));
 }
 
 const categoryLinks = (categories) =>
@@ -28,9 +34,9 @@ const categoryLinks = (categories) =>
 
 const categoryWithId = (id) => Data.board.ids.indexOf(id);
 
-/** A figure on a tint as strong as `fraction`. */
-function tinted(fraction, text) {
-  const node = element("span", { className: "tint" }, text);
+/** A figure on a tint as strong as `fraction`. Where that is how hard something is, the tint is a warm one. */
+function tinted(fraction, text, { isHardness = false } = {}) {
+  const node = element("span", { className: isHardness ? "tint hard" : "tint" }, text);
   if (!Format.absent(fraction)) node.style.setProperty("--strength", fraction);
   return node;
 }

@@ -1,10 +1,14 @@
 "use strict";
-// Facts about the methods: filters on them, and a fact against the score.
+// Facts about the methods, and the filters of the leaderboard.
 
 const Facts = (() => {
   const MOST_CHOICES = 30;
+  const RATES = /(per[\s_-]?|\/\s?)s(ec(ond)?)?\b|(?<![a-z])[fqi]ps(?![a-z])|throughput|speed/i;
   const of = (result, key) => result.facts.find(([name]) => name === key)?.[1];
   const written = (result) => Data.board.methods.find(({ name }) => name === result.method).facts;
+
+  /** As the visitor says; or else less is better, unless the fact's name is that of a speed. */
+  const isMoreBetter = (key) => (View.get(`better.${key}`) ?? (RATES.test(key) ? "more" : "less")) === "more";
 
   /** Each fact, with its values in order. It is numeric if they all are. */
   function list(results) {
@@ -27,16 +31,25 @@ const Facts = (() => {
   }
 
   /** A filter has a `name` in the view, a `title`, `choices` of [value, text], and `keeps(result, value)`. */
+  function factFilter(results, { key, numeric, values }) {
+    const name = `fact.${key}`;
+    if (!numeric) {
+      const choices = values.map((value) => [value, value]);
+      return { name, title: key, choices, keeps: (result, value) => String(of(result, key)) === value };
+    }
+    const sign = isMoreBetter(key) ? -1 : 1;
+    return {
+      name,
+      title: `${key} ${sign > 0 ? "up to" : "at least"}`,
+      choices: values.map((value) => [String(value), asWritten(results, key, value)]),
+      keeps: (result, value) => sign * of(result, key) <= sign * Number(value),
+    };
+  }
+
   function filters(results) {
     const byFact = list(results)
       .filter(({ values, numeric }) => numeric || values.length <= MOST_CHOICES)
-      .map(({ key, numeric, values }) => ({
-        name: `fact.${key}`,
-        title: numeric ? `${key} up to` : key,
-        choices: values.map((value) => [String(value), numeric ? asWritten(results, key, value) : value]),
-        keeps: (result, value) =>
-          numeric ? of(result, key) <= Number(value) : String(of(result, key)) === value,
-      }));
+      .map((fact) => factFilter(results, fact));
     const extra = {
       name: "extra",
       title: "Extra data",
@@ -46,97 +59,47 @@ const Facts = (() => {
       ],
       keeps: (result, value) => result.extra_data === (value === "yes"),
     };
-    return results.some((result) => result.extra_data) ? [extra, ...byFact] : byFact;
+    return results.some((result) => result.extra_data) || View.get("extra") ? [extra, ...byFact] : byFact;
   }
 
-  function makeControls(host, all) {
-    const menu = ({ name, title, choices }) =>
+  /** The menus are made once, since one may be in use. A value that no method here has is offered too. */
+  function showMenus(host, all) {
+    const blank = ({ name }) =>
       element(
         "label",
         {},
-        title,
-        element(
-          "select",
-          { name, onchange: ({ target }) => View.set({ [name]: target.value }) },
-          [["", "any"], ...choices].map(([value, text]) => element("option", { value }, text)),
-        ),
+        element("span"),
+        element("select", { name, onchange: ({ target }) => View.set({ [name]: target.value }) }),
       );
-    const box = element("input", { type: "search", placeholder: "Name, team or fact", autocomplete: "off" });
-    host.append(element("label", {}, "Search", box), ...all.map(menu));
+    if (host.children.length !== all.length) host.replaceChildren(...all.map(blank));
+    all.forEach(({ name, title, choices }, place) => {
+      const [text, menu] = host.children[place].children;
+      const chosen = View.get(name) ?? "";
+      const offered = [["", "any"], ...choices];
+      text.textContent = title;
+      fillMenu(
+        menu,
+        offered.some(([value]) => value === chosen) ? offered : [...offered, [chosen, chosen]],
+        chosen,
+      );
+    });
   }
 
   /** Show the controls in `host`, and return the results that they keep. */
   function filter(host, results) {
     const all = filters(results);
-    if (!host.children.length) makeControls(host, all);
-    host.hidden = results.length < 2;
-    const menus = host.querySelectorAll("select");
-    all.forEach(({ name }, index) => {
-      menus[index].value = View.get(name) ?? "";
-      if (menus[index].selectedIndex < 0) menus[index].value = "";
-    });
-    const matches = searchFilter(host.querySelector("input"));
+    const active = all.filter(({ name }) => View.get(name));
+    showMenus(host.querySelector("[data-menus]"), all);
+    showFilters(host, active.length + Boolean(View.get("level")));
+    const matches = searchFilter(host.querySelector("[type=search]"));
     return results.filter(
       (result) =>
         matches(result.method, result.team, ...written(result).map(([, value]) => value)) &&
-        all.every(({ keeps }, index) => !menus[index].value || keeps(result, menus[index].value)),
+        active.every(({ name, keeps }) => keeps(result, View.get(name))),
     );
   }
 
-  /** Those of some [fact, score] points that no other matches on both and beats on one. */
-  function front(points, sign) {
-    let best = -Infinity;
-    return points
-      .toSorted((a, b) => a.x - b.x || sign * (b.y - a.y))
-      .filter(({ y }) => sign * y > best && ((best = sign * y), true));
-  }
+  const numericKeys = (results) => list(results).flatMap(({ key, numeric }) => (numeric ? [key] : []));
 
-  function drawFront(results, shown) {
-    const keys = list(results).flatMap(({ key, numeric }) => (numeric ? [key] : []));
-    if (!keys.length) return;
-    const key = keys[chooseName("x", keys)];
-    const { scale, title, better } = Charts.ranking;
-    const points = shown
-      .filter((result) => result.rank && of(result, key) !== undefined)
-      .map((result) => ({ result, x: of(result, key), y: scale * result[result.rank_by] }));
-    const best = front(points, better === "lower" ? -1 : 1);
-    const trace = (own, colour, more) => ({
-      marker: {
-        color: Charts.colour(colour),
-        size: 8,
-        symbol: own.map(({ result }) => Charts.symbol(result)),
-      },
-      x: own.map(({ x }) => x),
-      y: own.map(({ y }) => y),
-      customdata: own.map(({ result }) => result.method),
-      hovertext: own.map(
-        ({ result, x }) =>
-          `${Charts.text(Methods.inWords(result))}<br>${Format.figure(result.rank_by, result)}, ` +
-          Charts.text(`${key} ${asWritten(results, key, x)}`),
-      ),
-      ...more,
-    });
-    const others = points.filter((point) => !best.includes(point));
-    const traces = [
-      trace(others, "muted", { mode: "markers" }),
-      trace(best, "accent", { mode: "lines+markers", line: { color: Charts.colour("accent"), shape: "hv" } }),
-    ];
-    const xs = points.map(({ x }) => x);
-    const isWide = Math.min(...xs) > 0 && Math.max(...xs) > 50 * Math.min(...xs);
-    const isYear = xs.every((x) => Number.isInteger(x) && x > 1900 && x < 2200);
-    const scaled = { type: isWide ? "log" : "linear", ...(isYear ? { tickformat: "d" } : {}) };
-    Charts.showKey(
-      "pareto",
-      points.map(({ result }) => result),
-      { hollow: true },
-    );
-    Charts.draw(
-      "pareto",
-      traces,
-      { height: 320, xaxis: Charts.axis(Charts.text(key, 40), scaled), yaxis: Charts.axis(title) },
-      ({ customdata }) => View.go(Methods.href(customdata)),
-    );
-  }
-
-  return { filter, drawFront, hasNumbers: (results) => list(results).some(({ numeric }) => numeric) };
+  return { of, asWritten, isMoreBetter, filter, numericKeys };
 })();

@@ -5,7 +5,7 @@ class HeatMap {
   static SHADES = 8;
   static FIRST_DARK_SHADE = 6;
   /** Sizes of a cell in pixels. A finger needs larger ones than a mouse. */
-  static CELL = { leastForMouse: 9, leastForFinger: 18, branch: 22, numbered: 26, most: 44 };
+  static CELL = { leastForMouse: 9, leastForFinger: 18, branch: 30, twoLines: 24, numbered: 26, most: 44 };
   static STEPS = {
     ArrowUp: [-1, 0],
     ArrowDown: [1, 0],
@@ -30,15 +30,14 @@ class HeatMap {
     const figure = byId(`${id}-figure`);
     Object.assign(this, { id, figure, host: byId(id), readout: figure.querySelector(".readout") });
     this.boxes = [...figure.querySelectorAll("input")];
-    const pair = [-1, -1];
-    this.boxes.forEach((box, side) =>
-      askCategory(box, (category) => {
-        for (const other of [0, 1])
-          pair[other] = other === side ? category : Data.board.labels.indexOf(this.boxes[other].value);
-        box.value = Data.board.labels[category] ?? "";
-        if (!pair.includes(-1)) this.#select(pair.map(Blocks.ofCategory));
-      }),
-    );
+    const branches = Trees.first.branches();
+    const names = branches.map((node) => node.label);
+    const { length: categories } = Data.board.ids;
+    this.boxes.forEach((box, side) => {
+      const choose = (place) =>
+        place < categories ? this.#lookUp(side, place) : this.#zoomTo(side, branches[place - categories]);
+      askCategory(box, choose, names);
+    });
     const onCell = (act) => (event) =>
       event.target.matches("tbody td") && act(this.#blocksAt(event.target), event);
     Object.assign(this.host, {
@@ -60,13 +59,30 @@ class HeatMap {
     );
   }
 
+  #lookUp(side, category) {
+    const { labels } = Data.board;
+    this.boxes[side].value = labels[category] ?? "";
+    const pair = this.boxes.map((box) => labels.indexOf(box.value));
+    if (!pair.includes(-1)) this.#select(pair.map(Blocks.ofCategory));
+    if (this.isSelection) View.set({ [`${this.id}-around`]: pair.filter((each) => each >= 0).join(".") });
+  }
+
+  /** A branch in the first box fills the map, and one in the second only its columns. */
+  #zoomTo(side, branch) {
+    this.isOpening = true;
+    this.#zoom([side ? this.ranges[0] : branch, branch]);
+  }
+
   #update(content) {
     const width = this.host.clientWidth;
     const whole = { start: 0, end: Data.board.ids.length };
     const ranges = ["rows", "columns"].map((axis) => Blocks.parse(View.get(`${this.id}-${axis}`)) ?? whole);
-    const layout = [width, ...ranges.map(Blocks.text)].join();
+    const around = (View.get(`${this.id}-around`)?.split(".") ?? [])
+      .map(Number)
+      .filter((each) => each in Data.board.ids);
+    const layout = [width, ...ranges.map(Blocks.text), ...around].join();
     const isSame = layout === this.layout && content.source === this.content.source;
-    Object.assign(this, { content, layout, ranges });
+    Object.assign(this, { content, layout, ranges, around });
     if (!isSame) this.#fill(width, whole);
     this.selected = this.#selectedInView();
     this.#showSelected();
@@ -79,7 +95,7 @@ class HeatMap {
 
   #fill(width, whole) {
     const { CELL } = HeatMap;
-    const names = width < 480 ? 112 : width < 700 ? 160 : 200;
+    const names = width < 480 ? 122 : width < 700 ? 160 : 200;
     const pixels = Math.min(width - names, 920);
     const least =
       matchMedia("(pointer: coarse)").matches || width < 400 ? CELL.leastForFinger : CELL.leastForMouse;
@@ -87,19 +103,26 @@ class HeatMap {
       Blocks.size(range) > pixels / least
         ? Blocks.ofBranches(range, Math.max(6, Math.floor(pixels / CELL.branch)))
         : Blocks.members(range).map(Blocks.ofCategory);
-    [this.rows, this.columns] = this.ranges.map(cut);
+    this.isSelection =
+      !Trees.first.branches().length && Boolean(this.content.source) && whole.end > pixels / least;
+    if (this.isSelection) {
+      const room = Math.max(6, Math.floor(pixels / CELL.twoLines));
+      this.rows = this.columns = Blocks.mostConfused(this.content.source, room, this.around);
+    } else [this.rows, this.columns] = this.ranges.map(cut);
+    const near = this.around.map((category) => Data.board.labels[category]).join(" or ");
+    this.figure.querySelector("[data-selection]").textContent = this.isSelection
+      ? `These are ${this.rows.length} of the ${Format.categories(whole.end)}: the most confused${near && `, first with ${near}`}. Look up any other below.`
+      : "";
     this.values = this.content.values(this.rows, this.columns);
     const side = Math.min(CELL.most, Math.floor(pixels / this.columns.length));
     this.host.style.cssText = `--cell: ${side}px; --names: ${names}px`;
+    this.host.classList.toggle("roomy", side >= CELL.twoLines);
     this.host.replaceChildren(...this.#table(side >= CELL.numbered));
     this.tabStop = Object.assign(this.host.querySelector("tbody td"), { tabIndex: 0 });
     this.figure.querySelector("[data-blocks]").hidden = [...this.rows, ...this.columns].every(
       (block) => Blocks.size(block) === 1,
     );
-    this.#showMenus(
-      whole,
-      cut(whole).filter((block) => Blocks.size(block) > 1),
-    );
+    this.#showMenus(whole);
   }
 
   #table(withNumbers) {
@@ -119,7 +142,7 @@ class HeatMap {
       return element(
         "th",
         { scope },
-        element("div", { title: block.name }, element("span", {}, block.name), count),
+        element("div", { title: block.name }, element("span", {}, breakable(block.name)), count),
       );
     }
     const corner = element("td", {}, element("div", {}, `${axes[1]} →`), element("div", {}, `${axes[0]} ↓`));
@@ -157,13 +180,13 @@ class HeatMap {
   }
 
   /** The menus list the same branches whichever is open, so that arrow keys go through them all. */
-  #showMenus(whole, largeBlocks) {
+  #showMenus(whole) {
     const [tree, deepest] = [Trees.first, this.host.clientWidth < 480 ? 0 : 8];
     const indented = (node) => ({
       ...node,
       name: "\u00a0\u00a0".repeat(Math.min(deepest, tree.forksAbove(node).length)) + node.label,
     });
-    const branches = tree.branches().length ? tree.branches().map(indented) : largeBlocks;
+    const branches = tree.branches().map(indented);
     const isWhole = this.ranges.every((range) => range === whole);
     const controls = this.figure.querySelector("[data-zooms]");
     controls.querySelectorAll("select").forEach((menu, axis) => {
@@ -241,8 +264,9 @@ class HeatMap {
       if (before !== cell && this.host.contains(document.activeElement)) cell.focus();
       if (before !== cell) before.removeAttribute("tabindex");
     }
+    const soughtName = (axis) => Data.board.labels[this.around[axis]] ?? "";
     this.boxes.forEach(
-      (box, axis) => (box.value = pair && Blocks.size(pair[axis]) === 1 ? pair[axis].name : ""),
+      (box, axis) => (box.value = pair && Blocks.size(pair[axis]) === 1 ? pair[axis].name : soughtName(axis)),
     );
     this.#describe(pair);
   }

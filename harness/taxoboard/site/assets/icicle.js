@@ -115,7 +115,10 @@ const Icicle = (() => {
     const span = node.children.length ? 1 : columns - column;
     const [left, width] = [column, span].map((count) => `${(100 * count) / columns}%`);
     Object.assign(made.style, { left, width, top: `${top}px`, height: `${height}px` });
-    made.style.setProperty("--strength", Number.isNaN(value) ? 0 : scale.strength(value));
+    made.style.setProperty(
+      "--strength",
+      Number.isNaN(value) ? 0 : Math.min(1, Math.max(0, scale.strength(value))),
+    );
     return made;
   }
 
@@ -156,7 +159,7 @@ const Icicle = (() => {
     byId("zooms").replaceChildren(...joined(steps, " › "));
   }
 
-  /** Draw the tree that the view chooses. `recalls` are those of the methods called `names`: none, one or two. */
+  /** Draw the tree that the view chooses, and return it. `recalls` are of the methods called `names`: up to two. */
   function draw(recalls, names) {
     const asked = Trees.all.flatMap((tree) => tree.nodes).find((node) => node.key === View.get("zoom"));
     const tree = Trees.all[asked ? parseInt(asked.key) : 0];
@@ -179,13 +182,16 @@ const Icicle = (() => {
       cell.recalls = Branches.row(tree, cell.node, recalls).recalls;
       cell.value = recalls.length ? cell.recalls[0] - (cell.recalls[1] ?? 0) : NaN;
     }
-    const scale = scaleOf(cells, names);
+    // A tiny branch has extreme figures by chance, and would leave the large ones pale.
+    const large = cells.filter(({ node, value }) => size(node) >= size(zoomed) / 50 && !Number.isNaN(value));
+    const scale = scaleOf(large.length > 1 ? large : cells, names);
     for (const cell of cells) cell.element = makeElement(cell, columns, scale);
     host.style.height = `${height}px`;
     host.replaceChildren(...cells.map((cell) => cell.element));
     byId("icicle-scale").textContent = scale.words;
     byId("icicle-readout").replaceChildren();
     listen(cells, zoomed, way.at(-2), names);
+    return tree;
   }
 
   return { draw };

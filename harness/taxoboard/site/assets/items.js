@@ -17,7 +17,9 @@ class Items {
       ...more,
     });
 
-  constructor(experiment, { total, totalSuspects, weakness, ids, texts, ...arrays }) {
+  constructor(experiment, { total, totalSuspects, weakness, ids, texts, right, ...arrays }) {
+    /** For each method that has answers, in order, a test of whether it gets an item right. */
+    this.right = right.map(Data.unpackBits);
     Object.assign(this, { experiment, total, totalSuspects, weakness, ids, texts });
     for (const key of ["labels", "rivals"]) this[key] = Data.unpackCategories(arrays[key]);
     for (const key of ["shareRight", "rivalShare"]) this[key] = Data.unpack(arrays[key], Float32Array);
@@ -37,10 +39,9 @@ class Items {
       for (let i = 0; i < pairs?.length; i += 2) claimed.add(`${pairs[i]} ${pairs[i + 1]}`);
       return {
         of,
-        gives: (item, category, kind) =>
-          pairs && kind === "one-vs-rest" ? claimed.has(`${item} ${category}`) : of(item).includes(category),
-        isRight: (item) =>
-          2 * of(item).filter((answer) => answer === this.labels[item]).length > of(item).length,
+        hasClaims: Boolean(pairs),
+        gives: (item, category, byClaims) =>
+          pairs && byClaims ? claimed.has(`${item} ${category}`) : of(item).includes(category),
       };
     });
   }

@@ -6,15 +6,20 @@ const Levels = (() => {
     `${name ?? `Level ${depth}`}: ${Format.count(categories, "category", "categories")}`;
 
   /** Fill the menu, and return the chosen level, or null for the categories themselves. */
-  function chosen() {
+  function chosen(section) {
     const { levels = [], ids } = Data.board;
     if (!levels.length) return null;
-    const depths = levels.map(({ depth }) => String(depth));
-    const any = `All ${Format.count(ids.length, "category", "categories")}`;
-    const place = chooseName("level", depths, { any, texts: levels.map(title) });
-    if (place < 0 && View.get("level") !== null)
+    const level = levels.find(({ depth }) => String(depth) === View.get("level")) ?? null;
+    const menu = section.querySelector("[name=level]");
+    const choices = [
+      ["", `All ${Format.categories(ids.length)}`],
+      ...levels.map((each) => [each.depth, title(each)]),
+    ];
+    fillMenu(menu, choices, level?.depth ?? "");
+    menu.onchange = () => View.set({ level: menu.value });
+    if (!level && View.get("level") !== null)
       Page.tell(`There is no level ${View.get("level")}, so all categories are shown.`);
-    return levels[place] ?? null;
+    return level;
   }
 
   function columnsOf(rankBy, rows) {
@@ -41,48 +46,61 @@ const Levels = (() => {
     ].filter(Boolean);
   }
 
-  /** Show the standings at a level in place of the usual ones, or those again. It returns what it shows. */
-  async function showStandings(level, results) {
-    if (!byId("at-level")) return null;
-    byId("at-level").hidden = !level;
-    byId("at-categories").hidden = Boolean(level);
+  /**
+   * Show the standings at the chosen level in place of the usual ones, or those again. It returns null, or
+   * the level with its `rankBy`, its `rows` of the `shown` results, and its `headline` if that is about those.
+   */
+  async function showStandings(section, shown) {
+    const level = chosen(section);
+    const host = section.querySelector("[data-at-level]");
+    host.hidden = !level;
+    for (const part of section.querySelectorAll("[data-of-categories]")) part.hidden = Boolean(level);
     if (!level) return null;
 
-    const { rankBy, headline, rows } = await Data.load(`level-${View.experiment()}-${level.depth}`);
-    const own = new Map(results.map((result) => [result.method, result]));
-    const marked = rows.map((row) => ({
-      ...row,
-      marks: own.get(row.method).marks,
-      ownRank: own.get(row.method).rank,
-    }));
-    const verdict = byId("at-level").querySelector(".verdict");
-    verdict.textContent = headline;
-    verdict.parentElement.hidden = !headline;
-    showTable(byId("level-standings"), {
+    const { rankBy, headline, rows: all } = await Data.load(`level-${View.experiment()}-${level.depth}`);
+    const own = new Map(shown.map((result) => [result.method, result]));
+    const rows = all
+      .filter(({ method }) => own.has(method))
+      .map((row) => ({
+        ...row,
+        [rankBy]: row.score,
+        ranking_interval: row.interval,
+        marks: own.get(row.method).marks,
+        ownRank: own.get(row.method).rank,
+      }));
+    const sorted = showTable(host, {
       label: `Standings at ${title(level)}`,
       columns: columnsOf(rankBy, rows),
-      rows: marked,
+      rows,
       page: 50,
       note:
         `Each label and answer is taken up to its branch at this level, and all ${level.categories} weigh the same. ` +
         "The other pages are of all categories.",
-      empty: "No method can be scored at this level.",
+      empty: "No method that is shown can be scored at this level.",
     });
     Page.entitle(title(level));
-    return { rankBy, rows: marked };
+    const hasLeaders = all.slice(0, 2).every(({ method }) => own.has(method));
+    return { ...level, rankBy, rows, sorted, headline: hasLeaders ? headline : null };
   }
 
-  async function drawAccuracies(results) {
+  function download({ depth, rankBy, sorted }) {
+    const header = `method,n_train,level,rank,rank_by,score,interval_low,interval_high,accuracy`;
+    const nTrain = View.experiments[View.experiment()];
+    const line = ({ method, rank, score, interval, accuracy }) =>
+      Csv.line([method, nTrain, depth, rank, rankBy, score, interval?.[0], interval?.[1], accuracy]);
+    Csv.download("standings.csv", [header, ...sorted.map(line)]);
+  }
+
+  async function drawAccuracies(results, shown) {
     if (!byId("levels")) return;
     const { levels, ids } = Data.board;
     const accuracies = await Data.load(`levels-${View.experiment()}`);
-    const shown = results.filter((result) => result.rank).slice(0, Charts.markers.length);
     const steps = [...levels, { depth: levels.length + 1, name: null, categories: ids.length }];
-    const traces = shown.map((result, index) => {
+    const ranked = shown.filter((result) => result.rank);
+    const traces = Charts.lines("levels", ranked).map(({ result, look }) => {
       const own = [...accuracies[results.indexOf(result)], result.accuracy];
       return {
-        ...Charts.series(index),
-        name: Charts.name(result, 26),
+        ...look,
         x: steps.map(({ depth }) => depth),
         y: own.map((accuracy) => accuracy && 100 * accuracy),
         hovertext: own.map(
@@ -95,13 +113,12 @@ const Levels = (() => {
       tickvals: steps.map(({ depth }) => depth),
       ticktext: steps.map(({ depth, name }) => Charts.text(name ?? String(depth))),
     };
-    Charts.showKey("levels", shown);
     Charts.draw("levels", traces, {
       ...Charts.withLegend("levels", traces.length),
       xaxis: Charts.axis("Level of the tree, from its top down", ticks),
-      yaxis: Charts.axis("Accuracy (%)"),
+      yaxis: Charts.axis("Mean recall of its branches (%)"),
     });
   }
 
-  return { chosen, showStandings, drawAccuracies };
+  return { showStandings, download, drawAccuracies };
 })();

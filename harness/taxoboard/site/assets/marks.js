@@ -1,8 +1,10 @@
 "use strict";
-// The corrections that a visitor has marked. They stay in this browser until they are downloaded.
+// The corrections that a visitor has marked. They stay in this browser, for this board, until it takes them up.
 
 const Marks = (() => {
-  const KEY = `taxoboard marks ${location.pathname}`;
+  let key = null;
+  /** By item's id: a category's id, or null to drop the item. */
+  let marks = new Map();
 
   /** A sandboxed frame has no storage, and its marks last as long as the page. */
   function stored(use) {
@@ -13,40 +15,43 @@ const Marks = (() => {
     }
   }
 
-  const read = () => stored((storage) => JSON.parse(storage.getItem(KEY)));
-
-  /** By item's id: a category's id, or null to drop the item. */
-  let marks = new Map(read());
-
-  /** Starts from what is stored, since another tab may have marked more. */
-  function change(edit) {
-    marks = new Map(read() ?? marks);
-    edit(marks);
-    stored((storage) => storage.setItem(KEY, JSON.stringify([...marks])));
+  /** Another tab may have marked more. */
+  function refresh() {
+    marks = new Map(stored((storage) => JSON.parse(storage.getItem(key) ?? "[]")) ?? marks);
   }
 
-  /** `relabel` takes off the ' that keeps a spreadsheet from running a cell. */
-  const cell = (text) => `"${text.replace(/^[-=+@]/, "'$&").replaceAll('"', '""')}"`;
+  function change(edit) {
+    refresh();
+    edit(marks);
+    stored((storage) => storage.setItem(key, JSON.stringify([...marks])));
+  }
+
+  /** Take this board's marks, and forget those on items that it has dropped, or labelled so, by now. */
+  async function load() {
+    const { identity, corrected } = await Data.load("marking");
+    key = `taxoboard marks ${identity}`;
+    change((all) => {
+      for (const [id, label] of corrected) if (label === null || all.get(id) === label) all.delete(id);
+    });
+  }
 
   function download() {
-    const rows = [...marks].map(
-      ([id, label]) => `${cell(id)},${label === null ? ",drop" : `${cell(label)},relabel`}\n`,
+    refresh();
+    const lines = [...marks].map(
+      ([id, label]) => `${Csv.line([id, label])},${label === null ? "drop" : "relabel"}`,
     );
-    const href = URL.createObjectURL(new Blob(["\ufeffid,label,action\n", ...rows], { type: "text/csv" }));
-    element("a", { href, download: "corrections.csv" }).click();
+    Csv.download("corrections.csv", ["id,label,action", ...lines]);
   }
 
+  addEventListener("storage", (event) => event.key === key && Page.redraw());
+
   return {
+    load,
     download,
     get: (id) => marks.get(id),
     size: () => marks.size,
     /** `undefined` takes the mark off. */
     set: (id, label) => change((all) => (label === undefined ? all.delete(id) : all.set(id, label))),
     clear: () => change((all) => all.clear()),
-    /** Forget those that the board has taken up since they were made. */
-    settle: ({ ids, labels }) =>
-      change((all) =>
-        ids.forEach((id, item) => all.get(id) === Data.board.ids[labels[item]] && all.delete(id)),
-      ),
   };
 })();

@@ -68,6 +68,11 @@ const Methods = (() => {
     find,
     choices,
     choose,
-    link: (result) => [element("a", { href: href(result.method) }, result.method), ...chips(result)],
+    /** The names of those that the visitor has come with. */
+    inView: () => [View.get("m"), View.get("b")].filter(Boolean),
+    link: (result) => [
+      element("a", { href: href(result.method) }, breakable(result.method)),
+      ...chips(result),
+    ],
   };
 })();

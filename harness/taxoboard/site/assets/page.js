@@ -84,6 +84,9 @@ const Page = (() => {
       width = main.clientWidth;
     });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+    // On a phone the menu is one line, which scrolls.
+    const current = document.querySelector("header [aria-current]");
+    current.parentElement.scrollLeft = current.offsetLeft - (innerWidth - current.offsetWidth) / 2;
     // The link's own #main would replace the view.
     document.querySelector(".skip").onclick = (event) => {
       event.preventDefault();
@@ -96,6 +99,8 @@ const Page = (() => {
     start,
     redraw,
     tell,
+    /** Open the page with its finding. */
+    say: (...parts) => byId("finding").replaceChildren(...parts.flat()),
     /** Name in the tab what the page is about. */
     entitle: (...subjects) => (document.title = [...subjects.filter(Boolean), plainTitle].join(" · ")),
     /** The chosen N_train's own part of the page. */

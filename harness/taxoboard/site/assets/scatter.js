@@ -52,6 +52,9 @@ function drawScatter(a, b, rows) {
     byId("spot").scrollIntoView({ block: "nearest" });
   }
 
+  const errorRates = [...spots.values()].flatMap(([row]) => [100 * (1 - row.a), 100 * (1 - row.b)]);
+  const range = Charts.rangeOf(errorRates, 0.08);
+  const bin = [1, 2, 5].find((width) => range[1] - range[0] <= 12 * width) ?? 10;
   const traces = [
     dots((lead) => lead > tie, "accent", "circle"),
     dots((lead) => lead < -tie, "contrast", "diamond"),
@@ -59,20 +62,20 @@ function drawScatter(a, b, rows) {
     Charts.histogram(
       rows.map((row) => row.b),
       "contrast",
-      { yaxis: "y2" },
+      { yaxis: "y2", bin },
     ),
     Charts.histogram(
       rows.map((row) => row.a),
       "accent",
-      { xaxis: "x2", sideways: true },
+      { xaxis: "x2", sideways: true, bin },
     ),
   ];
   const name = (result) => Charts.name(result, isNarrow ? 16 : 32);
   const axis = (result) =>
     Charts.axis(`Error of ${name(result)} (%)`, {
       domain: [0, 0.82],
-      range: [-3, 103],
-      dtick: isNarrow ? 25 : 20,
+      range,
+      nticks: 6,
       tickangle: 0,
     });
   const counts = () =>
@@ -88,6 +91,7 @@ function drawScatter(a, b, rows) {
     x,
     y,
     xanchor,
+    yanchor: xanchor === "left" ? "top" : "bottom",
     showarrow: false,
     font: { color: Charts.colour(colour) },
   });
@@ -99,8 +103,11 @@ function drawScatter(a, b, rows) {
     yaxis: axis(a),
     xaxis2: counts(),
     yaxis2: counts(),
-    shapes: [{ type: "line", x0: 0, y0: 0, x1: 100, y1: 100, layer: "below", line }],
-    annotations: [corner(a, 102, 3, "right", "accent"), corner(b, -2, 97, "left", "contrast")],
+    shapes: [{ type: "line", x0: range[0], y0: range[0], x1: range[1], y1: range[1], layer: "below", line }],
+    annotations: [
+      corner(a, range[1], range[0], "right", "accent"),
+      corner(b, range[0], range[1], "left", "contrast"),
+    ],
   };
   showSpot();
   Charts.showKey("scatter", [a, b]);

@@ -48,5 +48,14 @@ const Scroll = (() => {
     target.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
 
+  /** A header sticks to the top of its box, and so must move down as far as that leaves the window. */
+  function keepHeadersInSight() {
+    for (const box of boxes()) {
+      const { top, bottom } = box.getBoundingClientRect();
+      box.style.setProperty("--out-of-sight", `${top < 0 && bottom > 0 ? -top - 1 : 0}px`);
+    }
+  }
+  addEventListener("scroll", keepHeadersInSight, { passive: true });
+
   return { position, settle, arrive: () => (arrival = { position: history.state, isNewPage: false }) };
 })();

@@ -41,8 +41,9 @@ function paged(name, list, rows, page, make) {
 }
 
 /**
- * Show rows a page at a time. A column has a `title` and `show(row)`; with `key` and `value(row)` it
- * sorts, and with `number` it aligns right. The first column heads its rows, and stays in sight.
+ * Show rows a page at a time, and return them all in order. A column has a `title` and `show(row)`; with `key`
+ * and `value(row)` it sorts, and with `number` it aligns right, and sorts the highest first unless it
+ * `isLowestFirst`. The first column heads its rows, and stays in sight.
  */
 function showTable(
   host,
@@ -58,7 +59,10 @@ function showTable(
     note = "",
   },
 ) {
-  if (!rows.length) return host.replaceChildren(element("p", { className: "empty" }, empty));
+  if (!rows.length) {
+    host.replaceChildren(element("p", { className: "empty" }, empty));
+    return rows;
+  }
   const order = chosenOrder(host.id, fallback);
   const sorter = columns.find((column) => column.key === order.key);
   const sorted = sorter
@@ -71,7 +75,8 @@ function showTable(
   const headers = columns.map((column, index) => {
     const title = column.key ? element("button", { type: "button" }, column.title) : column.title;
     const header = element("th", { scope: "col", className: classOf(column, index) }, title);
-    if (column.key) makeSortable(header, host.id, column.key, order, Boolean(column.number));
+    if (column.key)
+      makeSortable(header, host.id, column.key, order, Boolean(column.number && !column.isLowestFirst));
     return header;
   });
   const cell = (row, column, index) =>
@@ -93,6 +98,7 @@ function showTable(
   host.replaceChildren(box, element("p", { className: "note" }, note), more);
   if (scrollLeft || scrollTop) box.scrollTo(scrollLeft, scrollTop);
   host.querySelectorAll("th button")[focused]?.focus({ preventScroll: true });
+  return sorted;
 }
 
 /** A column that sorts by a figure, and shows it in a `format`. */

@@ -4,7 +4,8 @@
 const View = (() => {
   /** Browsers refuse a page that rewrites its address many times a second. */
   const WRITE_AFTER_MS = 150;
-  const experiments = JSON.parse(document.querySelector("main").dataset.experiments);
+  const { dataset } = document.querySelector("main");
+  const experiments = JSON.parse(dataset.experiments);
   const pageLinks = document.querySelectorAll('a[href$=".html"]:not([rel])');
   let hash = location.hash;
   let methods = null;
@@ -55,7 +56,32 @@ const View = (() => {
   /** Say which methods the page shows, as `m`, `mean` and `b`. Null stands for those of the address. */
   function keep(shown) {
     methods = shown;
-    for (const link of pageLinks) link.hash = encode(kept());
+    for (const link of pageLinks) {
+      link.setAttribute("href", link.getAttribute("href").split("#")[0] + encode(kept()));
+      addFilters(link);
+    }
+  }
+
+  /** The leaderboard's filters and order. Other pages carry them as one value, `list`, and hand them back. */
+  function leaderboardView() {
+    if (dataset.page !== "index") return Object.fromEntries(new URLSearchParams(get("list") ?? ""));
+    return Object.fromEntries(
+      [...params()].filter(([key]) => !["n", "m", "mean", "b", "list"].includes(key)),
+    );
+  }
+
+  /** Put them in a link, if that leads to a page of this board. */
+  function addFilters(link) {
+    const [, page, own] = /^(\w+)\.html(?:#(.*))?$/.exec(link.getAttribute("href")) ?? [];
+    if (!page) return;
+    const filters = page === "index" ? leaderboardView() : { list: encode(leaderboardView()).slice(1) };
+    const view = encode({ ...Object.fromEntries(new URLSearchParams(own)), ...filters });
+    link.setAttribute("href", `${page}.html${view}`);
+  }
+
+  function leaveBy(link) {
+    addFilters(link);
+    write();
   }
 
   function watch(listener) {
@@ -67,7 +93,9 @@ const View = (() => {
       onChange();
     });
     addEventListener("scroll", writeSoon, { capture: true, passive: true });
-    addEventListener("click", (event) => event.target.closest("a") && write(), { capture: true });
+    addEventListener("click", ({ target }) => target.closest("a") && leaveBy(target.closest("a")), {
+      capture: true,
+    });
   }
 
   /** The place of the chosen N_train; by default the largest. */
@@ -88,8 +116,9 @@ const View = (() => {
     isWritten: () => hash === location.hash,
     link: (page, view = {}) => `${page}.html${encode({ ...kept(), ...view })}`,
     go(href) {
-      write();
-      location.href = href;
+      const link = element("a", { href });
+      leaveBy(link);
+      location.href = link.href;
     },
   };
 })();

@@ -1,16 +1,73 @@
 "use strict";
 // All categories against all methods, or one category in detail.
 
+const HARDEST_DRAWN = 12;
+const MOST_DOTS = 40;
+
+/** Whose recalls the overview is about: the method that it is sorted by, or else the mean of all. */
+function chooseSubject(results, recalls, means) {
+  const { key } = chosenOrder("recalls", usualOrder(results));
+  const place = results.findIndex(({ method }) => key === `of ${method}`);
+  const result = results[results.length > 1 ? place : 0];
+  View.keep({ m: result?.method, mean: result ? null : 1, b: View.get("b") });
+  return { result, recalls: result ? recalls[results.indexOf(result)] : means };
+}
+
+/** By the method that the visitor came with, if any. */
+const usualOrder = (results) =>
+  results.some(({ method }) => method === View.get("m")) ? `of ${View.get("m")}` : "mean";
+
+function showHardest({ result, recalls: own }, results, recalls) {
+  const tested = [...own.keys()]
+    .filter((category) => !Number.isNaN(own[category]))
+    .sort((a, b) => own[a] - own[b]);
+  byId("hardest-figure").hidden = !tested.length;
+  if (!tested.length) return Page.say("No complete entry has a figure for any category.");
+  const figure = (category) => Format.percent(own[category], 1);
+  Page.say(
+    result ? `${result.method} does worst on ` : "The hardest category is ",
+    categoryLink(tested[0]),
+    `, with a ${result ? "" : "mean "}recall of ${figure(tested[0])}, and ${result ? "best on" : "the easiest is"} `,
+    categoryLink(tested.at(-1)),
+    `, with ${figure(tested.at(-1))}.`,
+  );
+
+  const shown = tested.slice(0, HARDEST_DRAWN);
+  const dots = (name, values, marker) => ({
+    mode: "markers",
+    x: shown.map((category) => 100 * values[category]),
+    y: [...shown.keys()],
+    marker,
+    hovertext: shown.map((category) => `${Charts.text(name)}<br>${Format.percent(values[category], 1)}`),
+  });
+  const small = { color: Charts.colour("muted"), size: 5, opacity: 0.6 };
+  const traces = [
+    ...results.slice(0, MOST_DOTS).map(({ method }, place) => dots(method, recalls[place], small)),
+    dots(result?.method ?? "Mean", own, { color: Charts.colour("contrast"), size: 11, symbol: "diamond" }),
+  ];
+  byId("hardest-key").textContent = `The large one is ${result ? Methods.inWords(result) : "their mean"}.`;
+  const layout = {
+    height: 70 + 22 * Math.max(shown.length, 3),
+    xaxis: Charts.axis("Recall (%)"),
+    yaxis: Charts.rowAxis(shown.map((category) => Charts.text(Data.board.labels[category], 22))),
+  };
+  Charts.draw("hardest", traces, layout, ({ y }) => View.go(categoryHref(shown[y])));
+}
+
 function showOverview(results, recalls, means) {
   const { ids, labels } = Data.board;
+  showHardest(chooseSubject(results, recalls, means), results, recalls);
   const matches = searchFilter();
-  const figure = (key, title, values) =>
-    figureColumn(
-      key,
-      title,
-      (category) => values[category],
-      (recall) => tinted(recall, Format.points(recall, 0)),
-    );
+  const lowest = recalls.reduce(
+    (least, own) => own.reduce((low, recall) => (recall < low ? recall : low), least),
+    1,
+  );
+  const hardness = (recall) => ((1 - recall) / (1 - lowest)) ** 2;
+  const cell = (recall) => tinted(hardness(recall), Format.points(recall, 0), { isHardness: true });
+  const figure = (key, title, values) => ({
+    ...figureColumn(key, title, (category) => values[category], cell),
+    isLowestFirst: true,
+  });
   const name = (category) => [
     categoryLink(category),
     Number.isNaN(means[category]) ? element("small", {}, " not tested") : null,
@@ -26,7 +83,7 @@ function showOverview(results, recalls, means) {
       ),
     ],
     rows: [...ids.keys()].filter((category) => matches(labels[category], ids[category])),
-    order: "mean",
+    order: usualOrder(results),
     note: Methods.key(results),
     page: results.length > 50 ? 25 : 50,
   });
@@ -38,7 +95,7 @@ function thumbnails(title, pictures) {
       "figure",
       {},
       thumbnail(picture, ""),
-      element("figcaption", {}, element("div", {}, caption), element("small", {}, id)),
+      element("figcaption", {}, element("div", {}, caption), element("small", {}, breakable(id))),
     );
   const list = element("div", { className: "thumbnails" }, pictures.slice(0, 6).map(figure));
   return pictures.length ? element("section", {}, element("h2", {}, title), list) : "";
@@ -122,7 +179,9 @@ function showRecalls(category, results, recalls, chosen) {
         value: (place) => results[place].method,
         show: (place) => Methods.link(results[place]),
       },
-      figureColumn("recall", "Recall", recall, (value) => tinted(value, Format.percent(value, 1))),
+      figureColumn("recall", "Recall", recall, (value) =>
+        tinted(1 - value, Format.percent(value, 1), { isHardness: true }),
+      ),
     ],
     rows: [...results.keys()],
     order: "-recall",
@@ -166,9 +225,11 @@ function showMistakes(id, category, side, recall) {
 
 async function showDetail(category, experiment, results, recalls, means) {
   const harder = means.filter((recall) => recall < means[category] - Data.board.tie).length;
-  byId("difficulty").textContent = Number.isNaN(means[category])
-    ? "No complete entry has a figure for this category."
-    : `Its mean recall is ${Format.percent(means[category], 1)}. ${harder ? Format.count(harder, "category is", "categories are") : "No category is"} harder.`;
+  Page.say(
+    Number.isNaN(means[category])
+      ? "No complete entry has a figure for this category."
+      : `Its mean recall is ${Format.percent(means[category], 1)}, and ${harder ? Format.count(harder, "category is", "categories are") : "no category is"} harder.`,
+  );
   const chosen = Methods.choose(results);
   Page.entitle(Data.board.labels[category], chosen.map(({ name }) => name).join(" and "));
   showRecalls(category, results, recalls, chosen);

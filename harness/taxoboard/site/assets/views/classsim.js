@@ -3,32 +3,40 @@
 
 const MEMBERS_AT_FIRST = 40;
 
-function showNearest(confusions, pairLink) {
+/** The pairs of each category and its nearest others, each once, the most similar first. */
+function nearestPairs(confusions) {
   const { nearest } = confusions;
+  return nearest
+    .flatMap((others, a) =>
+      others.filter((b) => a < b || !nearest[b].includes(a)).map((b) => [a, b].sort((x, y) => x - y)),
+    )
+    .map(([a, b]) => ({ a, b, value: confusions.classSim(a, b) }))
+    .sort((first, second) => second.value - first.value);
+}
+
+function showFinding(name, [closest]) {
+  if (!closest) return Page.say(`For ${name}, no category is taken for another.`);
+  Page.say(
+    `For ${name}, the most confused pair is `,
+    categoryLink(closest.a),
+    " and ",
+    categoryLink(closest.b),
+    `: on average, ${Format.percent(closest.value, 1)} of each is taken for the other.`,
+  );
+}
+
+function showNearest(pairs, pairLink) {
   const { ids, labels } = Data.board;
   const matches = searchFilter();
-  const neighbour = (title, rank) => ({
-    title,
-    show: (category) => {
-      const other = nearest[category][rank];
-      return other === undefined
-        ? ""
-        : [categoryLink(other), " ", element("small", {}, pairLink(category, other))];
-    },
-  });
-  const highest = (category) =>
-    nearest[category].length ? confusions.classSim(category, nearest[category][0]) : undefined;
   showTable(byId("nearest"), {
-    label: "The three most similar",
+    label: "The most similar pairs",
     columns: [
-      { key: "name", title: "Category", value: (category) => labels[category], show: categoryLink },
-      { ...neighbour("First", 0), key: "first", value: highest },
-      neighbour("Second", 1),
-      neighbour("Third", 2),
+      { title: "Pair", show: ({ a, b }) => categoryLinks([a, b]) },
+      { title: "ClassSim", number: true, show: ({ a, b }) => pairLink(a, b) },
     ],
-    rows: [...ids.keys()].filter((category) => matches(labels[category], ids[category])),
-    order: "-first",
+    rows: pairs.filter(({ a, b }) => matches(labels[a], labels[b], ids[a], ids[b])),
     page: 12,
+    className: "narrow",
   });
 }
 
@@ -100,7 +108,9 @@ Page.start(async () => {
     const value = confusions.classSim(a, b);
     return value ? itemsLink(pairHref(a, b), Format.fixed(value, 3), result) : "0";
   }
-  showNearest(confusions, pairLink);
+  const pairs = (confusions.pairs ??= nearestPairs(confusions));
+  showFinding(name, pairs);
+  showNearest(pairs, pairLink);
   showGroups(confusions);
   if (Trees.all.length) {
     showDisagreements("far", "Confused, though far apart", confusions.far, pairLink);

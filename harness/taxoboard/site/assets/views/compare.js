@@ -1,15 +1,39 @@
 "use strict";
 // Any two methods, side by side.
 
-function showVerdict(a, b, verdict) {
-  const { measures, rankBy, intervalMethods } = Data.board;
-  const groups = a.groups ? ` in ${Format.count(a.groups, "group")}` : "";
-  byId("verdict").textContent = verdict?.sentence ?? "Only a lead between two ranked methods is tested.";
-  byId("test").textContent =
-    verdict?.test && a !== b
-      ? `${a.method} minus ${b.method} is ${Format.number(rankBy, verdict.difference)} ${measures[rankBy].lead_suffix}; ` +
-        `its 95% interval, from ${intervalMethods[verdict.test]}${groups}, is ${Format.span(rankBy, verdict.interval)}.`
-      : "";
+const REAL_EACH_WAY = 10;
+const LEAST_EACH_WAY = 4;
+
+/** `isTested` says whether the site has the tests of this pair by category. */
+function showReal(a, b, rows, isTested) {
+  const [ahead, behind] = [1, -1].map(
+    (sign) => rows.filter((row) => row.isReal && sign * row.lead > 0).length,
+  );
+  let sentence = `${a.method} is really better on ${Format.categories(ahead)}, and ${b.method} on ${behind || "none"}.`;
+  if (!ahead)
+    sentence = `${b.method} is really better on ${Format.categories(behind)}, and ${a.method} on none.`;
+  if (!ahead && !behind) sentence = "In no single category is the difference more than chance could give.";
+  if (!isTested)
+    sentence =
+      "The site has no tests of these two by category; the command compare has any that can be made.";
+  byId("real").textContent = a === b || !rows.length ? "" : sentence;
+}
+
+/** The real differences each way, or where there are few, the largest others too. */
+function drawLeads(a, b, rows) {
+  const [ahead, behind] = [1, -1].map((sign) => {
+    const own = rows.filter((row) => sign * row.lead > Data.board.tie);
+    const real = own.filter((row) => row.isReal).length;
+    return own.slice(0, Math.max(LEAST_EACH_WAY, Math.min(real, REAL_EACH_WAY)));
+  });
+  const bars = [...ahead, ...behind]
+    .sort((first, second) => second.lead - first.lead)
+    .map((row) => ({ ...row, lead: 100 * row.lead, text: `${Format.signed(row.lead)} points` }));
+  byId("leads-figure").hidden = !bars.length;
+  if (bars.length)
+    Leads.draw("leads", [a, b], bars, "Lead in recall (points)", ({ category }) =>
+      View.go(categoryHref(category)),
+    );
 }
 
 function showTally(a, b, rows) {
@@ -38,8 +62,18 @@ function showTally(a, b, rows) {
 }
 
 /** `showLead` may make a link of the lead. */
-const figureColumns = (a, b, showLead = Format.signed) => [
-  figureColumn("lead", `Lead of ${Methods.signed(a)}`, (row) => row.lead, showLead),
+function leadColumn(a, rows, showLead = Format.signed) {
+  const longest = rows.reduce((most, { lead }) => Math.max(most, Math.abs(lead)), 0);
+  const show = (lead, row) => [
+    realChip(row),
+    row.isReal ? " " : "",
+    showLead(lead, row),
+    Leads.bar(lead, longest),
+  ];
+  return figureColumn("lead", `Lead of ${Methods.signed(a)}`, (row) => row.lead, show);
+}
+
+const errorColumns = (a, b) => [
   figureColumn(
     "a",
     `Error of ${Methods.signed(a)}`,
@@ -92,76 +126,64 @@ function showCategories(a, b, rows, confusions) {
   };
   showTable(byId("by-category"), {
     label: "By category",
-    columns: [name, ...figureColumns(a, b, showLead), ...[a, b].map(mistakes)],
+    columns: [name, leadColumn(a, rows, showLead), ...errorColumns(a, b), ...[a, b].map(mistakes)],
     rows,
-    order: "lead",
     page: 15,
     className: "unwrapped",
     note: Methods.key([a, b]),
   });
 }
 
-function showBranches(a, b, recalls, isMatch) {
-  const rows = Branches.chosen(recalls)
-    .filter(({ node }) => isMatch(node.lineage))
+function showBranches(a, b, recalls, matches) {
+  const all = Branches.chosen(recalls)
+    .filter(({ node }) => matches(node.code ?? node.name))
     .map((row) => ({ ...row, a: row.recalls[0], b: row.recalls[1], lead: row.recalls[0] - row.recalls[1] }));
+  // A branch that only follows the overall lead tells nothing new, and a small one is mostly noise.
+  const overall = mean(recalls[0].map((recall, category) => recall - recalls[1][category]));
+  const news = ({ lead, common }) => Math.abs(lead - overall) * Math.sqrt(common);
+  const rows = all.sort((first, second) => news(second) - news(first));
   showTable(byId("by-branch"), {
     label: "By branch",
     columns: [
       { ...Branches.nameColumn, key: "name" },
-      ...figureColumns(a, b),
+      leadColumn(a, rows),
+      ...errorColumns(a, b),
       { ...Branches.sizeColumn, key: "size" },
     ],
     rows,
-    order: "-size",
     page: 15,
     note: Methods.key([a, b]),
   });
-}
-
-/** The places of the two methods. Other pages call the first `m`. */
-function choosePair(results) {
-  const asked = [View.get("a") ?? View.get("m"), View.get("b")].map((name) => Methods.find(results, name));
-  const bestBut = (place) => Number(results.length > 1 && place === 0);
-  const first = asked[0] < 0 ? bestBut(asked[1]) : asked[0];
-  const places = [first, asked[1] < 0 ? bestBut(first) : asked[1]];
-  const [a, b] = places.map((place) => results[place].method);
-  const set = (a, b) => View.set({ a, b, m: null, mean: null, spot: null });
-  ["a", "b"].forEach((key, side) => {
-    fillMenu(byId(key), Methods.choices(results), places[side]);
-    byId(key).onchange = () => set(results[byId("a").value].method, results[byId("b").value].method);
-  });
-  byId("swap").onclick = () => set(results[byId("b").value].method, results[byId("a").value].method);
-  View.keep({ m: a, b });
-  Page.entitle(`${a} against ${b}`);
-  return places;
 }
 
 Page.start(async () => {
   if (!byId("comparison")) return;
   const experiment = View.experiment();
   const results = await Data.results(experiment);
-  const places = choosePair(results);
+  const places = Leads.choosePair(results);
   const [a, b] = places.map((place) => results[place]);
   const matches = searchFilter();
-  const [all, verdict, ...confusions] = await Promise.all([
+  const [all, verdict, isReal, ...confusions] = await Promise.all([
     Data.recalls(experiment),
     Data.verdict(experiment, ...places),
+    Data.realDifferences(experiment, ...places),
     ...places.map((place) => Confusions.load(experiment, place)),
   ]);
   const recalls = places.map((place) => all[place]);
+  // The real differences come first, and the larger before the smaller.
   const rows = Data.board.labels
     .map((name, category) => ({ name, category, a: recalls[0][category], b: recalls[1][category] }))
-    .map((row) => ({ ...row, lead: row.a - row.b }))
-    .filter((row) => !Number.isNaN(row.lead));
-  showVerdict(a, b, verdict);
+    .map((row) => ({ ...row, lead: row.a - row.b, isReal: Boolean(isReal?.(row.category)) }))
+    .filter((row) => !Number.isNaN(row.lead))
+    .sort((first, second) => second.isReal - first.isReal || Math.abs(second.lead) - Math.abs(first.lead));
+  Leads.showVerdict(a, b, verdict);
+  showReal(a, b, rows, Boolean(isReal));
   showTally(a, b, rows);
   showItemLinks(a, b);
+  drawLeads(a, b, rows);
   drawScatter(a, b, rows);
 
-  const isMatch = (lineage) => lineage.some((node) => matches(node.code ?? node.name));
-  const isKept = ({ name, category }) =>
-    matches(name, Data.board.ids[category]) || Trees.all.some((tree) => isMatch(tree.lineages[category]));
-  showCategories(a, b, rows.filter(isKept), confusions);
-  if (Trees.all.length) showBranches(a, b, recalls, isMatch);
+  const found = rows.filter(({ name, category }) => matches(name) || matches(Data.board.ids[category]));
+  showCategories(a, b, found, confusions);
+  if (Trees.all.length) showBranches(a, b, recalls, matches);
 });

@@ -8,9 +8,22 @@ const resultOf = ({ method, team, status }, results) =>
   status === "entered" &&
   results.find((each) => each.team === team && [method, `${method} (${team})`].includes(each.method));
 
+const counts = ({ score, status }) => score !== null && status !== "late";
+
+function showFinding(attempts) {
+  const { rankBy, measures, share } = Data.board;
+  const sign = Charts.ranking.better === "lower" ? -1 : 1;
+  const [best] = attempts.filter(counts).sort((a, b) => sign * (b.score - a.score));
+  if (!best) return Page.say("No attempt has a score.");
+  Page.say(
+    `In ${Format.count(attempts.length, "attempt")}, the best ${share ? "public " : ""}${measures[rankBy].name} is ` +
+      `${Format.score(rankBy, best.score)}, by ${best.team ? `${best.team} with ` : ""}${best.method}.`,
+  );
+}
+
 function drawProgress(attempts) {
   const { scale, title, better } = Charts.ranking;
-  const dated = attempts.filter((each) => each.time && each.score !== null && each.status !== "late");
+  const dated = attempts.filter((each) => each.time && counts(each));
   const best = better === "lower" ? Math.min : Math.max;
   let soFar;
   const x = dated.map(({ time }) => time.slice(0, -1));
@@ -90,6 +103,7 @@ Page.start(async () => {
   const team = teams[chooseName("team", teams, { any: "all teams" })];
   Page.entitle(team);
   const attempts = all.filter((each) => team === undefined || each.team === team);
+  showFinding(attempts);
   showAttempts(attempts);
   drawProgress(attempts);
 });

@@ -33,36 +33,23 @@ function drawIntervals(results) {
   Charts.draw("intervals", [trace], layout, ({ y }) => View.go(Methods.href(shown[y].method)));
 }
 
-/** A level's rows in the form of results, if it is ranked as the board is. */
-function asResults({ rankBy, rows }) {
-  if (rankBy !== Data.board.rankBy) return [];
-  return rows.map((row) => ({ ...row, [rankBy]: row.score, ranking_interval: row.interval }));
-}
-
-async function drawLearningCurves(leaders) {
+async function drawLearningCurves(shown) {
   const { experiments } = View;
   const { rankBy } = Data.board;
   const { scale, title } = Charts.ranking;
-  const shown = leaders.filter((result) => result.rank).slice(0, Charts.markers.length);
   const all = (await Promise.all(experiments.map((_, index) => Data.results(index)))).flat();
-  const traces = shown.map(({ method }, index) => {
+  const ranked = shown.filter((result) => result.rank);
+  const traces = Charts.lines("curves", ranked).map(({ result: { method }, look }) => {
     const own = all.filter((result) => result.method === method && result.rank);
-    const color = Charts.colour(`series-${index}`);
+    const bars = own.map(({ ranking_bar: bar }) => bar && scale * bar);
     return {
-      ...Charts.series(index),
-      name: Charts.name(shown[index], 26),
+      ...look,
       x: own.map((result) => result.n_train),
       y: own.map((result) => scale * result[rankBy]),
-      error_y: {
-        array: own.map(({ ranking_bar: bar }) => bar && scale * bar),
-        color,
-        thickness: 1,
-        width: 5,
-      },
+      error_y: { array: bars, color: look.line.color, thickness: 1, width: 5 },
       hovertext: own.map((result) => `${Charts.text(method)}<br>${Format.figure(rankBy, result)}`),
     };
   });
-  Charts.showKey("curves", shown);
   Charts.draw("curves", traces, {
     ...Charts.withLegend("curves", traces.length),
     xaxis: Charts.axis("Training items per category", { type: "log", tickvals: experiments }),
@@ -70,25 +57,34 @@ async function drawLearningCurves(leaders) {
   });
 }
 
+/** The charts of the `shown` results. At a `level`, those that are of all categories are hidden. */
+async function drawCharts(section, results, shown, level) {
+  // Charts take their widths from the layout, so that is settled first.
+  const hasTradeOff = !level && Facts.numericKeys(results).length > 0;
+  byId("trade-off").hidden = !hasTradeOff;
+  for (const part of document.querySelectorAll("#curves-figure, #by-n-train")) part.hidden = Boolean(level);
+  if (byId("roc")) await Curves.draw(results, level ? [] : shown);
+
+  const isRankedAlike = !level || level.rankBy === Data.board.rankBy;
+  if (!Data.board.overallOnly) drawIntervals(isRankedAlike ? (level?.rows ?? shown) : []);
+  Standings.markFront(section, hasTradeOff ? Pareto.draw(results, shown) : {});
+  await Levels.drawAccuracies(results, shown);
+  if (!level && View.experiments.length > 1) await drawLearningCurves(shown);
+}
+
 Page.start(async () => {
-  const { experiments } = View;
-  if (!experiments.length) return;
-  linkNames();
+  if (!View.experiments.length) return;
   const section = Page.section();
-  sortStandings(section.querySelector(".standings"));
+  Page.entitle();
+  Standings.linkNames();
+  Standings.sort(section.querySelector(".standings"));
   const results = await Data.results(View.experiment());
   const shown = Facts.filter(section.querySelector("[data-filters]"), results);
-  showRows(section, shown, results);
-  Page.entitle();
-  const level = await Levels.showStandings(Levels.chosen(), results);
-
-  // Charts take their widths from the layout, so that is settled first. Those of all categories go with them.
-  byId("trade-off").hidden = Boolean(level) || !Facts.hasNumbers(results);
-  for (const part of document.querySelectorAll("#curves-figure, #by-n-train")) part.hidden = Boolean(level);
-  if (!Data.board.overallOnly) drawIntervals(level ? asResults(level) : shown);
-  if (byId("roc")) await Curves.draw(results, level ? [] : shown);
-  await Levels.drawAccuracies(results);
-  if (level) return;
-  Facts.drawFront(results, shown);
-  if (experiments.length > 1) await drawLearningCurves(shown);
+  Standings.showRows(section, shown, results);
+  Standings.linkRivals(section, shown);
+  const level = await Levels.showStandings(section, shown);
+  await Standings.showHeadline(section, shown, results, level);
+  section.querySelector("[data-download]").onclick = () =>
+    level ? Levels.download(level) : Standings.download(section, results);
+  await drawCharts(section, results, shown, level);
 });

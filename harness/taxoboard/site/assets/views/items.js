@@ -2,6 +2,7 @@
 // A gallery of suspected labels and hard items, where a visitor can mark corrections.
 
 const PAGE = 24;
+const NAMES_ON_A_CARD = 3;
 
 function showMarkCount() {
   byId("marks").hidden = !Marks.size();
@@ -27,6 +28,12 @@ function markControls(items, item) {
     placeholder: "Another category",
     ariaLabel: "Another category",
   });
+  // The bar of downloads comes after all the cards, which is too far for a keyboard.
+  const download = element(
+    "button",
+    { type: "button", className: "download", onclick: Marks.download },
+    "Download the marks",
+  );
   const own = items.labels[item];
   askCategory(other, (category) => mark(category < 0 || category === own ? undefined : ids[category]));
 
@@ -37,6 +44,7 @@ function markControls(items, item) {
     other.value = name && label !== ids[rival] ? name : "";
     state.textContent =
       label === undefined ? "" : label === null ? "Marked to be dropped" : `Marked as ${name}`;
+    download.hidden = label === undefined;
   }
 
   function mark(label) {
@@ -52,6 +60,7 @@ function markControls(items, item) {
     toggles,
     other,
     state,
+    download,
   );
 }
 
@@ -86,49 +95,99 @@ function allAnswers(items, item, results) {
   });
 }
 
+/** Who is right and who wrong, as terms of a list. */
+function verdictsOn(items, item, results) {
+  const names = Items.answering(results).map((place) => results[place].method);
+  return Object.entries({ Right: true, Wrong: false }).map(([term, wanted]) => {
+    const own = names.filter((_, index) => items.right[index](item) === wanted);
+    const rest = own.length > NAMES_ON_A_CARD ? ` and ${own.length - NAMES_ON_A_CARD + 1} more` : "";
+    const listed = own.slice(0, rest ? NAMES_ON_A_CARD - 1 : undefined).join(", ") + rest;
+    const areAll = own.length === names.length && Boolean(rest);
+    return [term, areAll ? `all ${own.length} methods` : breakable(listed || "none")];
+  });
+}
+
 function card(items, item, results, shown) {
   const [label, rival] = [items.labels[item], items.rivals[item]];
-  const share = (value) => element("small", {}, ` ${Format.percent(value, 0)}`);
+  const { labels } = Data.board;
+  const shares = [`${Format.percent(items.shareRight[item], 0)} say ${labels[label]}`];
+  if (rival >= 0) shares.push(`${Format.percent(items.rivalShare[item], 0)} ${labels[rival]}`);
   const lines = [
-    ["Label", [categoryLink(label), share(items.shareRight[item])]],
-    ...(rival < 0 ? [] : [["Rival", [categoryLink(rival), share(items.rivalShare[item])]]]),
-    ...shown.map(({ method, answers }) => [method, answerLinks(answers.of(item))]),
+    ["Answers", shares.join(", ")],
+    ...verdictsOn(items, item, results),
+    ...shown.map(({ method, answers }) => [breakable(method), answerLinks(answers.of(item))]),
   ];
   return element(
     "li",
     { className: "item" },
+    element("h2", {}, categoryLink(label), ...(rival < 0 ? [] : [" → ", categoryLink(rival)])),
     items.pictures[item] < 0 ? null : thumbnail(items.pictures[item], `The item ${items.ids[item]}`),
-    element("h2", {}, items.ids[item]),
     items.texts ? element("blockquote", {}, items.texts[item]) : null,
     element(
       "dl",
       { className: "answers" },
       lines.flatMap(([term, value]) => [element("dt", {}, term), element("dd", {}, value)]),
     ),
+    element("small", { className: "id" }, breakable(items.ids[item])),
     allAnswers(items, item, results),
     markControls(items, item),
   );
 }
 
-/** A test of each item, from the view's filters. `chosen` has the answers of the methods that it names. */
+/** Tie a box to a key of the view that is set to `value` or not at all. It shows only where it `applies`. */
+function checkBox(id, key, value, applies) {
+  const checked = applies && View.get(key) === value;
+  byId(id).parentElement.hidden = !applies;
+  Object.assign(byId(id), { checked, onchange: () => View.set({ [key]: checked ? null : value }) });
+  return checked;
+}
+
+/**
+ * The view's filters: whether they `keep` an item, and the `words` for each. `chosen` has the answers of the
+ * methods that the view names.
+ */
 async function itemFilter(items, results, chosen) {
+  const { labels } = Data.board;
   const matches = searchFilter();
   const [truth, answer] = [chooseCategory("c"), chooseCategory("as", { none: null, both: null })];
   const hasAnswer = answer >= 0 || View.get("none");
   const everyone = () => Promise.all(Items.answering(results).map((place) => items.answers(place)));
   const givers = !hasAnswer ? [] : chosen.m ? [chosen.m.answers] : await everyone();
+  const isPair = checkBox("both", "both", "1", truth >= 0 && answer >= 0 && truth !== answer);
+  const byClaims = checkBox(
+    "claims",
+    "kind",
+    "one-vs-rest",
+    answer >= 0 && givers.some((each) => each.hasClaims),
+  );
+  byId("as").placeholder = View.get("none") ? "no answer" : "any";
+
   const isCell = (item, row, column) =>
     (row < 0 || items.labels[item] === row) &&
-    (!hasAnswer || givers.some((each) => each.gives(item, column, View.get("kind"))));
-  const isPair = Boolean(truth >= 0 && answer >= 0 && View.get("both"));
-  byId("both").parentElement.hidden = truth < 0 || answer < 0 || truth === answer;
-  Object.assign(byId("both"), { checked: isPair, onchange: () => View.set({ both: isPair ? null : 1 }) });
-  byId("as").placeholder = View.get("none") ? "no answer" : "any";
-  return (item) =>
+    (!hasAnswer || givers.some((each) => each.gives(item, column, byClaims)));
+  const keep = (item) =>
     (isCell(item, truth, answer) || (isPair && isCell(item, answer, truth))) &&
-    (!chosen.right || chosen.right.answers.isRight(item)) &&
-    (!chosen.wrong || !chosen.wrong.answers.isRight(item)) &&
+    (!chosen.right || chosen.right.isRight(item)) &&
+    (!chosen.wrong || !chosen.wrong.isRight(item)) &&
     matches(items.ids[item], items.texts?.[item] ?? "");
+  const taken = answer < 0 ? "given no answer" : `${byClaims ? "claimed as" : "taken for"} ${labels[answer]}`;
+  const words = [
+    truth >= 0 && `labelled ${labels[truth]}`,
+    hasAnswer && `${taken} by ${chosen.m?.method ?? "some method"}`,
+    isPair && "or the other way round",
+    chosen.right && `right by ${chosen.right.method}`,
+    chosen.wrong && `wrong by ${chosen.wrong.method}`,
+    View.get("q")?.trim() && `found by “${View.get("q").trim()}”`,
+  ];
+  return { keep, words: words.filter(Boolean) };
+}
+
+function showFinding(list, found, words) {
+  const noun = { suspects: "suspected label", hardest: "item", marked: "marked item" }[list];
+  const order =
+    { suspects: "; the likeliest wrong come first", hardest: "; the hardest come first" }[list] ?? "";
+  const which = words.length ? `, ${words.join(", ")}` : "";
+  Page.say(`${found ? Format.count(found, noun) : `No ${noun}`}${which}${found > 1 ? order : ""}.`);
 }
 
 async function chosenMethods(items, results) {
@@ -138,7 +197,12 @@ async function chosenMethods(items, results) {
   const chosen = {};
   for (const [key, any] of Object.entries({ m: "all methods", right: "any", wrong: "any" })) {
     const index = chooseName(key, names, { any, texts });
-    if (index >= 0) chosen[key] = { method: names[index], answers: await items.answers(places[index]) };
+    if (index >= 0)
+      chosen[key] = {
+        method: names[index],
+        isRight: items.right[index],
+        answers: await items.answers(places[index]),
+      };
     else if (View.get(key) !== null)
       Page.tell(`“${View.get(key)}” has no answers by item here, so it filters nothing.`);
   }
@@ -167,15 +231,16 @@ function showLimits(items, list) {
   });
 }
 
-let settled = null;
-
 Page.start(async () => {
   const experiment = View.experiment();
   byId("gallery-part").hidden = !Items.exist(experiment);
   if (!Items.exist(experiment))
     return Page.tell("Every entry here is a confusion matrix, and those have no answers by item.");
-  const [results, items] = await Promise.all([Data.results(experiment), Items.load(experiment)]);
-  if (settled !== items) Marks.settle((settled = items));
+  const [results, items] = await Promise.all([
+    Data.results(experiment),
+    Items.load(experiment),
+    Marks.load(),
+  ]);
   const lists = {
     suspects: () => [...items.suspects],
     hardest: () => [...items.ids.keys()],
@@ -183,12 +248,14 @@ Page.start(async () => {
   };
   const list = Object.keys(lists)[chooseName("show", Object.keys(lists))];
   const chosen = await chosenMethods(items, results);
-  const kept = lists[list]().filter(await itemFilter(items, results, chosen));
+  const { keep, words } = await itemFilter(items, results, chosen);
+  const kept = lists[list]().filter(keep);
   const shown = [...new Map(Object.values(chosen).map((each) => [each.method, each])).values()];
 
   showLimits(items, list);
   showMarkCount();
-  byId("found").textContent = kept.length ? `${Format.count(kept.length, "item")}.` : "No item fits.";
+  showFinding(list, kept.length, words);
+  showFilters(byId("item-filters"), words.length);
   const gallery = element("ul", { className: "gallery" });
   const more = paged("gallery", gallery, kept, PAGE, (item) => card(items, item, results, shown));
   byId("gallery").replaceChildren(gallery, more);

@@ -5,7 +5,7 @@ function showMaker(result) {
   const { team, url, description, settings, facts } = Data.board.methods.find(
     (method) => method.name === result.method,
   );
-  document.querySelector("h1").replaceChildren(result.method, ...Methods.chips(result));
+  document.querySelector("h1").replaceChildren(...breakable(result.method), ...Methods.chips(result));
   Page.entitle(result.method);
   const credits = [team && `By ${team}`, url && element("a", { href: url, rel: "noopener" }, url)].filter(
     Boolean,
@@ -22,34 +22,81 @@ function showMaker(result) {
   );
 }
 
+/** A measure that often says just what another does, and is then left out. */
+const SAME_AS = {
+  item_accuracy: "accuracy",
+  ordinary_similarity: "accuracy",
+  weighted_kappa: "kappa",
+  hierarchical_precision: "hierarchical_f1",
+  hierarchical_recall: "hierarchical_f1",
+};
+
+function showFinding(result, ranked, confusions) {
+  const { rankBy, measures } = Data.board;
+  const score =
+    result[rankBy] === null ? "" : `, with ${measures[rankBy].name} ${Format.score(rankBy, result[rankBy])}`;
+  const standing = `${result.method} ${result.rank ? `ranks ${result.rank} of ${ranked}` : "is not ranked"}${score}`;
+  const [truth, answer] = confusions?.costliest[0] ?? [];
+  if (truth === undefined) return Page.say(`${standing}.`);
+  const kind = Trees.all.length ? "costliest" : "commonest";
+  const mistake =
+    answer < 0
+      ? ["giving no answer for ", categoryLink(truth)]
+      : ["taking ", categoryLink(truth), " for ", categoryLink(answer)];
+  Page.say(`${standing}; its ${kind} mistake is `, mistake, ".");
+}
+
 function showFigures(result, ranked) {
+  const { rankBy, measures } = Data.board;
   const [best, worst] = result.rank_range ?? [];
-  const intervals = {
-    accuracy: result.interval,
-    hierarchical_similarity: result.hierarchical_interval,
-    [result.rank_by]: result.ranking_interval,
-  };
-  const tile = ([key, { title }]) => [
-    title,
-    Format.figure(key, result),
-    intervals[key] ? `95%: ${Format.span(key, intervals[key])}` : "",
-  ];
+  const interval = result.ranking_interval;
   Object.assign(byId("unranked"), {
     hidden: !result.unranked_reason,
     textContent: `Not ranked, as ${result.unranked_reason}.`,
   });
   showTiles(byId("figures"), [
+    result[rankBy] !== null && [
+      measures[rankBy].title,
+      Format.figure(rankBy, result),
+      interval ? `95% interval: ${Format.span(rankBy, interval)}` : "",
+    ],
     result.rank && [
       "Rank",
       `${result.rank} of ${ranked}`,
-      best < worst ? `could be ${best} to ${worst}` : "",
+      best < worst ? `the tests allow ${best} to ${worst}` : "",
     ],
     result.runs > 1 && ["Runs", String(result.runs), "± is their standard deviation"],
-    ...Object.entries(Data.board.measures)
-      .filter(([key]) => result[key] !== null)
-      .map(tile),
     ...(Data.board.slices[View.experiment()] ?? []).map((slice) => worstSlice(slice, result)),
   ]);
+}
+
+function showMeasures(result) {
+  const { rankBy, measures, tie } = Data.board;
+  const intervals = {
+    accuracy: result.interval,
+    hierarchical_similarity: result.hierarchical_interval,
+    [rankBy]: result.ranking_interval,
+  };
+  const isEcho = (key) =>
+    key !== rankBy && key in SAME_AS && Math.abs(result[key] - result[SAME_AS[key]]) <= tie;
+  const tellsSomething = (key) =>
+    key === "coarse_share" ? result[key] > 0 : result[key] !== null && !isEcho(key);
+  const span = (key) =>
+    element("small", { className: "below" }, intervals[key] ? Format.span(key, intervals[key]) : "");
+  showTable(byId("measures"), {
+    label: "Every measure",
+    className: "explained",
+    columns: [
+      { title: "Measure", show: (key) => measures[key].title },
+      { title: "Score", number: true, show: (key) => [Format.score(key, result[key]), span(key)] },
+      {
+        title: "What it means",
+        show: (key) => measures[key].meaning + (measures[key].better === "lower" ? " Lower is better." : ""),
+      },
+    ],
+    rows: Object.keys(measures).filter(tellsSomething),
+    page: 50,
+  });
 }
 
 function worstSlice({ column, values, rows }, { method, rank_by }) {
@@ -182,10 +229,13 @@ Page.start(async () => {
   const results = await Data.results(experiment);
   const [{ place, result }] = Methods.choose(results, { withMean: false });
   showMaker(result);
-  showFigures(result, results.filter((each) => each.rank).length);
-  if (Data.board.overallOnly) return;
+  const ranked = results.filter((each) => each.rank).length;
+  showFigures(result, ranked);
+  showMeasures(result);
+  if (Data.board.overallOnly) return showFinding(result, ranked, null);
   const [recalls, kinds] = await Promise.all([Data.recalls(experiment), Confusions.load(experiment, place)]);
   const confusions = kinds["multi-class"];
+  showFinding(result, ranked, confusions);
   showCostliest(confusions, result);
   showLeads(result, recalls[place]);
 

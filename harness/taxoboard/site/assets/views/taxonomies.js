@@ -120,6 +120,29 @@ function showPair() {
 
 const shownAt = (node) => ({ zoom: node.key, truth: View.get("truth"), answer: View.get("answer") });
 
+/** The first method's best and worst branch of the tree that is drawn, among those of a telling size. */
+function showFinding(tree, [name], [recalls]) {
+  const size = Data.board.ids.length;
+  const all = tree.branches();
+  const telling = all.filter(({ start, end }) => end - start >= size / 25 && end - start <= size / 2);
+  const rows = (recalls ? (telling.length > 1 ? telling : all) : [])
+    .map((node) => Branches.row(tree, node, [recalls]))
+    .filter((row) => row.common)
+    .sort((a, b) => b.recalls[0] - a.recalls[0]);
+  if (rows.length < 2)
+    return Page.say(
+      `${tree.title} puts the ${Format.categories(size)} in ${Format.count(all.length, "branch", "branches")}.`,
+    );
+  const branch = ({ node, recalls }) => [Trees.link(node), ` (${Format.percent(recalls[0], 0)})`];
+  Page.say(
+    `For ${name}, the easiest large branch is `,
+    branch(rows[0]),
+    ", and the hardest is ",
+    branch(rows.at(-1)),
+    ".",
+  );
+}
+
 /** The names and the recalls of the chosen methods, if the site has any. */
 async function showMethods() {
   const experiment = View.experiment();
@@ -135,7 +158,7 @@ async function showMethods() {
 Page.start(async () => {
   if (!Trees.all.length) return;
   const { names, recalls } = await showMethods();
-  Icicle.draw(recalls, names);
+  showFinding(Icicle.draw(recalls, names), names, recalls);
   showPair();
   const matches = searchFilter(byId("search"), { at: null, shut: null });
   byId("search").onkeydown = (event) => {
