@@ -35,8 +35,10 @@ def serious_faults(page):
 class Visitor:
     """A tab that notes every console error, dialog and request that leaves the file system."""
 
-    def __init__(self, browser, **options):
-        self.page = browser.new_page(**{"viewport": {"width": 1280, "height": 900}} | options)
+    def __init__(self, browser, beside=None, **options):
+        """With `beside`, it is another tab of that visitor's."""
+        options = {"viewport": {"width": 1280, "height": 900}} | options
+        self.page = (beside.page.context if beside else browser.new_context(**options)).new_page()
         self.faults, self.expected = [], ()
         self.page.on("console", self.hear)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -66,6 +68,17 @@ class Visitor:
     def rows(self, selector):
         rows = self.page.locator(f"{selector} tbody tr").locator("visible=true")
         return rows.evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.innerText.trim()))")
+
+    def download(self, selector, path):
+        """Save what a click on a button downloads."""
+        with self.page.expect_download() as started:
+            self.page.locator(selector).locator("visible=true").first.click()
+        started.value.save_as(path)
+        return path
+
+    def drawn(self, chart, key):
+        """One part of each of a chart's traces."""
+        return self.page.locator(chart).evaluate(f"chart => chart.data.map(trace => trace.{key})")
 
     def back(self):
         self.page.go_back()

@@ -22,7 +22,7 @@ def visit(browser):
 
     yield new_visitor
     for visitor in visitors:
-        visitor.page.close()
+        visitor.page.context.close()
     assert [fault for visitor in visitors for fault in visitor.faults] == []
 
 

@@ -71,12 +71,12 @@ def test_a_level_is_loaded_only_when_it_is_chosen(visit, large, large_site):
     requests = []
     visitor.page.on("request", lambda request: requests.append(request.url.split("/")[-1].split("?")[0]))
     page = visitor.open(large_site, "index")
-    assert page.locator("#level option").all_inner_texts() == [
+    assert page.locator("[name=level] option").all_inner_texts() == [
         "All 400 categories",
         "Level 1: 4 categories",
         "Level 2: 40 categories",
     ]
-    page.select_option("#level", index=2)
+    page.select_option("[name=level]", index=2)
     visitor.settled()
     assert [name for name in requests if name.startswith("level-")] == ["level-0-2.js"]
 

@@ -1,5 +1,6 @@
 """From a figure to the items behind it, and from a mark to a changed score."""
 
+import shutil
 import tarfile
 
 import numpy as np
@@ -16,14 +17,7 @@ pytestmark = pytest.mark.slow
 def listed(visitor):
     while visitor.page.locator("#gallery .more").is_visible():
         visitor.click("#gallery .more")
-    return visitor.page.locator(".item h2").all_inner_texts()
-
-
-def download(page, folder):
-    with page.expect_download() as started:
-        page.click("#download")
-    started.value.save_as(folder / "corrections.csv")
-    return folder / "corrections.csv"
+    return visitor.page.locator(".item .id").all_inner_texts()
 
 
 def test_from_a_suspect_on_cifar_100_to_changed_scores(visit, tmp_path, shared):
@@ -35,7 +29,8 @@ def test_from_a_suspect_on_cifar_100_to_changed_scores(visit, tmp_path, shared):
     visitor.open(site, "index")
     page = visitor.click("nav >> text=Items")
     cards = page.locator(".item")
-    assert cards.locator("h2").all_inner_texts()[:3] == [each["id"] for each in suspects]
+    assert cards.locator(".id").all_inner_texts()[:3] == [each["id"] for each in suspects]
+    assert cards.first.locator("h2").inner_text() == "girl → baby"
     assert cards.first.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") == 32
     cards.nth(0).get_by_text(f"It is {suspects[0]['rival']}").click()
     cards.nth(1).get_by_text("Drop it").click()
@@ -44,7 +39,9 @@ def test_from_a_suspect_on_cifar_100_to_changed_scores(visit, tmp_path, shared):
     page.reload()
     assert visitor.settled().inner_text("#mark-count") == "3 items marked"
 
-    told = ok("relabel", download(page, tmp_path), "--board", board.path).out
+    told = ok(
+        "relabel", visitor.download("#download", tmp_path / "corrections.csv"), "--board", board.path
+    ).out
     assert told.startswith("Changed 2 labels and dropped 1 item.")
     assert dict(board.corrections().select("id", "new").rows()) == dict(
         zip((each["id"] for each in suspects), (suspects[0]["rival"], None, "worm"), strict=True)
@@ -76,7 +73,7 @@ def test_figures_lead_to_their_items(visit, mixed, site):
 
     for view, methods in (({"m": "close"}, "close"), ({"mean": 1}, ())):
         visitor.open(site, "classsim", n=2, **view)
-        a, b = (text.rpartition(" 0.")[0] or text for text in visitor.rows("#nearest")[0][:2])
+        a, b = visitor.rows("#nearest")[0][0].split(", ")
         visitor.click("#nearest a[href^=items]")
         both = ids(methods=methods, category=a, predicted=b) + ids(methods=methods, category=b, predicted=a)
         assert set(listed(visitor)) == set(both) != set()
@@ -93,6 +90,9 @@ def test_a_one_vs_rest_pair_leads_to_the_items_that_were_claimed(visit, tmp_path
     visitor.open(site, "classsim")
     visitor.click("#nearest a[href^=items]")
     assert listed(visitor) == ["0"]
+    assert "claimed as b by m" in visitor.page.inner_text("#finding")
+    visitor.click("#claims")
+    assert listed(visitor) == []
     visitor.open(site, "items", show="hardest", c="b", none=1)
     assert listed(visitor) == ["3"]
 
@@ -123,12 +123,13 @@ def test_texts_and_awkward_names_stay_text_down_to_the_file(visit, tmp_path):
         tmp_path / "b", labels={x: x for x in names}, texts=[f"{x}!" for x in names], fixed=True
     )
     board.submit(np.roll(names, 1), name="m")
-    page = visit().open(board.build(items=True).parent, "items")
+    visitor = visit()
+    page = visitor.open(board.build(items=True).parent, "items")
     assert page.locator(".item blockquote").all_inner_texts() == [f"{name}!" for name in names]
     assert "suspects mean little" in page.inner_text("#weakness")
     for button in page.locator(".marking button:first-child").all():
         button.click()
-    assert board.relabel(download(page, tmp_path)).relabelled == len(names)
+    assert board.relabel(visitor.download("#download", tmp_path / "corrections.csv")).relabelled == len(names)
     assert results(board.path)[0]["accuracy"] == 1
 
 
@@ -158,6 +159,8 @@ def test_a_challenge_shows_items_only_once_closed_and_if_told(tmp_path):
     with pytest.warns(TaxoboardWarning, match="the challenge is open"):
         assert not shows_items(items=True)
     close_challenge(board)
-    assert (shows_items(), shows_items(items=True)) == (False, True)
+    assert (shows_items(), shows_items(items=True), shows_items()) == (False, True, True)
+    assert (shows_items(items=False), shows_items()) == (False, False)
+    shutil.rmtree(board.path / ".taxoboard")
     write(board.path / "board.yaml", (board.path / "board.yaml").read_text() + "publish: {items: true}\n")
     assert (shows_items(), shows_items(items=False)) == (True, False)

@@ -105,11 +105,12 @@ def test_from_the_leaderboard_to_a_category_by_its_dot(visit, mixed, site):
     page = visitor.click("a[aria-label^='Compare weak']")
     expected = mixed.compare("weak", visitor.chosen("#b"))
     (animal,) = (each for each in expected.branches if each.branch == "animal")
-    name, _, *figures = visitor.rows("#by-branch")[0]
-    assert (name, figures) == ("animal", [percent(animal.error_a, 1), percent(animal.error_b, 1), "5"])
-    page.fill("#search", "LAND")
+    branches = {row[0]: row[2:] for row in visitor.rows("#by-branch")}
+    assert branches["animal"] == [percent(animal.error_a, 1), percent(animal.error_b, 1), "5"]
+    page.fill("#search", "AN")
     visitor.settled()
-    assert {row[0] for row in visitor.rows("#by-category")} == {"cat", "dog"}
+    assert visitor.rows("#by-category") == []
+    assert {row[0].split()[0] for row in visitor.rows("#by-branch")} == {"animal", "land"}
 
     worst = min(expected.categories, key=lambda each: each.difference)
     assert visitor.point_at("#scatter", 100 * worst.error_b, 100 * worst.error_a).startswith(worst.name)
@@ -154,10 +155,15 @@ def test_classsim_is_pythons(visit, mixed, site, view, arguments):
         visitor.settled()
         assert [row[0].split(", ") for row in visitor.rows("#groups")] == expected["merge_groups"]
     nearest = {
-        own: [f"{each['category']} {fixed(each['classsim'], 3)}" for each in others]
+        (frozenset([own, each["category"]]), fixed(each["classsim"], 3))
         for own, others in expected["most_similar"].items()
+        for each in others
     }
-    assert {row[0]: row[1:] for row in visitor.rows("#nearest")} == nearest
+    if page.is_visible("#nearest .more"):
+        visitor.click("#nearest .more")
+    pairs = [(frozenset(names.split(", ")), figure) for names, figure in visitor.rows("#nearest")]
+    assert (set(pairs), len(pairs)) == (nearest, len(nearest))
+    assert f"{percent(expected['pairs'][0]['classsim'], 1)} of each" in page.inner_text("#finding")
     for table, key in (("#far", "confused_but_far"), ("#close", "close_but_distinct")):
         listed = [[f"{each['a']}, {each['b']}", f"{each['distance']:g}"] for each in expected[key]]
         assert [row[::2] for row in visitor.rows(table)] == listed

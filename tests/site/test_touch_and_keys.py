@@ -101,7 +101,7 @@ def test_keys_go_from_a_group_of_a_heat_map_to_its_items(visit, large_site):
     assert page.evaluate(IS_UNCOVERED)
     page.keyboard.press("Enter")
     page.wait_for_url("**/items.html*")
-    assert visitor.settled().inner_text("#found") == "5 items."
+    assert visitor.settled().inner_text("#finding").startswith("5 items, labelled c001, taken for c011")
     tab_to(visitor, ".marking button")
     assert visitor.press("Space").inner_text("#mark-count") == "1 item marked"
 

@@ -48,9 +48,10 @@ def test_branches_are_those_of_compare_and_lead_to_their_place(visit, large, lar
     page.select_option("#depth", label="2")
     visitor.settled()
     expected = [x for x in large.score().compare("shifted", "noisy", depth=2).branches if x.tree == "sorts"]
-    assert [row[2:] for row in visitor.rows("#by-branch")] == [
+    assert sorted(row[2:] for row in visitor.rows("#by-branch")) == sorted(
         [percent(x.error_a, 1), percent(x.error_b, 1), str(x.size)] for x in expected
-    ]
+    )
+    assert visitor.rows("#by-branch")[0][0].startswith("sort 00")  # the one that goes against the others
     visitor.click("#by-branch >> text='sort 37'")
     sought = page.locator(".sought > details > summary")
     assert sought.inner_text().split()[-2:] == [

@@ -51,9 +51,7 @@ const Charts = {
    */
   lines(id, results, chosen = Methods.inView()) {
     const isChosen = (result) => results.length > 1 && chosen.includes(result.method);
-    const room = this.markers.length - results.filter(isChosen).length;
-    const others = results.filter((result) => !isChosen(result)).slice(0, room);
-    const shown = results.filter((result) => isChosen(result) || others.includes(result));
+    const shown = results.toSorted((a, b) => isChosen(b) - isChosen(a)).slice(0, this.markers.length);
     this.showKey(id, shown);
     return shown.map((result, index) => {
       const look = { ...this.series(index), name: this.name(result, 26) };

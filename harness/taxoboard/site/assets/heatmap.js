@@ -4,8 +4,16 @@
 class HeatMap {
   static SHADES = 8;
   static FIRST_DARK_SHADE = 6;
-  /** Sizes of a cell in pixels. A finger needs larger ones than a mouse. */
-  static CELL = { leastForMouse: 9, leastForFinger: 18, branch: 30, twoLines: 24, numbered: 26, most: 44 };
+  /** Sizes of a cell in pixels. A finger needs larger ones than a mouse, and names in a narrow margin two lines. */
+  static CELL = {
+    leastForMouse: 9,
+    leastForFinger: 18,
+    branch: 22,
+    narrowBranch: 30,
+    twoLines: 24,
+    numbered: 26,
+    most: 60,
+  };
   static STEPS = {
     ArrowUp: [-1, 0],
     ArrowDown: [1, 0],
@@ -99,9 +107,10 @@ class HeatMap {
     const pixels = Math.min(width - names, 920);
     const least =
       matchMedia("(pointer: coarse)").matches || width < 400 ? CELL.leastForFinger : CELL.leastForMouse;
+    const branchSide = width < 700 ? CELL.narrowBranch : CELL.branch;
     const cut = (range) =>
       Blocks.size(range) > pixels / least
-        ? Blocks.ofBranches(range, Math.max(6, Math.floor(pixels / CELL.branch)))
+        ? Blocks.ofBranches(range, Math.max(6, Math.floor(pixels / branchSide)))
         : Blocks.members(range).map(Blocks.ofCategory);
     this.isSelection =
       !Trees.first.branches().length && Boolean(this.content.source) && whole.end > pixels / least;

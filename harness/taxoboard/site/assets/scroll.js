@@ -44,8 +44,9 @@ const Scroll = (() => {
     const names = target.closest("tr").querySelector(".name");
     const top = target.closest("thead") ? 0 : box.querySelector("thead").offsetHeight;
     const left = !names || names.contains(target) ? 0 : names.offsetWidth;
-    box.style.scrollPadding = `${top + 4}px 4px 4px ${left + 4}px`;
+    target.style.scrollMargin = `${top + 4}px 4px 4px ${left + 4}px`;
     target.scrollIntoView({ block: "nearest", inline: "nearest" });
+    keepHeadersInSight();
   });
 
   /** A header sticks to the top of its box, and so must move down as far as that leaves the window. */
