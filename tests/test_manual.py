@@ -51,8 +51,14 @@ def photos(tmp_path):
     return tmp_path / "photos"
 
 
-def test_the_readmes_board(tmp_path, photos):
-    init, kit, *rest = blocks("README.md", "sh")[1].splitlines()
+def test_the_readmes_first_result(capsys):
+    exec(*blocks("README.md", "python"), {})
+    (shown,) = blocks("README.md", "text")
+    assert capsys.readouterr().out.split() == shown.split()
+
+
+def test_a_first_board(tmp_path, photos):
+    init, kit, *rest = blocks("docs/boards.md", "sh")[0].splitlines()
     shell(
         "\n".join([init, kit, "cp kit/sample-submission.csv predictions.csv", *rest]),
         tmp_path,
@@ -132,10 +138,6 @@ def test_the_python_page(tmp_path, monkeypatch, capsys):
     assert {"reliability.pdf", "runs.pdf"} <= {path.name for path in Path("figures").iterdir()}
     assert len(blocks("docs/python.md", "python")[1].splitlines()) < 15
     assert "Ranked by Macro F2" in printed
-    readme = blocks("README.md", "python")[0]
-    exec(readme.replace("\nevaluate(", "\nshown = evaluate(").replace("\ncross_", "\nfolded = cross_"), names)
-    assert {result.method for result in names["shown"].results} == {"forest", "logistic"}
-    assert [result.trials for result in names["folded"].results] == [10, 10]
 
 
 def test_the_page_on_cross_validation(capsys):
