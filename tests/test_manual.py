@@ -134,7 +134,7 @@ def test_the_python_page(tmp_path, monkeypatch, capsys):
         exec(block, names)
     printed = capsys.readouterr().out
     assert "correlation beats guessing" in printed
-    assert re.search(r"RandomForestClassifier & 5 & \\textbf\{9\d\.\d\d \$\\pm\$", printed)
+    assert re.search(r"RandomForestClassifier & \\textbf\{9\d\.\d\d \$\\pm\$", printed)
     assert {"reliability.pdf", "runs.pdf"} <= {path.name for path in Path("figures").iterdir()}
     assert len(blocks("docs/python.md", "python")[1].splitlines()) < 15
     assert "Ranked by Macro F2" in printed

@@ -17,6 +17,7 @@ from typer.main import get_command
 import taxoboard
 from support import results, run, write
 from taxoboard import Board
+from taxoboard.board.build_choices import CHOICES_FILE
 from taxoboard.cli.main import app
 
 pytestmark = pytest.mark.slow
@@ -98,7 +99,35 @@ def empty_the_archive(folder):
     (folder / f"predictions-{new_digest[:12]}.npz").write_bytes(buffer.getvalue())
 
 
+def entering_the_truth(_):
+    enter_the_truth()
+
+
 ADVICE = [
+    Advice(
+        "Choose one experiment",
+        "--n-train 2",
+        "score --format latex --columns rank,accuracy {}",
+        before=(DRAWN, entering_the_truth),
+    ),
+    Advice("--format html", "score --format html", "{}", first="build --out report.html"),
+    Advice(
+        "--no-images",
+        "--no-images",
+        "build {}",
+        before=(
+            "init b --images photos --fixed",
+            entering_the_truth,
+            "build --images photos",
+            lambda _: shutil.rmtree("photos"),
+        ),
+    ),
+    Advice(
+        "To keep it, give --items",
+        "--items",
+        "build {}",
+        before=(BOARD, "submit right.csv", "build --items", lambda _: Path("b", CHOICES_FILE).unlink()),
+    ),
     submitting("--index-base 1", RIGHT + 1),
     submitting(
         "--index-base 1", RIGHT + 1, files={"c.txt": "a\nb\nc\nd"}, before=(f"{BOARD} --classes c.txt",)
@@ -525,7 +554,8 @@ def test_following_the_advice_gives_the_right_score(case, tmp_path, monkeypatch)
 def messages():
     """Each piece of a message that names a flag, with its file."""
     package = Path(taxoboard.__file__).parent
-    for path in set(package.rglob("*.py")) - set(package.glob("cli/*.py")):
+    silent = {*package.glob("cli/*.py"), package / "export" / "latex.py"}  # which only takes advice out
+    for path in set(package.rglob("*.py")) - silent:
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         texts = [

@@ -83,7 +83,15 @@ def test_a_missing_label_in_a_file(tmp_path, name, text):
 
 @pytest.mark.parametrize(
     ("first", "second", "mark"),
-    [(0, 2, -1), (0, 1, -100), (0.0, 1.0, -100.0), ("a", "b", "NA"), ("a", "b", "-1"), ("a", "b", "nan")],
+    [
+        (0, 2, -1),
+        ("a", "b", "#DIV/0!"),
+        (0, 1, -100),
+        (0.0, 1.0, -100.0),
+        ("a", "b", "NA"),
+        ("a", "b", "-1"),
+        ("a", "b", "nan"),
+    ],
 )
 def test_a_mark_for_no_label(tmp_path, first, second, mark):
     labels = [first, mark, second, second]

@@ -122,7 +122,8 @@ def test_the_table_of_measures_reaches_every_output(awkward, tmp_path):
     header = printed(awkward, "csv", "score").partition("\n")[0].split(",")
     assert set(MEASURES) <= set(header) & set(leaderboard.to_frame().columns) & set(results(awkward.path)[0])
     for key, measure in MEASURES.items():
-        is_used = any(getattr(result, key) is not None for result in leaderboard.results)
+        scores = [getattr(result, key) for result in leaderboard.results]
+        is_used = any(scores) if key == "coarse_share" else any(score is not None for score in scores)
         assert (f">{measure.title}<" in about) == is_used
         assert f"`{key}`" in (ROOT / "docs" / "measures.md").read_text(encoding="utf-8")
         if (value := getattr(leaderboard.results[0], key)) is not None:

@@ -6,8 +6,9 @@ from taxoboard.readers.formats.numbers import whole_number
 
 BLANK = ""
 """Among the labels to exclude, it stands for an empty cell."""
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 WORDS_FOR_BLANK = frozenset(
-    ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "None", "NULL", "null", "?")
+    ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NaT", "None", "NULL", "null", "?", *_SPREADSHEET_ERRORS)
 )
 """What programs write for a missing value. `none` is more often a category."""
 
