@@ -197,8 +197,9 @@ def test_every_page_fits_a_phone_with_any_number_of_methods(visit, tmp_path, met
     for n in range(methods):
         board.submit(invent(board, 1 - n / 300, seed=n), name=f"a_rather_long_name_without_any_space_{n}")
     visitor = visit(viewport={"width": 390, "height": 800})
-    visitor.open(board.build().parent, "index")
-    for title in ("Compare", "Methods", "Categories", "ClassSim", "Taxonomies", "About", "Leaderboard"):
+    titles = visitor.open(board.build().parent, "index").locator("header nav a").all_inner_texts()
+    assert ("Taxonomies" in titles) == tree
+    for title in reversed(titles):
         page = visitor.click(f"nav >> text={title}")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
         assert not any(

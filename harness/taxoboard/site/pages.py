@@ -37,7 +37,7 @@ def pages_of(site: Publication) -> dict[str, str]:
         ("categories", "Categories", by_category),
         ("items", "Items", bool(site.galleries)),
         ("classsim", "ClassSim", by_category),
-        ("taxonomies", "Taxonomies", is_board),
+        ("taxonomies", "Taxonomies", site.hierarchy is not None),
         ("history", "History", bool(site.history)),
         ("enter", "Enter", site.invitation is not None),
         ("about", "About", True),

@@ -156,7 +156,6 @@ async function showMethods() {
 }
 
 Page.start(async () => {
-  if (!Trees.all.length) return;
   const { names, recalls } = await showMethods();
   showFinding(Icicle.draw(recalls, names), names, recalls);
   showPair();
