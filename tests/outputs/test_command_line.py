@@ -1,17 +1,31 @@
 import os
+import re
 import subprocess
 import sys
 
 import pytest
+from typer.main import get_command
 
 import taxoboard
 from support import COMMAND, ROOT, as_json, invent, ok, refused, results, run
-from taxoboard.cli.main import EXAMPLES
+from taxoboard.cli.help import FLAGS_BY_PURPOSE
+from taxoboard.cli.main import EXAMPLES, app
 
 
 @pytest.mark.parametrize("command", [command.__name__ for command in EXAMPLES])
 def test_each_commands_help_has_an_example(command):
     assert f"Example:\n    taxoboard {command}" in ok(command, "--help").out
+
+
+@pytest.mark.parametrize("command", FLAGS_BY_PURPOSE)
+def test_help_lists_every_flag_under_its_purpose_and_the_usual_ones_first(command):
+    text = ok(command, "--help").out
+    headings = re.findall(r"^(\w.*):$", text, re.MULTILINE)
+    assert [heading for heading in headings if heading != "Arguments"][0] == "Usual options"
+    assert re.findall(r"^  (--[\w-]+)", text.partition("Other options:")[2], re.MULTILINE) == ["--help"]
+    parameters = get_command(app).commands[command].params
+    flags = [each.opts[0] for each in parameters if each.param_type_name == "option"]
+    assert sorted(re.findall(r"^  (--[\w-]+)", text, re.MULTILINE)) == sorted([*flags, "--help"])
 
 
 def test_version_and_completion():

@@ -13,6 +13,7 @@ from typer import Exit, Option, Typer
 from taxoboard import __version__
 from taxoboard.cli import challenges, curating, entering, organising, reporting
 from taxoboard.cli.flags import example
+from taxoboard.cli.help import FLAGS_BY_PURPOSE, GroupedCommand
 from taxoboard.cli.printing import report, warn
 from taxoboard.errors import TaxoboardError
 
@@ -76,7 +77,8 @@ app = Typer(
     context_settings={"max_content_width": 110},
 )
 for command, examples in EXAMPLES.items():
-    app.command(command.__name__, epilog=example(*examples))(command)
+    kind = GroupedCommand if command.__name__ in FLAGS_BY_PURPOSE else None
+    app.command(command.__name__, cls=kind, epilog=example(*examples))(command)
 
 team = Typer(no_args_is_help=True, rich_markup_mode=None)
 for name, (command, team_example) in TEAM_COMMANDS.items():
