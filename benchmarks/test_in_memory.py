@@ -35,6 +35,15 @@ def seconds(function, rounds):
     return median(times)
 
 
+def peak_megabytes(function):
+    """The most that Python and NumPy hold during a call, beyond what they held before."""
+    tracemalloc.start()
+    function()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
 def one_trial(categories, items):
     category = np.repeat(np.arange(categories), items)
     return Truth(1, categories, np.zeros_like(category), np.arange(len(category)), category)
@@ -107,6 +116,55 @@ def test_all_pairs(benchmark, report, full):
     )
 
 
+def five_methods(items):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(100, size=items)
+    return truth, {f"method {n}": invented_answers(truth, 100, 0.6 + n / 20, rng) for n in range(5)}
+
+
+def results_and_pairs(truth, methods):
+    leaderboard = evaluate(truth, methods)
+    assert len(leaderboard.pairs()) == 10
+    return {result.method: [result.macro_f1, result.mcc] for result in leaderboard.results}
+
+
+def scikit_learns_reports(truth, methods):
+    return {
+        name: [
+            metrics.classification_report(truth, answers, output_dict=True)["macro avg"]["f1-score"],
+            metrics.matthews_corrcoef(truth, answers),
+        ]
+        for name, answers in methods.items()
+    }
+
+
+def test_millions_of_integer_labels(benchmark, report, full, rounds):
+    items = 1_000_000 if full else 10_000
+    small = five_methods(items)
+    large = five_methods(10 * items)
+    expected = scikit_learns_reports(*small)
+    assert results_and_pairs(*small) == {name: approx(scores) for name, scores in expected.items()}
+
+    times = []
+
+    def one_round():
+        ours = seconds(lambda: results_and_pairs(*small), 1)
+        peer = seconds(lambda: scikit_learns_reports(*small), 1)
+        tenfold = seconds(lambda: results_and_pairs(*large), 1)
+        times.append((ours, peer, tenfold))
+
+    benchmark.pedantic(one_round, rounds=rounds)
+    ours, peer, tenfold = np.median(times, axis=0)
+    megabytes = peak_megabytes(lambda: results_and_pairs(*large))
+    report(
+        f"Five methods on {items:,} labels: {ours:.2f} s; {peer / ours:.1f} times faster than scikit-learn"
+    )
+    report(
+        f"  ten times the labels: {tenfold:.1f} s, {tenfold / ours:.1f} times as long, "
+        f"and {megabytes:,.0f} MB beyond the input"
+    )
+
+
 def scikit_learns_measures(truth, probabilities):
     """As a careful user would: the answers are found once, and precision and F1 come from one call."""
     answers, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
@@ -143,11 +201,8 @@ def test_every_measure_of_probabilities(benchmark, report, full, rounds, dtype):
         leaderboard.to_latex(list(MEASURES), error_bar="interval")
         return leaderboard.results[0]
 
-    tracemalloc.start()
-    result = ours()
-    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    benchmark.pedantic(ours, rounds=rounds)
+    megabytes = peak_megabytes(ours)
+    result = benchmark.pedantic(ours, rounds=rounds)
     expected = {}
     peer = seconds(lambda: expected.update(scikit_learns_measures(truth, probabilities)), rounds)
     assert {key: getattr(result, key) for key in expected} == approx(expected, abs=1e-4)

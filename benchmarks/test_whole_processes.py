@@ -17,18 +17,23 @@ SCORE = ("score", "--format", "json")
 
 
 def test_the_standard_workload(benchmark, report, rounds, workload):
-    script, bare, scored, built = in_turns(
+    splits = ["--splits", workload.folder / "empty" / "protocol" / "splits.parquet"]
+    evaluate = [TAXOBOARD, "evaluate", workload.labels, *workload.files, *splits, "--format", "json"]
+    script, bare, evaluated, scored, built = in_turns(
         benchmark,
         rounds,
         script=lambda: peer_script(workload),
         bare=lambda: peer_script(workload, "bare_script.py"),
+        evaluated=lambda: measure(evaluate),
         scored=lambda: submit_and(workload, *SCORE),
         built=lambda: submit_and(workload, "build"),
     )
     site = (workload.folder / "board" / "reports" / "site" / "results.json").read_text()
     assert accuracies(scored.output) == accuracies(site) == approx(json.loads(script.output))
+    assert accuracies(evaluated.output) == approx(json.loads(script.output))
     assert json.loads(bare.output) == approx(json.loads(script.output))
     report(f"The standard workload, the script: {script}; a bare polars loop: {bare}")
+    report(f"  evaluate: {evaluated}; {script.seconds / evaluated.seconds:.1f} times faster")
     report(f"  submit and score: {scored}; {script.seconds / scored.seconds:.1f} times faster")
     report(f"  submit and build: {built}; {script.seconds / built.seconds:.1f} times faster")
 

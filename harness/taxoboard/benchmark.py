@@ -155,7 +155,8 @@ class AnswerKey:
         """Which rows of the experiment are scored."""
         items = self.experiment.items
         has_label = np.not_equal(self.benchmark.dataset.labels[items], NONE)
-        return has_label & ~np.isin(items, self.benchmark.dropped)
+        dropped = self.benchmark.dropped
+        return has_label & ~np.isin(items, dropped) if len(dropped) else has_label
 
     @cached_property
     def truth(self) -> Truth | None:

@@ -1,7 +1,6 @@
 """Commands that add and remove entries."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,9 +13,7 @@ from taxoboard.cli.flags import HERE, BoardOption, flags_of, key_values, named_a
 from taxoboard.cli.printing import report, show_receipt
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import REFERENCE_METHODS, ReadOptions, RunOptions
-
-MOST_AT_ONCE = 2
-"""Methods read at one time. Each holds its whole file in memory."""
+from taxoboard.threads import reading_pool
 
 
 @flags_of(ReadOptions)
@@ -65,9 +62,7 @@ def submit(
 def _enter_all(enter: Callable[..., "taxoboard.Receipt"], methods: dict[str, list[Path]], style: str) -> None:
     """Enter each method and show its receipt or its faults. If any has faults, exit once all are tried."""
     reported = set()
-    # Parsing, hashing and packing all release the interpreter's lock.
-    pool = ThreadPoolExecutor(MOST_AT_ONCE)
-    try:
+    with reading_pool() as pool:
         futures = [pool.submit(enter, paths, name=name) for name, paths in methods.items()]
         for future in futures:
             try:
@@ -76,8 +71,6 @@ def _enter_all(enter: Callable[..., "taxoboard.Receipt"], methods: dict[str, lis
                 if error.problems not in reported:  # a fault of the board's own is told once
                     report(error)
                 reported.add(error.problems)
-    finally:
-        pool.shutdown(cancel_futures=True)
     if reported:
         raise Exit(2)
 

@@ -38,6 +38,25 @@ def sum_by(groups: Ints, values: Array, size: int = 0) -> Floats:
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
 
 
+def distinct_numbers(numbers: Array) -> tuple[Array, Ints]:
+    """The distinct numbers in order, and where each number stands among those, in the array's shape."""
+    is_countable = (
+        numbers.dtype.kind in "iu" and numbers.size and numbers.min() >= 0 and numbers.max() < numbers.size
+    )
+    if not is_countable:
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return distinct, places.reshape(numbers.shape)
+    # Labels are mostly a few small numbers, which are far quicker to count than to sort.
+    whole = numbers.astype(np.intp, copy=False)
+    is_present = np.bincount(whole.ravel()) > 0
+    return np.flatnonzero(is_present), (np.cumsum(is_present) - 1).take(whole)
+
+
+def is_ascending(numbers: Ints) -> bool:
+    """Whether each number is greater than the one before."""
+    return bool((numbers[1:] > numbers[:-1]).all())
+
+
 def split_by(groups: Ints, values: Array, size: int) -> list[Array]:
     """Values that stand in the order of their groups, cut into a piece for each of `size` groups."""
     return np.split(values, np.bincount(groups, minlength=size).cumsum()[:-1])

@@ -1,12 +1,24 @@
 """What a method says about one experiment, checked and coded as integers."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 
-from taxoboard.core.arrays import EDGE, NONE, TIE, Array, Floats, Ints, members_of, sigmoid, sum_by
+from taxoboard.core.arrays import (
+    EDGE,
+    NONE,
+    TIE,
+    Array,
+    Floats,
+    Ints,
+    is_ascending,
+    members_of,
+    sigmoid,
+    sum_by,
+)
 from taxoboard.core.splits import NTrain
 
 
@@ -93,7 +105,7 @@ class Answers:
 
     def take(self, rows: Ints) -> "Answers":
         """Some rows, in the order given."""
-        if len(rows) == len(self.ranked) and (np.diff(rows) > 0).all():
+        if len(rows) == len(self.ranked) and is_ascending(rows):
             return self
         return Answers(
             ranked=self.ranked.take(rows, axis=0),
@@ -175,6 +187,18 @@ class Confusions:
         row = trial * np.intp(categories) + true
         rate = items / np.maximum(sum_by(row, items)[row], TIE)
         return cls(trials, categories, trial, true, predicted, rate)
+
+    def added_up(self) -> "Confusions":
+        """The same matrices with each cell once, where that makes them much smaller."""
+        shape = (self.trials, self.categories, self.categories + 1)
+        if 4 * math.prod(shape) > len(self.rate):
+            return self
+        cells = self.row * np.intp(shape[2])
+        cells += self.predicted
+        cells += 1  # for NONE
+        rates = sum_by(cells, self.rate, math.prod(shape)).reshape(shape)
+        trial, true, column = np.nonzero(rates)
+        return Confusions(self.trials, self.categories, trial, true, column - 1, rates[trial, true, column])
 
     @property
     def row(self) -> Ints:

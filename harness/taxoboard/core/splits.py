@@ -53,7 +53,7 @@ class Experiment:
     @cached_property
     def items(self) -> Ints:
         """The item of each row."""
-        return np.concatenate(self.test)
+        return self.test[0] if self.trials == 1 else np.concatenate(self.test)
 
     @cached_property
     def starts(self) -> Ints:
@@ -63,6 +63,8 @@ class Experiment:
     @cached_property
     def row_trials(self) -> Ints:
         """The trial of each row, from 0."""
+        if self.trials == 1:
+            return np.zeros(len(self.items), dtype=np.intp)  # which takes no memory until it is written to
         return np.repeat(np.arange(self.trials), np.diff(self.starts))
 
     @cached_property

@@ -90,6 +90,11 @@ class Entry:
         return self.truth.confusions(self.predictions.first)
 
     @cached_property
+    def cells(self) -> Confusions:
+        """The same in as few cells as is worth it, for whatever needs no outcome for each row."""
+        return self.confusions.added_up()
+
+    @cached_property
     def tested(self) -> Bools:
         """(J, K): the trials and categories that it has answers for."""
         return performance.tested_rows(self.confusions) if self.answers is None else self.key.tested
@@ -108,7 +113,7 @@ class Entry:
     @property
     def has_no_answers(self) -> bool:
         """Whether it names no category for some item."""
-        return bool((self.confusions.predicted == NONE).any())
+        return bool((self.cells.predicted == NONE).any())
 
     @property
     def is_late(self) -> bool:
@@ -132,14 +137,14 @@ class Entry:
 
     @cached_property
     def recalls(self) -> Means:
-        return performance.recalls(self.confusions, self.tested)
+        return performance.recalls(self.cells, self.tested)
 
     @cached_property
     def counts(self) -> Counts | None:
         """Its confusions in numbers of items. Those of an average over trials are unknown."""
         if self.key.counts is None or not self.complete or self.kind == "averaged-matrix":
             return None
-        return Counts.of(self.confusions, self.key.counts, self.recalls.table)
+        return Counts.of(self.cells, self.key.counts, self.recalls.table)
 
     def costs(self) -> Floats:
         """The hierarchical cost of each cell of its confusions. They are many, and so not kept."""
@@ -227,7 +232,7 @@ class Entry:
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""
-        return classsim.mean_matrix(self.confusions, self.tested)
+        return classsim.mean_matrix(self.cells, self.tested)
 
     def vote_matrix(self) -> Cells | None:
         """The mean matrix of a one-vs-rest method's votes."""

@@ -91,7 +91,7 @@ def weighted_kappa(entry: Entry) -> Measurement | None:
 def _kappa(entry: Entry, disagreement: Disagreement) -> Measurement | None:
     if entry.counts is None:
         return None
-    agreement = Kappa.of(entry.confusions, entry.counts, disagreement)
+    agreement = Kappa.of(entry.cells, entry.counts, disagreement)
     if not agreement.is_defined:
         return None
     answers = entry.confusions.predicted

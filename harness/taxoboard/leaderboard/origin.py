@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from taxoboard.board.settings import Settings
 from taxoboard.core.attempts import Attempt
 from taxoboard.core.dataset import Corrected
 from taxoboard.core.predictions import Predictions
+
+if TYPE_CHECKING:  # `evaluate` has no board, and so need not wait for pydantic
+    from taxoboard.board.settings import Settings
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -15,7 +18,7 @@ class Origin:
     """The board that was scored, as its history and its site need it."""
 
     path: Path
-    settings: Settings
+    settings: "Settings"
     teams: Mapping[str, str]
     """Each registered team's name, by the name that its attempts are filed under."""
     final_entries: int | None

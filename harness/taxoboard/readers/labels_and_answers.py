@@ -34,8 +34,10 @@ from taxoboard.readers.matching.tasks import positive_category
 from taxoboard.readers.named_methods import answers_by_method, with_tidy_names
 from taxoboard.readers.predictions.evidence import Judge
 from taxoboard.readers.predictions.misreadings import OtherReading, refuse_if_better
+from taxoboard.readers.predictions.sources import is_on_disk
 from taxoboard.readers.submission import ReadSubmission, read_submission
 from taxoboard.readers.trees.placing import read_hierarchy
+from taxoboard.threads import reading_pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,14 +198,19 @@ def _read_methods(
     interface: Interface | None = None,
 ) -> dict[str, ReadSubmission]:
     """Each method's answers. All faults are raised at once, after any that the answers show in the labels."""
+
+    def read(name: str) -> ReadSubmission:
+        return read_submission(_aligned(methods[name], labels, items), target, options, name, interface)
+
     problems = Problems()
     readings = {}
-    for name, answers in methods.items():
-        with problems.collecting():
-            readings[name] = read_submission(
-                _aligned(answers, labels, items), target, options, name, interface
-            )
-            _check_rows_are_matched(readings[name], answers, target, options, name)
+    with reading_pool() as pool:
+        # Only files are read ahead, since a user's objects may not be safe to touch from another thread.
+        files = {name: pool.submit(read, name) for name in methods if is_on_disk(methods[name])}
+        for name, answers in methods.items():
+            with problems.collecting():
+                readings[name] = files[name].result() if name in files else read(name)
+                _check_rows_are_matched(readings[name], answers, target, options, name)
 
     marks = [mark for mark in items.doubts if not _is_answered(target.categories.positions[mark], readings)]
     if marks:

@@ -2,7 +2,7 @@
 
 An *outcome* is a row's first-order effect on a measure, on the scale on which accuracy's is 1 or 0.
 A *unit* is what was sampled independently: a group of items where there are groups, and otherwise an item.
-docs/measures.md has the formulas.
+docs/intervals.md has the formulas.
 """
 
 from dataclasses import dataclass, replace
@@ -81,27 +81,42 @@ class Design:
     @cached_property
     def _item_unit(self) -> Ints:
         """The unit of each distinct item. A group that spans several branches is a unit in each."""
-        if self.group is None:
-            return np.arange(len(self._item_branch))
+        assert self.group is not None, "with no groups, the items are the units"
         return np.unique(self.group * np.int64(self.branches) + self._item_branch, return_inverse=True)[1]
 
-    @cached_property
+    @property
     def _item_branch(self) -> Ints:
-        return self.branch[self._rows.distinct_category]
+        return self.branch.take(self._rows.distinct_category)
 
     @cached_property
     def _unit_branch(self) -> Ints:
-        branch = np.empty(self._item_unit.max() + 1, dtype=np.intp)
+        if self.group is None:
+            return self._item_branch
+        branch = np.empty(self.units, dtype=np.intp)
         branch[self._item_unit] = self._item_branch
         return branch
 
+    @cached_property
+    def units(self) -> int:
+        return len(self._rows.distinct_category) if self.group is None else int(self._item_unit.max()) + 1
+
+    @property
+    def rows_are_units(self) -> bool:
+        return self.group is None and self._rows.rows_are_items
+
+    def _sum_by_unit(self, values: Floats) -> Floats:
+        """For each unit, the total of a value for each distinct item."""
+        return values if self.group is None else sum_by(self._item_unit, values)
+
     def sum_over_units(self, values: Array) -> Floats:
         """(branches,): the total of a value for each unit."""
+        if self.branches == 1:
+            return np.array([values.sum()], dtype=np.float64)
         return sum_by(self._unit_branch, values, self.branches)
 
     def count_units(self, rows: Bools) -> Ints:
         """(branches,): how many units have one of the marked rows."""
-        is_marked = np.zeros(len(self._unit_branch), dtype=bool)
+        is_marked = np.zeros(self.units, dtype=bool)
         is_marked[self.unit[np.flatnonzero(rows)]] = True
         return np.bincount(self._unit_branch[np.flatnonzero(is_marked)], minlength=self.branches)
 
@@ -110,7 +125,7 @@ class Design:
     @property
     def residual_count(self) -> int:
         """How many residuals a score has."""
-        return 1 if self.truth is None else len(self._unit_branch)
+        return 1 if self.truth is None else self.units
 
     def item_variance(self, residuals: Floats) -> Floats:
         """(branches,): the variance that some residuals stand for."""
@@ -121,9 +136,9 @@ class Design:
 
         They are linear in the outcomes, so a pair's are the differences of its two methods'.
         """
-        centred = outcomes - self._centres(outcomes)
-        effects = sum_by(self._rows.distinct, centred * self._row_share)
-        return sum_by(self._item_unit, effects * self._inflation)
+        effects = outcomes - self._centres(outcomes)
+        effects *= self._row_effect
+        return self._sum_by_unit(self._rows.sum_by_item(effects))
 
     def run_noise(self, outcomes: Array) -> Floats:
         """(branches,): the part of the runs' spread that the units' residuals hold already.
@@ -154,30 +169,32 @@ class Design:
             centres = np.where(self._lies_in_one_unit, scores[self.branch], centres)
         return np.asarray(centres.take(truth.category))
 
-    @cached_property
     def _leverage(self) -> Floats:
         """For each distinct item, the share of those that it is centred among which lie in its own unit."""
-        category = self._rows.distinct_category
-        stratum = (
-            category.astype(np.int64) if self._is_stratified else np.zeros(len(category), dtype=np.int64)
-        )
-        stratum_sizes = np.bincount(stratum)[stratum]
+        truth = self._rows
+        category = truth.distinct_category
+        stratum_of = np.arange(truth.categories) * self._is_stratified
+        stratum_sizes = sum_by(stratum_of, truth.distinct_counts)[stratum_of]
         if self.group is None:
-            return np.asarray(1 / stratum_sizes)
-        _, cell, sizes = np.unique(
-            self.group * (stratum.max() + 1) + stratum, return_inverse=True, return_counts=True
-        )
-        return np.asarray(sizes[cell] / stratum_sizes)
+            return _reciprocal(stratum_sizes).take(category)
+        cells = self.group * np.int64(truth.categories) + stratum_of[category]
+        _, cell, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+        return np.asarray(sizes[cell] / stratum_sizes[category])
 
     @cached_property
     def _lies_in_one_unit(self) -> Array:
         """(K,): whether all the items of a category do."""
-        return sum_by(self._rows.distinct_category, self._leverage == 1, self._rows.categories) > 0
+        lone = self._rows.distinct_category[self._leverage() == 1]
+        return np.bincount(lone, minlength=self._rows.categories) > 0
 
     @cached_property
-    def _inflation(self) -> Floats:
-        """For each distinct item, what makes up for its own unit's pull on the centre."""
-        return 1 / np.sqrt(np.where(self._leverage < 1, 1 - self._leverage, 1.0))
+    def _row_effect(self) -> Floats:
+        """(R,): each row's share of the score, and more to make up for its own unit's pull on the centre."""
+        remainder = 1 - self._leverage()
+        remainder[remainder == 0] = 1
+        if not self._rows.rows_are_items:
+            remainder = remainder[self._rows.distinct]
+        return self._row_share / np.sqrt(remainder)
 
     # Weights
 
@@ -189,7 +206,7 @@ class Design:
         trials = np.count_nonzero(members, axis=0)
         return _reciprocal(self.counts * (members * trials)[:, self.branch])
 
-    @cached_property
+    @property
     def _row_share(self) -> Floats:
         return self._category_shares.take(self._rows.matrix_row)
 
@@ -211,15 +228,17 @@ class Design:
         chance = np.square(self.counts / sizes).sum(axis=1, keepdims=True)
         return np.asarray(np.minimum(weights * _reciprocal(2 * (1 - chance)), 1 / self.trials))
 
-    @cached_property
+    @property
     def _item_weights(self) -> Floats:
-        return sum_by(self._rows.distinct, self._weights.take(self._rows.matrix_row))
+        return self._rows.sum_by_item(self._weights.take(self._rows.matrix_row))
 
     @cached_property
     def largest_weight(self) -> Floats:
         """(branches,): how far the weightiest item can move the score, on a scale of 0 to 1."""
         largest = np.zeros(self.branches)
-        if self.truth is not None:
+        if self.truth is not None and self.truth.rows_are_items:
+            np.maximum.at(largest, self.branch, self._weights.max(axis=0))
+        elif self.truth is not None:
             np.maximum.at(largest, self._item_branch, self._item_weights)
         elif self.counts is not None:  # at worst, every trial tests the same items
             np.maximum.at(largest, self.branch, self._weights.sum(axis=0))
@@ -242,14 +261,14 @@ class Design:
         """(branches,): the weight of a typical unit, which is 1 / n where there are n equal ones."""
         if self.truth is None:
             return self.largest_weight
-        return self.sum_over_units(np.square(sum_by(self._item_unit, self._item_weights)))
+        return self.sum_over_units(np.square(self._sum_by_unit(self._item_weights)))
 
     # Degrees of freedom
 
     @cached_property
     def freedom(self) -> Floats:
         """(branches,): the degrees of freedom of the item term, judged by the weights alone."""
-        variances = sum_by(self._item_unit, np.square(self._item_weights))
+        variances = self._sum_by_unit(np.square(self._item_weights))
         units = np.square(self.sum_over_units(variances)) * _reciprocal(
             self.sum_over_units(np.square(variances))
         )

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from taxoboard.core.arrays import Floats, Ints, sum_by
+from taxoboard.core.arrays import Array, Floats, Ints, sum_by
 from taxoboard.scoring.design import Design
 from taxoboard.scoring.estimate import Measurement
 from taxoboard.scoring.significance import SIGNIFICANCE, differing_trials, holm, p_values
@@ -111,10 +111,12 @@ def _trial_terms(methods: Sequence[Measurement]) -> Term:
 
 def _item_and_run_terms(methods: Sequence[Measurement], design: Design) -> tuple[Floats, Term]:
     """(M, M): each pair's item variance, NaN unless both sent answers; and what their runs add."""
-    residuals = np.full((len(methods), design.residual_count), np.nan)
+    residuals = np.empty((len(methods), design.residual_count))
     runs = np.tile(astuple(Term()), (len(methods), 1))
     for place, method in enumerate(methods):
-        if method.outcomes is not None:
+        if method.outcomes is None:
+            residuals[place] = np.nan
+        else:
             residuals[place], run_term = method.luck(design)
             runs[place] = astuple(run_term)
 
@@ -130,19 +132,31 @@ def _differing_units(methods: Sequence[Measurement], design: Design) -> Ints:
     counts = np.zeros((len(methods), len(methods)), dtype=np.intp)
     if not methods:
         return counts
-    # Rows weigh differently, so that a unit's differences cannot cancel.
-    row_weights = np.random.default_rng(0).uniform(1, 2, len(design.unit))
-    signatures = np.array([sum_by(design.unit, _basis_of(method) * row_weights) for method in methods])
+    signatures = _signatures(methods, design)
     for start in range(0, signatures.shape[1], UNITS_AT_ONCE):
         block = signatures[:, start : start + UNITS_AT_ONCE]
-        for place, row in enumerate(counts):
-            close = np.flatnonzero(row[:place] < PLENTY)
-            row[close] += np.count_nonzero(block[close] != block[place], axis=1)
+        is_close = np.tril(counts < PLENTY, k=-1)
+        if not is_close.any():
+            break
+        for place in np.flatnonzero(is_close.any(axis=1)):
+            close = np.flatnonzero(is_close[place])
+            counts[place, close] += np.count_nonzero(block[close] != block[place], axis=1)
     return counts + counts.T
 
 
-def _basis_of(method: Measurement) -> Floats:
+def _signatures(methods: Sequence[Measurement], design: Design) -> Array:
+    """(M, units): a number that differs between two methods wherever they do."""
+    if design.rows_are_units:
+        return np.array([_basis_of(method) for method in methods])
+    # Rows weigh differently, so that a unit's differences cannot cancel.
+    row_weights = np.random.default_rng(0).uniform(1, 2, len(design.unit))
+    return np.array([sum_by(design.unit, _basis_of(method) * row_weights) for method in methods])
+
+
+def _basis_of(method: Measurement) -> Array:
     """(R,): what tells the method from others on each row, averaged over its runs."""
     assert method.outcomes is not None
     basis = method.outcomes() if method.basis is None else method.basis
+    if method.runs == 1 and basis.dtype.kind != "f":
+        return basis
     return np.asarray(basis.reshape(method.runs, -1).mean(axis=0, dtype=np.float64).round(9))

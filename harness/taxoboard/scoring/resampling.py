@@ -30,13 +30,13 @@ class ResampledDesign(Design):
         if self.group is None and self._is_stratified:
             strata = members_of(truth.distinct_category, truth.categories)
         else:
-            strata = [np.arange(len(self._unit_branch))]
+            strata = [np.arange(self.units)]
         rows_of_cells = members_of(truth.matrix_row, truth.counts.size)
         starts = np.cumsum(truth.counts.sum(axis=1))[:-1]
 
         for _ in range(self.residual_count):
             drawn = np.concatenate([rng.choice(units, len(units)) for units in strata if len(units)])
-            copies = np.bincount(drawn, minlength=len(self._unit_branch))[self.unit]
+            copies = np.bincount(drawn, minlength=self.units)[self.unit]
             # Many measures are undefined without some category, so none may vanish from a trial.
             kept = np.bincount(truth.matrix_row, copies, truth.counts.size)
             for cell in np.flatnonzero((kept == 0) & (truth.counts.ravel() > 0)):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from taxoboard.core.arrays import Array, Floats, Ints, sum_by
+from taxoboard.core.arrays import Array, Floats, Ints, is_ascending, sum_by
 from taxoboard.core.predictions import Confusions
 
 
@@ -42,7 +42,7 @@ class Truth:
     @cached_property
     def rate(self) -> Floats:
         """(R,): each row's share of its category in its trial."""
-        return 1.0 / self.counts.take(self.matrix_row)
+        return (1.0 / np.maximum(self.counts, 1)).take(self.matrix_row)
 
     @cached_property
     def weight(self) -> Floats:
@@ -68,6 +68,15 @@ class Truth:
         return means
 
     @cached_property
+    def rows_are_items(self) -> bool:
+        """Whether each item has one row, in their order, so that nothing need be gathered by item."""
+        return is_ascending(self.item)
+
+    def sum_by_item(self, values: Floats) -> Floats:
+        """For each distinct item, the total of a value for each row."""
+        return values if self.rows_are_items else sum_by(self.distinct, values)
+
+    @cached_property
     def distinct(self) -> Ints:
         """(R,): each row's item, renumbered from 0 with no gaps."""
         is_tested = np.bincount(self.item) > 0
@@ -76,6 +85,8 @@ class Truth:
     @cached_property
     def distinct_category(self) -> Ints:
         """The category of each distinct item."""
+        if self.rows_are_items:
+            return self.category
         category = np.empty(self.distinct.max() + 1, dtype=np.intp)
         category[self.distinct] = self.category
         return category

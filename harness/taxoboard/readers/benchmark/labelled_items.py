@@ -24,6 +24,7 @@ from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.label_matcher import LabelMatcher, Where, respellings
+from taxoboard.readers.matching.positions import factorize
 
 _IS_SCORED = pl.col("code") != NONE
 
@@ -114,10 +115,11 @@ class Items:
         return items
 
 
-def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
+def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where, *, may_repeat: bool = True) -> Items:
     """The items in `rows`, which has the columns id and label. An item with a null label is not scored."""
-    labels = rows["label"]
-    distinct = labels.drop_nulls().unique(maintain_order=True).to_list()
+    spellings, spelling_of_row = factorize(rows["label"])
+    labels = spellings.cast(pl.String)
+    distinct = labels.drop_nulls().to_list()
     unwanted = [*options.exclude, *options.ignore]
     if not options.classes and options.can_exclude:
         remedy = f"If they are the categories' names all the same, list those in {options.option('classes')}."
@@ -130,13 +132,15 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where) -> Items:
         labels = labels.replace(unlisted, None)
     codes = matcher.code(labels, where)
     categories, new_codes = _without_categories(unwanted, categories)
-    codes = new_codes[codes]
+    codes = new_codes[codes].take(spelling_of_row)
     if "acceptable" in rows.columns:
         rows = rows.with_columns(_coded_lists(rows["acceptable"], matcher, new_codes, unwanted, options))
     marks = marks_among(categories.ids) if options.can_exclude and not options.classes else []
     doubts = {mark: f"{where(mark)}: {_mark_for_none(mark, options)}" for mark in marks}
 
-    rows = rows.with_columns(code=codes).unique(["id", "code"], keep="first", maintain_order=True)
+    rows = rows.with_columns(code=codes)
+    if may_repeat:
+        rows = rows.unique(["id", "code"], keep="first", maintain_order=True)
     dropped = rows.filter(~_IS_SCORED)["id"].to_list()
     if options.test_only and "role" in rows.columns:
         rows = rows.filter(role="test")

@@ -157,23 +157,29 @@ def labels_in(
         options = replace(options, order=order_as_given(source, table.name(label_column)))
 
     rows, mark_column = _marks(table, is_divided, besides=(id_column, label_column))
-    is_blank = rows["counts"] & table.column(label_column).is_null()
-    table.in_order(np.flatnonzero(rows["counts"] & ~is_blank)).names(
-        label_column, "label"
-    )  # refuses a broken one
+    labels = table.cells.to_series(label_column)
+    is_blank = rows["counts"] & labels.is_null()
+    if not labels.dtype.is_numeric():  # numbers stay numbers, and none of them is broken
+        labels = table.column(label_column)
+        table.in_order(np.flatnonzero(rows["counts"] & ~is_blank)).names(label_column, "label")
     rows = rows.with_columns(
         *slice_columns(slices),
         *texts,
         *acceptable,
         id=pl.col("row").cast(pl.String) if id_column is None else table.names(id_column, "id"),
-        label=pl.when("counts").then(table.column(label_column)),
+        label=pl.when("counts").then(labels),
     )
-    items = items_of(rows, options, where=lambda label: _where(label, rows["label"], table))
+    repeats = 0 if id_column is None else table.height - rows["id"].n_unique()
+    items = items_of(
+        rows,
+        options,
+        where=lambda label: _where(label, rows["label"].cast(pl.String), table),
+        may_repeat=repeats > 0,
+    )
     if is_blank.any() and not excludes_blanks(options.exclude):
         raise _no_label(table.first(is_blank), options)
-    _check_one_label_each(items, table)
-
-    repeats = table.height - rows["id"].n_unique()
+    if repeats:
+        _check_one_label_each(items, table)
     if repeats and options.command and not column_names.matching(table.header, column_names.ROLE):
         warn(f"{name}: {count(repeats, 'repeated row')}, counted once.")
     groups = _groups(table, options, items, label_column, index if are_repeated else None)

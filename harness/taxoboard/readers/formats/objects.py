@@ -129,7 +129,9 @@ def _from_pandas(value: Any) -> Table | Array:
     is_series = value.ndim == 1
     is_numbered = _is_range(index) and index.name is None
     if is_series and is_numbered:
-        return numbers_or_table(np.array(_cells(value)))
+        values = value.to_numpy()
+        is_whole = values.dtype.kind in "iub"  # which has no missing value
+        return numbers_or_table(values if is_whole else np.array(_cells(value)))
 
     frame = value.to_frame() if is_series else value
     columns = [] if is_numbered else [index.get_level_values(level) for level in range(index.nlevels)]

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import polars as pl
 
-from taxoboard.core.arrays import NONE, Array, Ints
+from taxoboard.core.arrays import NONE, Array, Ints, code_type, distinct_numbers
 from taxoboard.core.categories import Categories
 from taxoboard.core.names import shared_start
 from taxoboard.errors import CategoryMismatch, TaxoboardError, count, did_you_mean, few, quote
@@ -136,17 +136,18 @@ class LabelMatcher:
         categories[is_filled] = self.resolve(distinct.drop_nulls().to_list(), where)
         return categories[label_of_row]
 
-    def code_numbers(self, numbers: Array) -> Ints:
-        """The category of each number in an array of any shape."""
-        distinct, inverse = np.unique(numbers, return_inverse=True)
+    def code_numbers(self, numbers: Array) -> tuple[Ints, Coding]:
+        """The category of each number in an array of any shape, and how the numbers name those."""
+        distinct, places = distinct_numbers(numbers)
         number_by_label = {as_label(number): number for number in distinct}
 
         def where(label: str) -> str:
             matches = np.isnan(numbers) if label == "nan" else numbers == number_by_label[label]
             return f"row {np.argwhere(matches)[0][0] + 1}"
 
-        categories = np.array(self.resolve(list(number_by_label), where))
-        return categories[inverse].reshape(numbers.shape)
+        labels = list(number_by_label)
+        categories = np.array(self.resolve(labels, where), dtype=code_type(len(self.categories)))
+        return categories.take(places), self.coding_of(labels)
 
     def resolve(self, labels: Sequence[str], where: Where, base: int | None = None) -> list[int]:
         """The category of each label. All are read one way: as ids and names, or as positions from `base`."""

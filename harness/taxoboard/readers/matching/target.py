@@ -167,6 +167,8 @@ class Target:
 
     def in_id_order(self, items: Ints) -> Ints:
         """Positions in `items`, sorted by id: as numbers if all are, else as text."""
+        if self.benchmark.dataset.numbered:
+            return np.argsort(items, kind="stable")
         ids = self.item_ids.gather(items)
         numbers = ids.cast(pl.Int64, strict=False)
         keys = ids if numbers.has_nulls() else numbers

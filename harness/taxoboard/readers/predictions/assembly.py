@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxoboard.core.arrays import Ints, code_type
+from taxoboard.core.arrays import Ints, code_type, is_ascending
 from taxoboard.core.predictions import Answers
 from taxoboard.core.splits import Experiment, NTrain
 from taxoboard.errors import Problems, count, few, quote
@@ -32,6 +32,8 @@ def assemble(
 ) -> dict[NTrain, Assembled]:
     """The answers of each experiment, in the order of its slots. They count only if no problem is added."""
     target = context.target
+    if len(parts) == 1 and (whole := _as_it_stands(parts[0], target)):
+        return whole
     slot_of_row = np.concatenate([part.slots for part in parts])
     placed_rows = np.flatnonzero(slot_of_row != NO_SLOT)
     # Of several rows for one slot the last assignment holds, so going backwards keeps the first.
@@ -75,6 +77,18 @@ def assemble(
         n_train: Assembled(_gather(answers, rows), None if own_truth is None else own_truth[rows])
         for n_train, rows in rows_by_n_train.items()
     }
+
+
+def _as_it_stands(part: PartAnswers, target: Target) -> dict[NTrain, Assembled]:
+    """A part that fills the slots of the only experiment in their order, or else nothing."""
+    experiment, *others = target.experiments
+    fills_slots = (
+        len(part.slots) == len(experiment.items) > 0 and part.slots[0] == 0 and is_ascending(part.slots)
+    )
+    if others or part.answers is None or not fills_slots:
+        return {}
+    ranked = part.answers.ranked.astype(code_type(len(target.categories)))
+    return {experiment.n_train: Assembled(replace(part.answers, ranked=ranked), part.own_truth)}
 
 
 def missing_trials(experiment: Experiment, absent: Sequence[int]) -> str:

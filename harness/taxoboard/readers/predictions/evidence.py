@@ -27,14 +27,22 @@ class Judge:
 
     def __init__(self, key: AnswerKey) -> None:
         assert key.truth is not None
-        self._rows = np.flatnonzero(key.rows)
+        self._is_scored = key.rows
         self._items = key.truth.item
-        self._truth = key.truth.category.astype(np.intp)
+        self._truth = key.truth.category.astype(np.intp, copy=False)
         self._groups = key.benchmark.dataset.groups
         self._category_count = len(key.benchmark.categories)
-        self._sizes = np.bincount(self._truth, minlength=self._category_count)
+        self._sizes = key.truth.counts.sum(axis=0)
         # Each category counts the same, as in the score.
         self._weights = 1 / (np.maximum(self._sizes, 1) * np.count_nonzero(self._sizes))
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return np.flatnonzero(self._is_scored)
+
+    def _scored(self, values: Array) -> Array:
+        """The values of the scored rows."""
+        return values if len(values) == len(self._truth) else values[self._rows]
 
     @cached_property
     def _units(self) -> Ints:
@@ -57,13 +65,13 @@ class Judge:
     def with_any_right_one(self, ranked: Ints) -> Ints:
         """The first of each row's ranked answers, or a later one if that is right."""
         answers = ranked[:, 0].copy()
-        is_found = (ranked[self._rows] == self._truth[:, None]).any(axis=1)
+        is_found = (self._scored(ranked) == self._truth[:, None]).any(axis=1)
         answers[self._rows[is_found]] = self._truth[is_found]
         return answers
 
     def disagreement(self, labels: Ints) -> tuple[int, float]:
         """How many rows have other labels than these, and their share: of all rows, or of a mean category."""
-        differs = ~self._is_right(labels) & (labels[self._rows] != NONE)
+        differs = ~self._is_right(labels) & (self._scored(labels) != NONE)
         return int(differs.sum()), max(float(differs.mean()), self._weight_of(differs))
 
     def prefers(self, rival: Ints, given: Ints) -> bool:
@@ -79,7 +87,7 @@ class Judge:
         The best of so many orders always fits well. So each fold of the rows is judged by the order that
         fits the folds before it.
         """
-        answers = given[self._rows]
+        answers = self._scored(given)
         if not self._leaves_room(answers):
             return None
         meanings = self._best_meanings(answers, self._truth)
@@ -98,7 +106,7 @@ class Judge:
 
     def reversed_auroc(self, scores: Array, by_chance: float = BY_CHANCE) -> float | None:
         """The AUROC of the second of two categories' scores, if it is so low that they are the first's."""
-        ranks = _ranks(scores[self._rows])
+        ranks = _ranks(self._scored(scores))
         unit_sizes = np.bincount(self._units)
         unit_ranks = _ranks(sum_by(self._units, ranks) / unit_sizes)
         is_second = sum_by(self._units, self._truth) > 0
@@ -119,10 +127,10 @@ class Judge:
         return bool(unit_gains.sum() > _STANDARD_ERRORS * np.linalg.norm(unit_gains))
 
     def _is_right(self, answers: Ints) -> Bools:
-        return np.equal(answers[self._rows], self._truth)
+        return np.equal(self._scored(answers), self._truth)
 
     def _weight_of(self, rows: Bools) -> float:
-        return float(self._weights[self._truth[rows]].sum())
+        return float(np.bincount(self._truth[rows], minlength=self._category_count) @ self._weights)
 
     def _is_far_better(self, rival: Ints, given: Ints) -> bool:
         """Whether the rival gains much, and is right twice as often in the rows where the two differ."""
@@ -137,7 +145,7 @@ class Judge:
 
         So nothing is gained by answering a commoner category.
         """
-        answers = answers[self._rows].astype(np.intp)
+        answers = self._scored(answers).astype(np.intp)
         slots = self._category_count + 1  # NONE, as an index, finds the last
         label_shares = np.bincount(self._truth, minlength=slots) / len(answers)
         answer_shares = np.bincount(answers % slots, minlength=slots) / len(answers)

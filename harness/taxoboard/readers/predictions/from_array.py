@@ -14,7 +14,7 @@ from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.file import Part
 from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.file_names import Place
-from taxoboard.readers.matching.label_matcher import Coding, LabelMatcher, as_label
+from taxoboard.readers.matching.label_matcher import Coding, LabelMatcher
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.lone_column import read_lone_column
 from taxoboard.readers.predictions.ranked_labels import (
@@ -111,12 +111,9 @@ def _one_row_per_item(array: Array, place: Place, context: Context) -> Array:
 
 
 def _from_labels(part: Part, array: Array, context: Context) -> tuple[Answers, Coding]:
-    ranked = _ranked_labels(array, part, context)
+    ranked, coding = _ranked_labels(array, part, context)
     warn_of_unknown_answers(ranked[:, 0], part.name, context)
-    if part.classes is not None:
-        return Answers(ranked), Coding.NAMES
-    labels = [as_label(number) for number in np.unique(array[:, :TOP])]
-    return Answers(ranked), context.labels.coding_of(labels)
+    return Answers(ranked), coding
 
 
 def _from_scores(part: Part, array: Array, context: Context) -> tuple[Answers, Coding]:
@@ -146,7 +143,7 @@ def _holds_scores(array: Array, context: Context) -> bool:
     return array.shape[1] > 1 and not np.array_equal(sample, sample.round(), equal_nan=True)
 
 
-def _ranked_labels(array: Array, part: Part, context: Context) -> Ints:
+def _ranked_labels(array: Array, part: Part, context: Context) -> tuple[Ints, Coding]:
     """The categories of the best labels. Where the part lists its classes, labels are positions in that."""
     labels = np.asarray(array[:, :TOP])
     if is_no_ranking(labels):
@@ -158,7 +155,8 @@ def _ranked_labels(array: Array, part: Part, context: Context) -> Ints:
     if part.classes is None:
         return context.labels.code_numbers(labels)
     classes = LabelMatcher(Categories.of(part.classes), ReadOptions(labels_are="positions"))
-    return _listed_categories(part.classes, context)[classes.code_numbers(labels)]
+    positions, _ = classes.code_numbers(labels)
+    return _listed_categories(part.classes, context)[positions], Coding.NAMES
 
 
 def _listed_categories(classes: Sequence[str], context: Context) -> Ints:

@@ -11,7 +11,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import NONE, Array, Ints
+from taxoboard.core.arrays import NONE, Array, Ints, is_ascending
 from taxoboard.core.predictions import Answers
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few, quote
@@ -72,9 +72,10 @@ def check_reading(
         return
 
     readings = list(_other_countings(answers.first, coding, context))
-    if all(part.is_ranking for part in parts):
+    if answers.ranked.shape[1] > 1 and all(part.is_ranking for part in parts):
         readings += _other_ranks(answers.ranked, judge, category_count)
-    if not has_ids and context.options.row_order == "board":
+    is_in_order_of_id = key.benchmark.dataset.numbered and all(map(is_ascending, key.experiment.test))
+    if not has_ids and context.options.row_order == "board" and not is_in_order_of_id:
         readings.append(_rows_in_order_of_id(answers.first, key.experiment, context))
     if not has_ids and len(parts) == 1 and key.experiment.tests_items_once:
         readings.append(_rows_in_other_order(answers.first, key.experiment, parts[0]))
@@ -180,7 +181,8 @@ def _other_countings(given: Ints, coding: Coding, context: Context) -> Iterator[
         written = np.array([NONE if number is None else number for number in numbers])
     else:
         written = np.argsort(context.labels.order) + base
-    answered = written[np.unique(given[given != NONE])]
+    named = np.flatnonzero(np.bincount(given + np.intp(1))[1:])
+    answered = written[named]
 
     bases = [base] if coding is Coding.COLUMNS or options.index_base is not None else [base, 1 - base]
     orders = [None, *_ORDERS] if options.class_order == "board" else [None]
@@ -197,6 +199,8 @@ def _other_countings(given: Ints, coding: Coding, context: Context) -> Iterator[
             flags.append(context.option("index_base", first))
         counted = context.labels.order if order is None else context.labels.named_order(order)
         meanings = counted.take(written - first, mode="clip")
+        if np.array_equal(meanings[named], named):
+            continue
         condition = " and ".join(conditions) or "its numbers are positions"
         remedy = " and ".join(flags) or context.option("labels_are", "positions")
         yield OtherReading(condition, f"add {remedy}", reworded(given, meanings))

@@ -140,19 +140,22 @@ def slots_by_order(splits: Ints, width: int, context: Context) -> Ints:
     """The slots of rows with no ids, which follow each split's test list. `width` is for a message."""
     target = context.target
     slots = np.empty(len(splits), dtype=np.intp)
-    for split in np.unique(splits).tolist():
-        experiment, trial = target.splits[split]
+    for split, (experiment, trial) in enumerate(target.splits):
         items = experiment.test[trial]
-        rows = np.flatnonzero(splits == split)
-        if len(rows) != len(items):
+        is_own = splits == split
+        rows = int(np.count_nonzero(is_own))
+        if not rows:
+            continue
+        if rows != len(items):
             problem = (
-                f"it has no ids and {count(len(rows), 'row')}, but {target.name_of(split)} has "
+                f"it has no ids and {count(rows, 'row')}, but {target.name_of(split)} has "
                 f"{count(len(items), 'item')}. Give one row for each, in order."
             )
             if width > 1:
                 size = len(target.categories)
                 problem += f" As a confusion matrix it would be {size} × {size}, not {len(splits)} × {width}."
             raise TaxoboardError(problem)
-        order = target.in_id_order(items) if context.options.row_order == "id" else np.arange(len(items))
-        slots[rows] = target.starts[split] + order
+        start = target.starts[split]
+        is_by_id = context.options.row_order == "id"
+        slots[is_own] = start + target.in_id_order(items) if is_by_id else np.arange(start, start + rows)
     return slots

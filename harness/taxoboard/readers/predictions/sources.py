@@ -59,10 +59,15 @@ def open_source(predictions: Any, name: str, context: Context, problems: Problem
         source.parts.clear()  # an array maps its file, and Windows removes no file that is mapped
 
 
+def is_on_disk(predictions: Any) -> bool:
+    """Whether some predictions, or the first of their runs, are given by their paths."""
+    first = predictions.answers[0] if isinstance(predictions, Runs) and predictions.answers else predictions
+    return bool(_paths_in(first))
+
+
 def interface_of(predictions: Any) -> Interface:
     """In whose terms to advise on some predictions."""
-    first = predictions.answers[0] if isinstance(predictions, Runs) and predictions.answers else predictions
-    return Interface.COMMAND if _paths_in(first) else Interface.PYTHON
+    return Interface.COMMAND if is_on_disk(predictions) else Interface.PYTHON
 
 
 def is_by_splits(predictions: Any) -> bool:
