@@ -21,7 +21,7 @@ def test_each_commands_help_has_an_example(command):
 def test_help_lists_every_flag_under_its_purpose_and_the_usual_ones_first(command):
     text = ok(command, "--help").out
     headings = re.findall(r"^(\w.*):$", text, re.MULTILINE)
-    assert [heading for heading in headings if heading != "Arguments"][0] == "Usual options"
+    assert next(heading for heading in headings if heading != "Arguments") == "Usual options"
     assert re.findall(r"^  (--[\w-]+)", text.partition("Other options:")[2], re.MULTILINE) == ["--help"]
     parameters = get_command(app).commands[command].params
     flags = [each.opts[0] for each in parameters if each.param_type_name == "option"]
