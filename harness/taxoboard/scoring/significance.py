@@ -36,7 +36,12 @@ def holm(p_values: Floats) -> Floats:
 
 
 def benjamini_hochberg(p_values: Floats) -> Floats:
-    """The p-values adjusted so that the expected share of false findings is controlled."""
-    from scipy.stats import false_discovery_control  # slow to import
+    """The p-values adjusted so that the expected share of false findings is controlled.
 
-    return np.atleast_1d(false_discovery_control(p_values))
+    SciPy has this too, but `scipy.stats` takes longer to import than a small site takes to build.
+    """
+    order = np.argsort(-p_values)
+    ranks = np.arange(len(order), 0, -1)
+    adjusted = np.empty_like(p_values)
+    adjusted[order] = np.minimum.accumulate(p_values[order] * len(order) / ranks)
+    return adjusted
