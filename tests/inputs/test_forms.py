@@ -10,6 +10,7 @@ import pytest
 from forms import FORMS, frame, score_array
 from hypothesis import given, settings, strategies as st
 from pytest import approx
+from scipy.io import savemat
 
 from support import CATEGORIES, TREE, invent, ok, results, run, truth_of, write, write_rows, zoo
 from taxoboard import Board
@@ -129,6 +130,19 @@ def test_a_damaged_submission_never_ends_in_a_traceback(shared_board, form, chan
         mutate(max(files), changes)
         output = run("submit", path, "--name", "damaged", "--dry-run", "--board", shared_board.path)
     assert output.status == 0 or (output.status == 2 and folder in output.err)
+
+
+@pytest.mark.parametrize(("offset", "byte"), [(176, 8), (176, 14), (176, 200), (145, 8), (144, 5)])
+def test_damage_that_would_crash_scipy_is_refused(shared_board, tmp_path, offset, byte):
+    """The values get an unknown type, or the flags promise parts that the array lacks."""
+    path = tmp_path / "p.mat"
+    savemat(path, {"a": np.eye(3), "b": np.eye(3)})
+    data = bytearray(path.read_bytes())
+    data[offset] = byte
+    path.write_bytes(data)
+    output = run("submit", path, "--dry-run", "--board", shared_board.path)
+    assert output.status == 2
+    assert "one of its arrays is damaged" in output.err
 
 
 INIT_FLAGS = {

@@ -2,8 +2,6 @@
 
 import io
 import math
-import struct
-import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,14 +10,10 @@ from taxoboard.core.arrays import Array
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.readers import limits
 from taxoboard.readers.formats.file import File, Part
+from taxoboard.readers.formats.matlab_elements import check_elements
 from taxoboard.readers.formats.numpy_files import named_parts
 from taxoboard.readers.formats.text import parsing
 
-HEADER_BYTES = 128
-TAG_BYTES = 8
-"""Before each variable stand its type and its size."""
-COMPRESSED = 15
-"""The type of a compressed variable."""
 BYTES_PER_CELL = 8
 
 
@@ -40,7 +34,7 @@ def load(file: File) -> list[Part]:
         raise TaxoboardError("it is in MATLAB's v7.3 format. Save it with -v7: save('file.mat', 'x', '-v7')")
     arrays = {}
     with parsing("a MATLAB file"):
-        _check_swelling(data, file.needed)
+        check_elements(data, file.needed)
         variables = _list_variables(data)
         cells = sum(math.prod(variable.shape) for variable in variables)
         limits.check_count(cells, limits.CELLS, "cells")
@@ -83,23 +77,3 @@ def _as_array(value: Any) -> Array | None:
     if all(cell.size == 1 and cell.dtype.kind == "U" for cell in array.flat):
         return np.array([cell.item() for cell in array.flat]).reshape(array.shape).squeeze()
     return None
-
-
-def _check_swelling(data: bytes, needed: int) -> None:
-    """Refuse a file that unpacks to too much. No size is declared, so it is unpacked a block at a time."""
-    if not data.startswith(b"MATLAB 5"):
-        return
-    byte_order = "<" if data[:HEADER_BYTES].endswith(b"IM") else ">"
-    offset = HEADER_BYTES
-    unpacked = 0
-    while offset + TAG_BYTES <= len(data):
-        kind, size = struct.unpack_from(f"{byte_order}II", data, offset)
-        offset += TAG_BYTES
-        if kind == COMPRESSED:
-            stream = zlib.decompressobj()
-            packed = data[offset : offset + size]
-            while packed and not stream.eof:
-                unpacked += len(stream.decompress(packed, 4 * limits.MB))
-                packed = stream.unconsumed_tail
-                limits.check_swelling(len(data), unpacked, needed)
-        offset += size
