@@ -195,8 +195,13 @@ class Report(Displayed):
             return [{"category": row.category, "name": row.name} | vars(row) for row in comparison.categories]
 
         tables = partial(comparison_tables, comparison, top)
-        pictures = comparison_display(comparison).pictures
-        return cls(comparison.to_dict, records, tables, comparison_summary(comparison), _pictures=pictures)
+        return cls(
+            comparison.to_dict,
+            records,
+            tables,
+            comparison_summary(comparison),
+            _pictures=lambda image_format: comparison_display(comparison).pictures(image_format),
+        )
 
     @classmethod
     def categories(cls, leaderboard: Leaderboard, method: str, n_train: int | None = None) -> Self:

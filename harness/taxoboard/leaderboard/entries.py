@@ -192,16 +192,20 @@ class Entry:
     def probabilities(self) -> Array | None:
         return None if self.answers is None else self.answers.all_probabilities()
 
+    @property
+    def _ranking_scores(self) -> Array | None:
+        return None if self.answers is None else self.answers.ranking_scores
+
     @cached_property
     def areas(self) -> Areas | None:
         """Its AUROC and average precision. They take longest of all, and so are kept."""
-        scores = None if self.answers is None else self.answers.ranking_scores
+        scores = self._ranking_scores
         return None if scores is None else areas_of(scores, self.truth, self.key.benchmark.positive)
 
     @cached_property
     def pooled_areas(self) -> Areas | None:
         """The same of all folds together, if its trials are folds."""
-        scores = None if self.answers is None else self.answers.ranking_scores
+        scores = self._ranking_scores
         if scores is None or not self.single_key.experiment.is_cross_validation:
             return None
         truth = replace(self.truth, trials=1, trial=np.zeros_like(self.truth.trial))
@@ -209,7 +213,7 @@ class Entry:
 
     def curves(self) -> Curves | None:
         """The curves that those areas lie under."""
-        scores = None if self.answers is None else self.answers.ranking_scores
+        scores = self._ranking_scores
         if scores is None or self.areas is None:
             return None
         return curves_of(scores, self.truth, self.key.benchmark.positive)

@@ -173,7 +173,9 @@ class Design:
         """For each distinct item, the share of those that it is centred among which lie in its own unit."""
         truth = self._rows
         category = truth.distinct_category
-        stratum_of = np.arange(truth.categories) * self._is_stratified
+        stratum_of = (
+            np.arange(truth.categories) if self._is_stratified else np.zeros(truth.categories, np.intp)
+        )
         stratum_sizes = sum_by(stratum_of, truth.distinct_counts)[stratum_of]
         if self.group is None:
             return _reciprocal(stratum_sizes).take(category)

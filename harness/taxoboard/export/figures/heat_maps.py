@@ -84,7 +84,8 @@ def write_in_cells(axes: Axes, image: AxesImage, texts: Sequence[Sequence[str]])
     for row, own in enumerate(texts):
         for column, text in enumerate(own):
             red, green, blue, opacity = colours[row, column]
-            ink = "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else "black"
+            brightness = 0.3 * red + 0.59 * green + 0.11 * blue
+            ink = "white" if brightness < 0.5 else "black"
             if not opacity:
                 ink = mpl.rcParams["text.color"]
             axes.text(column, row, plain(text), ha="center", va="center", fontsize="small", color=ink)

@@ -60,8 +60,11 @@ def _check_array(content: memoryview, byte_order: str) -> None:
             if kind == ARRAY:
                 _check_array(part, byte_order)
         return
-    # Its shape, name and values; a sparse array's rows and columns; the imaginary values.
-    promised = 3 + 2 * (array_class == SPARSE_CLASS) + bool(flags & IS_COMPLEX)
+    promised = 3  # its shape, name and values
+    if array_class == SPARSE_CLASS:
+        promised += 2  # their rows and columns
+    if flags & IS_COMPLEX:
+        promised += 1
     is_whole = len(parts) >= promised and all(kind in PLAIN_TYPES for kind, _ in parts)
     if not is_whole or len(parts[0][1]) < 4:  # a shape has at least one number
         raise ValueError("one of its arrays is damaged")
