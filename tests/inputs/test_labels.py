@@ -91,6 +91,8 @@ def test_a_missing_label_in_a_file(tmp_path, name, text):
         ("a", "b", "NA"),
         ("a", "b", "-1"),
         ("a", "b", "nan"),
+        ("0", "1", "Total"),
+        ("0", "1", "inf"),
     ],
 )
 def test_a_mark_for_no_label(tmp_path, first, second, mark):
@@ -110,7 +112,11 @@ def test_a_mark_for_no_label(tmp_path, first, second, mark):
     assert accuracy(labels, labels) == 1
 
 
-@pytest.mark.parametrize("labels", [[-1, 1, 1], [-1, 0, 1], [-2, -1, 0, 1], ["none", "mild", "bad"]], ids=str)
+@pytest.mark.parametrize(
+    "labels",
+    [[-1, 1, 1], [-1, 0, 1], [-2, -1, 0, 1], ["none", "mild", "bad"], ["1", "2", "3+", "3+"], ["inf", "vbz"]],
+    ids=str,
+)
 def test_what_only_looks_like_a_mark(tmp_path, labels):
     assert len(Board.init(tmp_path, labels=labels, fixed=True).categories) == len(set(labels))
 

@@ -16,7 +16,7 @@ from taxoboard.board.folder import BoardFolder
 from taxoboard.board.submissions.store import entry_folders, read_manifest
 from taxoboard.readers.benchmark.missing_labels import marks_among
 from taxoboard.readers.formats.numbers import whole_number
-from taxoboard.readers.matching.label_matcher import folded
+from taxoboard.readers.matching.spellings import folded
 
 pytestmark = pytest.mark.slow
 

@@ -160,7 +160,7 @@ def _experiment(cv: Any, items: Items) -> Experiment:
         folds = int(cv) if dataset.groups is None else min(int(cv), dataset.groups.count)
         largest = int(np.bincount(dataset.labels).max())
         cv = shuffled_folds(folds, has_groups=dataset.groups is not None, largest_category=largest)
-    experiment, *others = read_given_splits(cv, items)
+    experiment, *others = read_given_splits(cv, items).experiments
     if others or experiment.n_train is not None:
         raise TaxoboardError("cv has an N_train, which only a board's splits have.")
     return experiment

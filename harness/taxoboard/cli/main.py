@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -114,10 +115,17 @@ def _collect_seldom() -> None:
     atexit.register(gc.freeze)
 
 
+def _multiply_on_one_thread() -> None:
+    """Only training gains from OpenBLAS's threads. On a busy machine they slow the paired tests tenfold."""
+    if sys.argv[1:2] != ["run"]:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main() -> None:
     """Run the command. A user's fault ends it with a message and status 2, and no traceback."""
     _write_utf8()
     _collect_seldom()
+    _multiply_on_one_thread()
     try:
         with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda message, *_, **__: warn(str(message))

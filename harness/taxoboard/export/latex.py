@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from taxoboard.core.formatting import ADVICE_ON_GROUPS, ADVICE_ON_TOP
 from taxoboard.core.names import printable
 from taxoboard.errors import TaxoboardError, quote
 from taxoboard.export.tables.paper_widths import (
@@ -47,7 +48,7 @@ def _floats(table: TextTable, caption: str | None, label: str | None) -> list[st
     environment = "table" if width <= COLUMN_WIDTH else "table*"
     is_tight = width > TEXT_WIDTH
     size = r"\scriptsize" if width_of(table, wrapped=is_tight) > TEXT_WIDTH else r"\footnotesize"
-    note = _without_advice(table.note)
+    note = table.note.replace(ADVICE_ON_TOP, "").replace(ADVICE_ON_GROUPS, "")
 
     floats = []
     for number, page in enumerate(_pages(table)):
@@ -66,11 +67,6 @@ def _floats(table: TextTable, caption: str | None, label: str | None) -> list[st
         body = textwrap.indent("\n".join(lines), "  ")
         floats.append(f"\\begin{{{environment}}}\n{body}\n\\end{{{environment}}}\n")
     return floats
-
-
-def _without_advice(note: str) -> str:
-    """A note without its sentences on flags, which mean nothing to a paper's reader."""
-    return re.sub(r" To decline them, give --groups none[^.]*\.yaml[^.]*\.|; --top shows more", "", note)
 
 
 def _pages(table: TextTable) -> list[list[TextTable]]:

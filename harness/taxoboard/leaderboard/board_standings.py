@@ -10,6 +10,7 @@ from taxoboard.benchmark import AnswerKey
 from taxoboard.core.arrays import TIE, Floats
 from taxoboard.core.dataset import Groups
 from taxoboard.core.facts import fact_value
+from taxoboard.core.formatting import ADVICE_ON_GROUPS
 from taxoboard.core.predictions import Answers, Barred, Submission
 from taxoboard.errors import count, few, quote, warn
 from taxoboard.leaderboard.comparison import Comparison, compare_entries
@@ -321,6 +322,4 @@ def groups_note(groups: Groups, number: int) -> str:
         )
     source = "" if groups.column is None else f" of the column {quote(groups.column)}"
     note = f"Intervals and tests rest on {count(number, 'group')}{source}, and not on single items."
-    if groups.is_declared:
-        return note
-    return f"{note} To decline them, give --groups none, or in board.yaml `groups: none`."
+    return note if groups.is_declared else note + ADVICE_ON_GROUPS

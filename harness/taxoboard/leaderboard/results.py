@@ -1,5 +1,6 @@
 """A result: one method's row of a leaderboard, as programs read it."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -114,3 +115,8 @@ class SuiteResult(Result):
     def marks(self) -> list[str]:
         """What a reader should know before trusting the score. A missing board is told apart."""
         return [mark for mark in super().marks if mark != "incomplete" or not self.missing_boards]
+
+
+def has_runs(results: Iterable[Result]) -> bool:
+    """Whether any of the methods was trained several times."""
+    return any(result.runs > 1 for result in results)

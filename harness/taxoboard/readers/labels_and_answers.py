@@ -139,13 +139,13 @@ def _experiments(splits: Any, items: Items) -> list[Experiment]:
     """The splits that the answers were made on."""
     if splits is None:
         return [Experiment.fixed(len(items.dataset.ids))]
-    experiments = read_given_splits(splits, items)
+    experiments = read_given_splits(splits, items).experiments
     if not is_splitter(splits):
         return experiments
     remedy = "Give the splits that the answers were made on, as list(cv.split(X, y))."
     if items.dataset.unlabelled:
         raise TaxoboardError(f"some items are left out, which may change what a splitter makes. {remedy}")
-    (again,) = read_given_splits(splits, items)
+    (again,) = read_given_splits(splits, items).experiments
     if not np.array_equal(again.items, experiments[0].items):
         raise TaxoboardError(
             f"{type(splits).__name__} splits anew each time, as its random_state is no number. {remedy}"

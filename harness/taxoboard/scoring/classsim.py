@@ -84,20 +84,16 @@ def descending(values: Floats) -> Ints:
     return np.argsort(-values.round(12), kind="stable")
 
 
-def neighbours(pairs: Cells, above: float = 0.0, most: int | None = None) -> list[list[tuple[int, float]]]:
-    """For each category, the others with a ClassSim above a threshold, the most similar first."""
-    later = pairs.to_sparse()
-    earlier = later.tocsc()
-    lists = []
-    for category in range(pairs.categories):
-        in_column = slice(*earlier.indptr[category + 1 : category + 3])
-        in_row = slice(*later.indptr[category : category + 2])
-        others = np.concatenate([earlier.indices[in_column], later.indices[in_row] - 1])
-        values = np.concatenate([earlier.data[in_column], later.data[in_row]])
-        order = descending(values)[:most]
-        order = order[values[order] > above + TIE]
-        lists.append(list(zip(others[order].tolist(), values[order].tolist(), strict=True)))
-    return lists
+def neighbours(pairs: Cells, most: int | None = None) -> list[list[tuple[int, float]]]:
+    """For each category, the others that it is confused with and their ClassSim, the most similar first."""
+    pairs = pairs.select(pairs.value > TIE)
+    pairs = pairs.select(descending(pairs.value))
+    # Each pair stands twice, once for either of its categories.
+    own = np.column_stack([pairs.row, pairs.column]).ravel()
+    other = np.column_stack([pairs.column, pairs.row]).ravel()
+    value = pairs.value.repeat(2)
+    nearest = (places[:most] for places in members_of(own, pairs.categories))
+    return [list(zip(other[places].tolist(), value[places].tolist(), strict=True)) for places in nearest]
 
 
 def similar_sets(pairs: Cells, above: float) -> list[list[int]]:

@@ -23,13 +23,12 @@ from taxoboard.readers.benchmark.given_splits import (
     column_named,
     is_splitter,
     prepared_splits,
-    read_folds,
+    read_given_splits,
 )
 from taxoboard.readers.benchmark.group_columns import are_declared
 from taxoboard.readers.benchmark.image_folders import read_image_folder
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions, items_of
 from taxoboard.readers.benchmark.labels import read_labels
-from taxoboard.readers.benchmark.split_tables import read_splits
 from taxoboard.readers.formats.loaders import name_of
 
 N_TRAIN_OF_2007 = (5, 10, 20, 50)
@@ -86,13 +85,11 @@ def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Expe
     """How the splits are made, and the splits. A board with no items has none."""
     dataset = items.dataset
     if options.splits is not None:
-        splits = prepared_splits(options.splits, options.labels)
-        folds = read_folds(splits, items)
-        if folds is None:
-            return Protocol(splits="supplied"), read_splits(splits, dataset.ids, items.dropped)
+        given = read_given_splits(prepared_splits(options.splits, options.labels), items)
+        are_folds = not given.are_listed and given.experiments[0].tests_items_once
         # The order of a challenge's items may give their labels away.
-        keeps_order = folds.tests_items_once and not options.hidden
-        return Protocol(splits="folds" if keeps_order else "supplied"), [folds]
+        keeps_order = are_folds and not options.hidden
+        return Protocol(splits="folds" if keeps_order else "supplied"), given.experiments
 
     n_trains = options.n_train or N_TRAIN_OF_2007
     trials = TRIALS_OF_2007 if options.trials is None else options.trials
@@ -107,7 +104,9 @@ def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Expe
         return Protocol(splits="fixed"), [Experiment.fixed(len(dataset.ids))]
     drawing_options = (options.n_train, options.n_test, options.trials, options.seed)
     if "role" in items.marks.columns and all(option is None for option in drawing_options):
-        return Protocol(splits="supplied"), read_splits(items.marks.select("role", "id"), dataset.ids)
+        return Protocol(splits="supplied"), read_given_splits(
+            items.marks.select("role", "id"), items
+        ).experiments
 
     n_test = N_TEST_OF_2007 if options.n_test is None else options.n_test
     seed = options.seed or 0

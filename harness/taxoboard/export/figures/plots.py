@@ -17,7 +17,7 @@ from taxoboard.export.figures import (
 )
 from taxoboard.export.figures.canvas import COLOURS, Canvas, house_style
 from taxoboard.export.figures.subject import Subject
-from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.results import Result, has_runs
 from taxoboard.leaderboard.standard_measures import SCORES
 
 MOST_LINES = len(COLOURS)
@@ -73,7 +73,7 @@ def _has_three_categories(subject: Subject) -> bool:
 
 
 def _has_runs(subject: Subject) -> bool:
-    return any(result.runs > 1 for result in subject.standings.results)
+    return has_runs(subject.standings.results)
 
 
 @dataclass(frozen=True)

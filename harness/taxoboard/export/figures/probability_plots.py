@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from taxoboard.errors import count, quote
 from taxoboard.export.figures.canvas import DASHES, GREY, Canvas, colour, series_style
 from taxoboard.export.figures.subject import Subject, name_of
-from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.results import Result, has_runs
 
 LIMITS = (-0.02, 1.02)
 
@@ -52,15 +52,13 @@ def _whose_curves(subject: Subject, results: Sequence[Result]) -> str:
     """Which category the curves are for, and what they are the mean of."""
     key = subject.board.key
     positive = key.benchmark.positive_name
-    title = f"Mean over {count(int(key.ever_tested.sum()), 'category', 'categories')}"
-    repeats = (
-        "runs" if any(result.runs > 1 for result in results) else "trials" if results[0].trials > 1 else ""
-    )
+    repeats = "runs" if has_runs(results) else "trials"
+    is_repeated = has_runs(results) or results[0].trials > 1
     if positive is not None:
-        title = f"For {quote(positive, 30)}" + (f", mean over {repeats}" if repeats else "")
-    elif repeats:
-        title += f" and all {repeats}"
-    return title
+        title = f"For {quote(positive, 30)}"
+        return f"{title}, mean over {repeats}" if is_repeated else title
+    title = f"Mean over {count(int(key.ever_tested.sum()), 'category', 'categories')}"
+    return f"{title} and all {repeats}" if is_repeated else title
 
 
 def _finish(

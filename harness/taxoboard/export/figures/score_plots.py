@@ -12,7 +12,7 @@ from taxoboard.core.formatting import rank_span
 from taxoboard.export.figures.canvas import Canvas, clipped, colour, dodge, series_style
 from taxoboard.export.figures.subject import Subject, key_of, name_of
 from taxoboard.export.tables.score_tables import usual_error_bar
-from taxoboard.leaderboard.results import Result
+from taxoboard.leaderboard.results import Result, has_runs
 from taxoboard.leaderboard.slice_scores import SliceScores, scores_by_column
 from taxoboard.leaderboard.standings import Standings
 from taxoboard.options import ErrorBar
@@ -67,8 +67,8 @@ def _score_label(subject: Subject, error_bar: ErrorBar, reaches: Floats) -> str:
     title = measure.with_unit(f"Mean {measure.name}" if subject.scores.is_suite else measure.title)
     if np.isnan(reaches).all():
         return title
-    has_runs = any(result.runs > 1 for result in subject.standings.results)
-    return f"{title}, {BARS[error_bar].format(repeats='runs' if has_runs else 'trials')}"
+    repeats = "runs" if has_runs(subject.standings.results) else "trials"
+    return f"{title}, {BARS[error_bar].format(repeats=repeats)}"
 
 
 def draw_runs(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> None:
@@ -87,7 +87,7 @@ def draw_runs(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> No
     axes.grid(axis="x")
     axes.locator_params("x", nbins=4)
     canvas.label(x=_score_label(subject, error_bar, reaches))
-    repeat = "run" if any(result.runs > 1 for result in results) else "trial"
+    repeat = "run" if has_runs(results) else "trial"
     canvas.legend([bars[0], dots], ["Mean", f"One {repeat}"], subject.key(results))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from taxoboard.core.formatting import ABSENT, at_n_train, fixed, points
+from taxoboard.core.formatting import ABSENT, ADVICE_ON_TOP, at_n_train, fixed, points
 from taxoboard.errors import count
 from taxoboard.export.tables.text_table import Column, TextTable
 from taxoboard.leaderboard.lookalikes import ClassSim, Disagreement, Neighbours, Pair
@@ -44,7 +44,7 @@ def _nearest(similar: ClassSim, labels: Labels, top: int | None) -> TextTable:
     categories = sorted(similar.most_similar, key=highest, reverse=True)
     note = ""
     if top and top < len(categories):
-        note = f"The first {top} of {len(categories):,} categories; --top shows more."
+        note = f"The first {top} of {len(categories):,} categories{ADVICE_ON_TOP}."
     return TextTable.of(_caption(similar), columns, categories[:top], note)
 
 

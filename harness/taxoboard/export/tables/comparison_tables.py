@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from taxoboard.core.formatting import ABSENT, at_n_train, fixed, marked, p_text, percent, points
+from taxoboard.core.formatting import (
+    ABSENT,
+    ADVICE_ON_TOP,
+    at_n_train,
+    fixed,
+    marked,
+    p_text,
+    percent,
+    points,
+)
 from taxoboard.errors import count
 from taxoboard.export.tables.text_table import Column, TextTable
 from taxoboard.leaderboard.comparison import (
@@ -105,12 +114,15 @@ def comparison_summary(comparison: Comparison) -> list[str]:
 
 def _tally(comparison: Comparison) -> str:
     """Who is better on how many categories."""
-    tested = max(comparison.a_better + comparison.b_better + comparison.tied, 1)
+    tested = comparison.a_better + comparison.b_better + comparison.tied
+    if not tested:
+        return "They have answered no category in common."
     share_a = percent(comparison.a_better / tested, 0)
     share_b = percent(comparison.b_better / tested, 0)
     tally = (
-        f"{comparison.a} is better on {share_a} of categories ({comparison.a_better}), "
-        f"{comparison.b} on {share_b} ({comparison.b_better}), and they tie on {comparison.tied}."
+        f"{comparison.a} is better on {comparison.a_better:,} of {count(tested, 'category', 'categories')} "
+        f"({share_a}), {comparison.b} on {comparison.b_better:,} ({share_b}), "
+        f"and they tie on {comparison.tied:,}."
     )
     if all(category.p_value is None for category in comparison.categories):
         return tally
@@ -119,9 +131,7 @@ def _tally(comparison: Comparison) -> str:
     return f"{tally} {survivors} a false-discovery correction."
 
 
-def comparison_tables(
-    comparison: Comparison, top: int | None, more: str = "; --top shows more"
-) -> list[TextTable]:
+def comparison_tables(comparison: Comparison, top: int | None, more: str = ADVICE_ON_TOP) -> list[TextTable]:
     """Where two methods differ: by board on a suite, and otherwise by category and by branch.
 
     `more` says how to see the categories that `top` leaves out.

@@ -13,7 +13,7 @@ from taxoboard.core.formatting import ABSENT, at_n_train, fixed, marked, percent
 from taxoboard.errors import TaxoboardError, few
 from taxoboard.export.tables.text_table import Column, FrameRow, TextTable, text_column
 from taxoboard.leaderboard.measures import Measure, Measures, measure_named, ranking_first
-from taxoboard.leaderboard.results import Result, SuiteResult
+from taxoboard.leaderboard.results import Result, SuiteResult, has_runs
 from taxoboard.leaderboard.scores import Scores, ScoreTable
 from taxoboard.leaderboard.standard_measures import MEASURES
 from taxoboard.leaderboard.suite_standings import SuiteStandings
@@ -60,7 +60,7 @@ def check_error_bar(error_bar: ErrorBar | None) -> None:
 
 def usual_error_bar(results: Iterable[Result]) -> Spread:
     """As papers give it: the standard deviation over runs, and the standard error over trials."""
-    return "sd" if any(result.runs > 1 for result in results) else "sem"
+    return "sd" if has_runs(results) else "sem"
 
 
 def bar_of(table: ScoreTable, method: str, key: str, error_bar: ErrorBar) -> float | None:
@@ -87,7 +87,7 @@ class StandingsLayout:
         check_error_bar(error_bar)
         self.scores = scores
         self.table = table
-        self.has_runs = any(result.runs > 1 for result in table.results)
+        self.has_runs = has_runs(table.results)
         self.is_bar_asked = error_bar is not None
         self.error_bar = error_bar or usual_error_bar(table.results)
         self.measures = measures_among(scores, columns) if columns else self._usual_measures()

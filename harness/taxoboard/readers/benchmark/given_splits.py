@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Sized
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -29,6 +29,12 @@ Pair = tuple[Any, Any]
 """The positions, or the masks, of one split's training and test items."""
 
 
+class GivenSplits(NamedTuple):
+    experiments: list[Experiment]
+    are_listed: bool = False
+    """Whether they came as a table of ids and roles, whose lists have an order of their own."""
+
+
 def prepared_splits(splits: Any, labels: Any) -> Any:
     """Splits that can be read twice. A series of folds is matched to the labels by its index."""
     if is_pandas(splits) and splits.ndim == 1:
@@ -47,29 +53,24 @@ def is_splitter(splits: Any) -> bool:
     return hasattr(splits, "get_n_splits") and hasattr(splits, "split")
 
 
-def read_given_splits(splits: Any, items: Items) -> list[Experiment]:
+def read_given_splits(splits: Any, items: Items) -> GivenSplits:
     """The experiments that `splits` makes of some items. Positions count all rows of the labels."""
-    experiment = read_folds(splits, items)
-    return [experiment] if experiment else read_splits(splits, items.dataset.ids, items.dropped)
-
-
-def read_folds(splits: Any, items: Items) -> Experiment | None:
-    """The one experiment that `splits` makes, or None if it is a table of ids and roles."""
     if isinstance(splits, Integral):
         raise TaxoboardError(
             f"splits is {splits}, which does not say which items each split tests. Give a splitter, such as "
             f"StratifiedKFold({splits}), or a fold for each item."
         )
     if is_splitter(splits):
-        return experiment_of_pairs(pairs_of(splits, items), np.arange(len(items.dataset.ids)), items)
+        rows = np.arange(len(items.dataset.ids))
+        return GivenSplits([experiment_of_pairs(pairs_of(splits, items), rows, items)])
     if _are_pairs(splits):
-        return experiment_of_pairs(splits, items.item_of_row, items)
+        return GivenSplits([experiment_of_pairs(splits, items.item_of_row, items)])
     if (column := column_named(splits)) is not None:
         if items.table is None:
             raise TaxoboardError(
                 "--splits names no file, and there is no table of labels to have such a column."
             )
-        return _of_folds(items.table, columns.chosen(items.table, column), items)
+        return GivenSplits([_of_folds(items.table, columns.chosen(items.table, column), items)])
     return _of_table(splits, items)
 
 
@@ -176,15 +177,15 @@ def _of_folds(table: Table, column: int, items: Items) -> Experiment:
     return experiment_of_rows(trials_of_rows(table, [column]), item_of_row, len(items.dataset.ids))
 
 
-def _of_table(source: Any, items: Items) -> Experiment | None:
-    """The experiment of a file or an object that has a fold for each row, or ids with their folds."""
+def _of_table(source: Any, items: Items) -> GivenSplits:
+    """The splits in a file or an object that has a fold for each row, or ids with their folds or roles."""
     ids = items.dataset.ids
     matcher = IdMatcher(pl.concat([ids, pl.Series(list(items.dropped), dtype=pl.String)]))
     with naming(name_of(source, "the splits")):
         table = as_table(load_one(source, matcher.knows))
         if table.width == 1:
             has_heading = is_path(source) and table.height == len(items.item_of_row) + 1
-            return _of_folds(table.from_row(1) if has_heading else table, 0, items)
+            return GivenSplits([_of_folds(table.from_row(1) if has_heading else table, 0, items)])
 
         table = with_named_header(table, matcher.knows)
         if isinstance(source, Mapping) and table.width == 2 and table.mostly(1, str.isdecimal):
@@ -194,8 +195,8 @@ def _of_table(source: Any, items: Items) -> Experiment | None:
             index for index in column_names.matching(table.header, column_names.ROLE) if index not in folds
         ]
         if folds and not roles:
-            return _of_ids_and_folds(table, folds, matcher, items)
-    return None
+            return GivenSplits([_of_ids_and_folds(table, folds, matcher, items)])
+        return GivenSplits(read_splits(table, matcher, len(ids)), are_listed=True)
 
 
 def _of_ids_and_folds(table: Table, folds: Sequence[int], matcher: IdMatcher, items: Items) -> Experiment:

@@ -23,8 +23,9 @@ from taxoboard.readers.formats.file import Knows
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.interface import Interface
-from taxoboard.readers.matching.label_matcher import LabelMatcher, Where, respellings
+from taxoboard.readers.matching.label_matcher import LabelMatcher, Where
 from taxoboard.readers.matching.positions import factorize
+from taxoboard.readers.matching.spellings import respellings
 
 _IS_SCORED = pl.col("code") != NONE
 
@@ -135,7 +136,7 @@ def items_of(rows: pl.DataFrame, options: LabelOptions, where: Where, *, may_rep
     codes = new_codes[codes].take(spelling_of_row)
     if "acceptable" in rows.columns:
         rows = rows.with_columns(_coded_lists(rows["acceptable"], matcher, new_codes, unwanted, options))
-    marks = marks_among(categories.ids) if options.can_exclude and not options.classes else []
+    marks = marks_among(categories.ids, codes) if options.can_exclude and not options.classes else []
     doubts = {mark: f"{where(mark)}: {_mark_for_none(mark, options)}" for mark in marks}
 
     rows = rows.with_columns(code=codes)

@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from taxoboard.readers.formats.numbers import whole_number
+import numpy as np
+
+from taxoboard.core.arrays import Ints
+from taxoboard.readers.formats.numbers import is_number, whole_number
 
 BLANK = ""
 """Among the labels to exclude, it stands for an empty cell."""
@@ -11,6 +14,7 @@ WORDS_FOR_BLANK = frozenset(
     ("NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NaT", "None", "NULL", "null", "?", *_SPREADSHEET_ERRORS)
 )
 """What programs write for a missing value. `none` is more often a category."""
+_INFINITIES = ("inf", "-inf", "infinity", "-infinity")
 
 
 def excludes_blanks(excluded: Collection[str]) -> bool:
@@ -18,10 +22,11 @@ def excludes_blanks(excluded: Collection[str]) -> bool:
     return BLANK in excluded or not WORDS_FOR_BLANK.isdisjoint(excluded)
 
 
-def marks_among(labels: Sequence[str]) -> list[str]:
+def marks_among(labels: Sequence[str], label_of_row: Ints) -> list[str]:
     """Those of some distinct labels that look like marks for no label.
 
-    They are the words for a blank, and a lone negative number. −1 and 1, with or without 0, are categories.
+    They are the words for a blank, a lone negative number, and a stray word among numbers. −1 and 1, with or
+    without 0, are categories.
     """
     marks = [label for label in labels if label in WORDS_FOR_BLANK]
     numbers = {label: whole_number(label) for label in labels if label not in marks}
@@ -29,4 +34,12 @@ def marks_among(labels: Sequence[str]) -> list[str]:
     is_scale = set(numbers.values()) <= {-1, 0, 1}
     if len(negative) == 1 and len(numbers) > 2 and not is_scale:
         marks += negative
+    words = [label for label in numbers if not is_number(label)]
+    if len(words) == 1 and len(numbers) > 2 and _is_stray(words[0], labels, label_of_row):
+        marks += words
     return marks
+
+
+def _is_stray(word: str, labels: Sequence[str], label_of_row: Ints) -> bool:
+    """Whether the one word among numbers is no category, as `other` or `3+` in several rows may be."""
+    return word.lower() in _INFINITIES or np.count_nonzero(label_of_row == labels.index(word)) == 1

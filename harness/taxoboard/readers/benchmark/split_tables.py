@@ -1,20 +1,18 @@
 """Reads lists of training and test items: columns n_train,trial,role,id."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from taxoboard.core.arrays import Ints
 from taxoboard.core.splits import Experiment, split_name
-from taxoboard.errors import TaxoboardError, count, few, naming, quote
+from taxoboard.errors import TaxoboardError, count, few, quote
 from taxoboard.readers import column_names
-from taxoboard.readers.formats.loaders import as_table, load_one, name_of
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
-from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.id_matcher import IdMatcher
 
 NO_N_TRAIN = 0
@@ -36,27 +34,24 @@ class SplitColumns(NamedTuple):
     item: int
 
 
-def read_splits(source: Any, item_ids: pl.Series, dropped: Collection[str] = ()) -> list[Experiment]:
-    """The experiments that a table lists, without the `dropped` items, whose categories are excluded."""
-    with naming(name_of(source, "the splits")):
-        matcher = IdMatcher(pl.concat([item_ids, pl.Series(list(dropped), dtype=pl.String)]))
-        table = with_named_header(as_table(load_one(source, matcher.knows)), matcher.knows)
-        layout = _find_columns(table)
-        rows = pl.DataFrame(
-            {
-                "role": _roles(table, layout.role),
-                "item": items_in(table, layout.item, matcher),
-                "n_train": _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN),
-                "trial": _trials(table, layout),
-            }
-        )
+def read_splits(table: Table, matcher: IdMatcher, item_count: int) -> list[Experiment]:
+    """The experiments that a table lists. The matcher's ids after the first `item_count` are left out."""
+    layout = _find_columns(table)
+    rows = pl.DataFrame(
+        {
+            "role": _roles(table, layout.role),
+            "item": items_in(table, layout.item, matcher),
+            "n_train": _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN),
+            "trial": _trials(table, layout),
+        }
+    )
+    distinct = rows.unique(keep="first", maintain_order=True)
+    if distinct.height < rows.height:
         _check_no_lists_merged(rows, table, layout)
-        is_kept = pl.col("item") < len(item_ids)
-        rows = rows.filter(is_kept).unique(keep="first", maintain_order=True)
-        rows = rows.sort(_LIST_COLUMNS, maintain_order=True)
-        experiments = group_rows(rows.select(_LIST_COLUMNS), rows["item"].to_numpy())
-        check_disjoint(experiments, item_ids)
-        return experiments
+    kept = distinct.filter(pl.col("item") < item_count).sort(_LIST_COLUMNS, maintain_order=True)
+    experiments = group_rows(kept.select(_LIST_COLUMNS), kept["item"].to_numpy())
+    check_disjoint(experiments, matcher.ids)
+    return experiments
 
 
 def _find_columns(table: Table) -> SplitColumns:
@@ -88,7 +83,7 @@ def _trials(table: Table, layout: SplitColumns) -> Ints:
     marks = pl.DataFrame({str(index): table.whole_numbers(index, "trial") for index in layout.trials})
     for index in column_names.matching(table.header, column_names.TRIAL) if table.header else layout.trials:
         if index in layout.trials and marks[str(index)].n_unique() == marks.n_unique():
-            numbers = table.whole_numbers(index, "trial")
+            numbers = marks[str(index)].to_numpy()
             return numbers + 1 if numbers.min() == 0 else _positive_numbers(table, index, "trial", default=1)
     n_trains = _positive_numbers(table, layout.n_train, "N_train", default=NO_N_TRAIN)
     numbered = marks.with_columns(n_train=n_trains).select(
@@ -101,7 +96,7 @@ def _check_no_lists_merged(rows: pl.DataFrame, table: Table, layout: SplitColumn
     """Refuse rows that list an item twice, but differ in a column that would be passed over."""
     distinct_rows = rows.n_unique()
     used = {layout.n_train, layout.role, layout.item, *layout.trials}
-    for index in range(table.width) if distinct_rows < rows.height else ():
+    for index in range(table.width):
         column = table.column(index)
         is_list_mark = index not in used and 2 * column.n_unique() <= table.height
         if is_list_mark and rows.with_columns(column).n_unique() > distinct_rows:
@@ -182,7 +177,7 @@ def check_disjoint(experiments: Sequence[Experiment], item_ids: pl.Series) -> No
     """Refuse a split that tests on an item that it trains or validates on."""
     for experiment in experiments:
         for trial, test in enumerate(experiment.test, 1):
-            leaked = np.intersect1d(experiment.seen(trial - 1), test)
+            leaked = test[np.isin(test, experiment.seen(trial - 1))]
             if len(leaked):
                 raise TaxoboardError(
                     f"{split_name(experiment.n_train, trial, experiment.trials)} both trains and tests on "

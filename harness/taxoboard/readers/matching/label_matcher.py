@@ -2,11 +2,10 @@
 
 import csv
 import re
-import unicodedata
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -19,6 +18,7 @@ from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.positions import factorize
+from taxoboard.readers.matching.spellings import SpellingIndex, spelling_indexes
 
 Where = Callable[[str], str]
 """A function that says where a label first stands, for a message."""
@@ -206,8 +206,8 @@ class LabelMatcher:
         return labels
 
     @cached_property
-    def _indexes(self) -> "list[_SpellingIndex]":
-        return _spelling_indexes(self.categories)
+    def _indexes(self) -> list[SpellingIndex]:
+        return spelling_indexes(self.categories)
 
     def _named(self, label: str) -> list[int]:
         """The categories with that id or name, in the strictest spelling that finds any."""
@@ -324,57 +324,6 @@ class LabelMatcher:
 
     def _is_free_text(self, label: str) -> bool:
         return not (is_number(label) or _means_none(label) or self.knows(label))
-
-
-def folded(label: str) -> str:
-    """A label in one case and one Unicode form, with one space for each run of spaces and underscores."""
-    words = unicodedata.normalize("NFKC", label).casefold().replace("_", " ").split()
-    return " ".join(words)
-
-
-def respellings(names: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each name that looks like an earlier one spelt in another way, after that first spelling."""
-    first_spellings: dict[str, str] = {}
-    for name in names:
-        first = first_spellings.setdefault(folded(name).rstrip("."), name)
-        if first != name:
-            yield first, name
-
-
-class _SpellingIndex:
-    """Finds the categories whose texts have the same key as a label. A key of None matches nothing."""
-
-    def __init__(self, texts: Iterable[str], key: Callable[[str], Hashable] = str) -> None:
-        self._key = key
-        self._categories: dict[Hashable, list[int]] = {}
-        for category, text in enumerate(texts):
-            self._categories.setdefault(key(text), []).append(category)
-        self._categories.pop(None, None)
-
-    def categories(self, label: str) -> list[int]:
-        return self._categories.get(self._key(label), [])
-
-
-@lru_cache(maxsize=1)
-def _spelling_indexes(categories: Categories) -> list[_SpellingIndex]:
-    """An index for each way to spell a category, the strictest first. They are kept for the next file."""
-    ids_and_names = list(zip(categories.ids, categories.names, strict=True))
-    return [
-        _SpellingIndex(categories.ids),
-        _SpellingIndex(categories.names),
-        _SpellingIndex(categories.ids, key=folded),
-        _SpellingIndex(categories.names, key=folded),
-        _SpellingIndex(categories.ids, key=whole_number),
-        # A class list's whole line, which was read as an id and a name.
-        _SpellingIndex(f"{category_id} {name}" for category_id, name in ids_and_names),
-        _SpellingIndex(f"{name} {category_id}" for category_id, name in ids_and_names),
-        _SpellingIndex(categories.ids, key=_without_weka_number),
-    ]
-
-
-def _without_weka_number(label: str) -> str:
-    """`elm` for Weka's `2:elm`."""
-    return re.sub(r"^\d+:", "", label)
 
 
 def _frames(titles: Sequence[str]) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ from taxoboard.core.arrays import NONE
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import TaxoboardError, few, quote
 from taxoboard.readers.formats.numbers import is_number
-from taxoboard.readers.matching.label_matcher import folded
+from taxoboard.readers.matching.spellings import folded
 from taxoboard.taxonomy.tree import NodePath, Tree
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -19,11 +20,12 @@ from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.headers import with_header
 from taxoboard.readers.matching.label_matcher import Coding
+from taxoboard.readers.matching.positions import factorize
 from taxoboard.readers.matching.target import Context, no_such_trial
 from taxoboard.readers.predictions.confidences import read_confidences, with_confidences, with_scores_beside
 from taxoboard.readers.predictions.label_columns import name_the_labels
 from taxoboard.readers.predictions.lone_column import category_in_heading, read_lone_column
-from taxoboard.readers.predictions.node_answers import NamedNodes, named_nodes
+from taxoboard.readers.predictions.node_answers import NamedNodes, nodes_among
 from taxoboard.readers.predictions.other_columns import (
     check_no_placeholder,
     read_own_truth,
@@ -174,7 +176,7 @@ def _answers_from_labels(
     if confidences is None:  # otherwise the best may stand anywhere, so all are needed
         ranks = ranks[:TOP]
 
-    ranked, nodes = _code_ranks(ranks, table, context)
+    ranked, nodes, coding = _code_ranks(ranks, table, context)
     if nodes is not None:
         warn_of_unknown_answers(ranked[nodes.places[:, 0] == NONE, 0], name, context)
         return nodes.answers(ranked, confidences, context), Coding.NAMES
@@ -182,7 +184,6 @@ def _answers_from_labels(
         remedy = f"{name_the_labels(context)} If they are scores, give {context.option('kind', 'scores')}."
         raise columns.ambiguous(table, roles.answers, "the predictions", remedy)
     warn_of_unknown_answers(ranked[:, 0], name, context)
-    coding = context.labels.coding_of(pl.concat(ranks).drop_nulls().unique().to_list())
 
     if roles.scores_beside is not None and ranked.shape[1] == 1:
         with suppress(TaxoboardError):  # text among the scores does not spoil the labels
@@ -192,8 +193,15 @@ def _answers_from_labels(
     return with_confidences(ranked, confidences, table, roles.confidences[0], name, context), coding
 
 
-def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> tuple[Ints, NamedNodes | None]:
-    """(rows, ranks): the categories of the labels of each rank; and the other nodes that any of them name."""
+class _CodedRanks(NamedTuple):
+    categories: Ints
+    """(rows, ranks): NONE where a cell is empty, or names a node."""
+    nodes: NamedNodes | None
+    coding: Coding
+
+
+def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> _CodedRanks:
+    """What the labels of each rank name."""
 
     def where(label: str) -> str:
         first_rank = next(rank for rank in ranks if (rank == label).any())
@@ -206,11 +214,16 @@ def _code_ranks(ranks: Sequence[pl.Series], table: Table, context: Context) -> t
             f"{table.first(best.is_null())}: no prediction in {count(best.null_count(), 'row')}. "
             f"If an empty cell means none of the categories, add {context.option('allow_none', True)}."
         )
+    distinct, places = factorize(pl.concat(ranks))
+    labels = distinct.drop_nulls().to_list()
     with problems.collecting():
-        nodes = named_nodes(ranks, where, context)
-        categories = context.labels.code(pl.concat(ranks if nodes is None else nodes.other_labels), where)
+        nodes = nodes_among(labels, where, context)
+        categories = context.labels.code(distinct.replace(list(nodes), None) if nodes else distinct, where)
     problems.raise_any()
-    return categories.reshape(len(ranks), -1).T, nodes
+
+    label_of_cell = places.reshape(len(ranks), -1).T
+    named = NamedNodes.of(nodes, distinct.to_list(), label_of_cell) if nodes else None
+    return _CodedRanks(categories[label_of_cell], named, context.labels.coding_of(labels))
 
 
 def _splits(table: Table, roles: ColumnRoles, place: Place, context: Context, ids: pl.Series | None) -> Ints:

@@ -1,10 +1,10 @@
 """Reads labels among which some name a branch of the tree, or something below a category."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-import polars as pl
 
 from taxoboard.core.arrays import NONE, TOP, Floats, Ints
 from taxoboard.core.predictions import Answers
@@ -21,8 +21,14 @@ class NamedNodes:
     paths: tuple[NodePath, ...]
     places: Ints
     """(rows, ranks): each label's place in `paths`, or NONE."""
-    other_labels: list[pl.Series]
-    """For each rank, the labels that name no node, with null for those that do."""
+
+    @classmethod
+    def of(cls, nodes: Mapping[str, NodePath | None], labels: Sequence[str], label_of_cell: Ints) -> Self:
+        """`label_of_cell` is (rows, ranks): each cell's place among the distinct `labels`."""
+        paths = tuple(dict.fromkeys(filter(None, nodes.values())))
+        place_of = {label: paths.index(node) for label, node in nodes.items()}
+        places = np.array([place_of.get(label, NONE) for label in labels])
+        return cls(paths, places[label_of_cell])
 
     def answers(self, ranked: Ints, confidences: Floats | None, context: Context) -> Answers:
         """The answers, given the categories of the other labels.
@@ -43,19 +49,12 @@ class NamedNodes:
         return Answers(ranked[:, :TOP], node=node[1:] - 1 if nodes else None, nodes=nodes)
 
 
-def named_nodes(ranks: Sequence[pl.Series], where: Where, context: Context) -> NamedNodes | None:
-    """The nodes among the labels of each rank, if there are any."""
+def nodes_among(labels: Sequence[str], where: Where, context: Context) -> dict[str, NodePath | None]:
+    """Those of some distinct labels that name a node and no category, each with its node."""
     matcher = context.target.nodes
-    if matcher.tree is None:
-        return None
     nodes = {}
-    for label in pl.concat(ranks).drop_nulls().unique(maintain_order=True):
-        if not context.labels.knows(label) and matcher.knows(label):
+    for label in labels:
+        if matcher.knows(label) and not context.labels.knows(label):
             with naming(where(label)):
                 nodes[label] = matcher.only(label)
-    if not nodes:
-        return None
-    paths = tuple(dict.fromkeys(filter(None, nodes.values())))
-    place_of = {label: paths.index(node) for label, node in nodes.items()}
-    places = [rank.replace_strict(place_of, default=NONE, return_dtype=pl.Int32) for rank in ranks]
-    return NamedNodes(paths, np.column_stack(places), [rank.replace(list(nodes), None) for rank in ranks])
+    return nodes

@@ -10,7 +10,8 @@ from taxoboard.readers.formats.documents import Document, Pairs, is_plain_list
 from taxoboard.readers.formats.loaders import as_table, load_one, name_of
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching.headers import with_named_header
-from taxoboard.readers.matching.label_matcher import LabelMatcher, respellings
+from taxoboard.readers.matching.label_matcher import LabelMatcher
+from taxoboard.readers.matching.spellings import respellings
 
 _FORMS = "Give each new category with its members, as in `light: [N1, N2]`, or rows of category,group."
 
