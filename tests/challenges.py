@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
-from support import COMMAND, fixed_board, write
+from support import COMMAND, ROOT, fixed_board, write
 from taxoboard import Board
 
 KINDS = ["ant", "bee", "cow"]
@@ -23,6 +23,13 @@ def course(folder, items=60, **rules):
     """Hidden labels, one test set, and half of it public."""
     board = fixed_board(folder, [KINDS[n % 3] for n in range(items)], hidden=True, public_share=0.5)
     return set_in(board, rules=rules) if rules else board
+
+
+def released(name, folder, monkeypatch):
+    """A copy of a board that an earlier release made, with its key in the environment."""
+    boards = ROOT / "tests" / "board"
+    monkeypatch.setenv("TAXOBOARD_KEY", (boards / "format-1" / "test-key.txt").read_text())
+    return Board(shutil.copytree(boards / name, folder / "board"))
 
 
 def set_in(board, **settings):

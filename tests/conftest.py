@@ -9,8 +9,13 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _plain_environment(monkeypatch):
-    monkeypatch.delenv("TAXOBOARD_KEY", raising=False)
-    for variable in ("GITHUB_ACTIONS", "GITHUB_REPOSITORY", "GITHUB_TOKEN"):
+    for variable in (
+        "TAXOBOARD_KEY",
+        "TAXOBOARD_TOKEN",
+        "GITHUB_ACTIONS",
+        "GITHUB_REPOSITORY",
+        "GITHUB_TOKEN",
+    ):
         monkeypatch.delenv(variable, raising=False)
 
 

@@ -195,6 +195,14 @@ class Sample:
         return error, widened * stats.t.ppf(0.975, freedom), p_value
 
 
+def leads(a, b):
+    """A's outcomes minus B's, where both are trials of (item, category, outcome)."""
+    return [
+        [(item, category, own - other) for (item, category, own), (_, _, other) in zip(*trial, strict=True)]
+        for trial in zip(a, b, strict=True)
+    ]
+
+
 def beta_interval(share, error, weight):
     share = min(max(share, 0), 1)
     mean = (share + weight / 2) / (1 + weight)

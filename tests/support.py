@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from taxoboard import Board
+from taxoboard import Board, evaluate
 from taxoboard.cli.main import main
 from taxoboard.scoring.design import Design
 
@@ -70,6 +70,12 @@ def as_json(*arguments):
 
 def results(board):
     return as_json("score", "--board", board)["results"]
+
+
+def accuracy(*arguments, **options):
+    """The score of the one method that `evaluate` is given."""
+    (result,) = evaluate(*arguments, **options).results
+    return result.accuracy
 
 
 def refused(board, *arguments):
@@ -141,6 +147,14 @@ def invent(board, skill=0.6, seed=0):
         wrong = (truth + rng.integers(1, len(CATEGORIES), len(truth))) % len(CATEGORIES)
         answers[split] = np.where(rng.random(len(truth)) < skill, truth, wrong)
     return answers
+
+
+def awkward_zoo(folder, names=AWKWARD_NAMES, **options):
+    """The zoo with an entry under each name, from the most skilful to the least."""
+    board = zoo(folder, **options)
+    for seed, name in enumerate(names):
+        board.submit(invent(board, 0.95 - seed / 8, seed), name=name)
+    return board
 
 
 def as_rows(answers):

@@ -23,7 +23,7 @@ from taxoboard.options import InitOptions, ReadOptions, RunOptions
 PUBLIC = {name: getattr(taxoboard, name) for name in taxoboard.__all__}
 FUNCTIONS = {"evaluate": evaluate, "open_folder": taxoboard.open_folder} | {
     f"{owner.__name__}.{name}": member.fget if isinstance(member, property) else member
-    for owner in (Board, taxoboard.Suite, taxoboard.Leaderboard, taxoboard.Split)
+    for owner in (Board, Suite, taxoboard.Leaderboard, taxoboard.Split)
     for name, member in inspect.getmembers(owner)
     if name[0] != "_" and (callable(member) or isinstance(member, property))
 }
@@ -87,29 +87,21 @@ def test_every_type_that_comes_back_is_exported():
     assert all(each.__doc__ and not each.__doc__.startswith(f"{name}(") for name, each in PUBLIC.items())
 
 
-@pytest.mark.parametrize(
-    ("method", "options"),
-    [
-        (Board.init, InitOptions),
-        (Board.submit, ReadOptions),
-        (Suite.submit, ReadOptions),
-        (Board.run, RunOptions),
-    ],
-)
+WITH_OPTIONS = [
+    (Board.init, InitOptions),
+    (Board.submit, ReadOptions),
+    (Suite.submit, ReadOptions),
+    (Board.run, RunOptions),
+]
+
+
+@pytest.mark.parametrize(("method", "options"), [*WITH_OPTIONS, (evaluate, ReadOptions)])
 def test_each_flag_is_a_keyword_with_the_same_default(method, options):
     defaults = {name: each.default for name, each in inspect.signature(method).parameters.items()}
     assert all(defaults[each.name] == each.default for each in fields(options))
 
 
-@pytest.mark.parametrize(
-    ("method", "options"),
-    [
-        (Board.init, InitOptions),
-        (Board.submit, ReadOptions),
-        (Suite.submit, ReadOptions),
-        (Board.run, RunOptions),
-    ],
-)
+@pytest.mark.parametrize(("method", "options"), WITH_OPTIONS)
 def test_each_keyword_is_passed_on_under_its_own_name(method, options):
     if method is Board.run:
         pytest.importorskip("joblib", reason="running a method needs joblib")

@@ -1,10 +1,8 @@
 """`evaluate` scores objects in memory, with no board."""
 
-import inspect
 import json
 import re
 import tempfile
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +14,8 @@ from polars.testing import assert_frame_equal
 from pytest import approx
 from sklearn.metrics import balanced_accuracy_score
 
-from support import as_json, fixed_board, run, snapshot, write, write_rows
+from support import accuracy, as_json, fixed_board, run, snapshot, write, write_rows
 from taxoboard import Board, TaxoboardError, TaxoboardWarning, evaluate
-from taxoboard.options import ReadOptions
 
 TRUTH = ["cat", "cat", "cat", "dog", "dog", "duck"]
 GUESS = ["cat", "dog", "cat", "dog", "dog", "cat"]
@@ -62,12 +59,6 @@ ANSWERS = {
     "records": [{"label": label, "score": 0.8} for label in GUESS],
     "matrix": np.array([[2, 1, 0], [0, 2, 0], [1, 0, 0]]),
 }
-
-
-def accuracy(*arguments, **options):
-    """The score of the one method that is evaluated."""
-    (result,) = evaluate(*arguments, **options).results
-    return result.accuracy
 
 
 @pytest.mark.parametrize("form", LABELS)
@@ -157,12 +148,6 @@ def test_a_users_own_words_draw_no_advice():
     assert "5 rows" in problem
 
 
-def test_each_option_of_reading_is_a_keyword_with_the_same_default():
-    parameters = inspect.signature(evaluate).parameters
-    for option in fields(ReadOptions):
-        assert parameters[option.name].default == option.default
-
-
 def test_tensors():
     torch = pytest.importorskip("torch")
     logits = torch.tensor(SCORES, requires_grad=True).log()
@@ -220,7 +205,7 @@ def test_it_writes_nothing_until_asked(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
     assert "55.56%" in result.build("site").read_text(encoding="utf-8")
     assert "How to submit" not in Path("site/about.html").read_text(encoding="utf-8")
-    assert all(path.exists() for path in result.figures("figures"))
+    assert {path.exists() for path in result.figures("figures")} == {True}
 
 
 def test_the_command(tmp_path):

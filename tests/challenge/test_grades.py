@@ -11,8 +11,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from pytest import approx
 
-from challenges import KINDS, answers, as_csv, course, merged, ranks, served, set_in
-from support import ROOT, close_challenge, ok, read_rows, refused, snapshot, write, write_rows
+from challenges import KINDS, answers, as_csv, course, merged, ranks, released, served, set_in
+from support import close_challenge, ok, read_rows, refused, snapshot, write, write_rows
 from taxoboard import Board, RuleError, Suite, TaxoboardError
 from taxoboard.board.submit import PreparedEntry
 from taxoboard.board.writing import exclusively
@@ -54,6 +54,7 @@ def test_uploads_that_wait_in_the_queue_while_the_challenge_closes_count(tmp_pat
         with exclusively(board.path):  # it holds up the queue
             replies = [pool.submit(server.upload, token, file, name="m") for token in tokens]
             while len(list(arrivals.glob("*"))) < 60:
+                assert [reply.result() for reply in replies if reply.done()] == []
                 time.sleep(0.05)
             time.sleep(0.1)
             close_challenge(board)
@@ -85,13 +86,8 @@ def test_standings_tests_moves_and_headline_are_of_teams(tmp_path):
 
     site = board.build().parent
     page = (site / "index.html").read_text(encoding="utf-8")
-    assert re.findall(r'<th scope="row" class="name" data-value="(\w+)"', page) == [
-        "A0",
-        "B2",
-        "C0",
-        "E0",
-        "D0",
-    ]
+    listed = re.findall(r'<th scope="row" class="name" data-value="(\w+)"', page)
+    assert listed == ["A0", "B2", "C0", "E0", "D0"]
     assert "down 1" in page
     assert "See every attempt" in page
     assert '"method":"A2"' in (site / "data" / "history-0.js").read_text()
@@ -274,9 +270,7 @@ def test_a_suite_ranks_no_mixture_of_an_old_and_a_new_submission(suite, monkeypa
 
 
 def test_a_released_course_keeps_its_grades_and_takes_more_entries(tmp_path, monkeypatch):
-    released = ROOT / "tests" / "board"
-    monkeypatch.setenv("TAXOBOARD_KEY", (released / "format-1" / "test-key.txt").read_text())
-    board = Board(shutil.copytree(released / "format-2" / "course", tmp_path / "course"))
+    board = released("format-2/course", tmp_path, monkeypatch)
     history = board.history()
     assert history["status"].to_list() == ["replaced", *["entered"] * 4]
     set_in(board, challenge="open")
@@ -317,7 +311,7 @@ def test_no_allowance_is_told_from_a_record_that_lost_a_row(tmp_path):
     board = course(tmp_path, entries_per_team=2)
     token = board.add_team("Owls")
     for public in (7, 8):
-        board.submit(answers(board, public), name="m", team="Owls", sent=datetime.now(UTC))
+        upload(board, "Owls", answers(board, public), "m")
     record = board.path / "attempts" / "attempts.csv"
     with served(board) as server:
         write(record, "".join(record.read_text().splitlines(keepends=True)[:-1]))

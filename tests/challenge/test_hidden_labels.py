@@ -101,14 +101,8 @@ def test_the_final_labels_change_nothing_that_is_public(tmp_path, images, challe
 
     before, hidden = everything_public(tmp_path / "before"), secrets(challenge)
     final = hidden.filter(~pl.col("public"))
-    assert (
-        challenge.relabel(
-            write_rows(
-                tmp_path / "fix.csv", [("id", "label"), *((name, "ant") for name in final["original"])]
-            )
-        ).relabelled
-        == 24
-    )
+    all_ants = [("id", "label"), *((name, "ant") for name in final["original"])]
+    assert challenge.relabel(write_rows(tmp_path / "fix.csv", all_ants)).relabelled == 24
     assert everything_public(tmp_path / "after") == before
 
     committed = {
@@ -119,7 +113,9 @@ def test_the_final_labels_change_nothing_that_is_public(tmp_path, images, challe
     assert {
         row["label"] for row in read_rows(tmp_path / "before" / "kit" / "splits.csv") if row["role"] == "test"
     } == {""}
-    assert not any(b"hidden-" in data for name, data in before[0].items() if name.startswith("site/data"))
+    site_data = [data for name, data in before[0].items() if name.startswith("site/data")]
+    assert site_data
+    assert not any(b"hidden-" in data for data in site_data)
     close_challenge(challenge)
     assert results(challenge.path)[0]["accuracy"] == approx(1)  # every final item is now an ant
 

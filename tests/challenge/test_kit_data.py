@@ -24,26 +24,23 @@ def table():
     rng = np.random.default_rng(0)
     codes = np.repeat(range(3), 60)
     kinds = np.array(KINDS)[codes]
-    return (
-        pd.DataFrame(
-            {
-                "Specimen": [f"{kind}-{number}" for number, kind in enumerate(kinds)],
-                "weight": (codes + rng.normal(size=180)).round(3),
-                "Kind": kinds,
-                "code": codes * 7,
-                "is_insect": codes < 2,
-                "also": [f"{kind} cow" if number % 2 else kind for number, kind in enumerate(kinds)],
-                "seen": pd.date_range("2020-01-01", periods=180).astype(str),
-                "counter": range(1000, 1180),
-                "site": rng.choice(["north", "south"], 180),
-                "photo": [f"{number}.png" for number in rng.permutation(180)],
-                "ward": [f"w{number // 2}" for number in range(180)],
-                "remark": rng.choice(['=1+1, "big"', "007", "small"], 180),
-            }
-        )
-        .assign(region=lambda frame: frame.site.str[0], path=lambda frame: frame.photo)
-        .drop(columns="photo")
+    frame = pd.DataFrame(
+        {
+            "Specimen": [f"{kind}-{number}" for number, kind in enumerate(kinds)],
+            "weight": (codes + rng.normal(size=180)).round(3),
+            "Kind": kinds,
+            "code": codes * 7,
+            "is_insect": codes < 2,
+            "also": [f"{kind} cow" if number % 2 else kind for number, kind in enumerate(kinds)],
+            "seen": pd.date_range("2020-01-01", periods=180).astype(str),
+            "counter": range(1000, 1180),
+            "site": rng.choice(["north", "south"], 180),
+            "path": [f"{number}.png" for number in rng.permutation(180)],
+            "ward": [f"w{number // 2}" for number in range(180)],
+            "remark": rng.choice(['=1+1, "big"', "007", "small"], 180),
+        }
     )
+    return frame.assign(region=frame.site.str[0])
 
 
 @pytest.fixture
@@ -80,9 +77,8 @@ def test_only_the_features_are_written(tmp_path, board, table):
 
 
 def test_a_share_that_the_table_marks_is_left_out(tmp_path, table):
-    table = table.assign(Usage=["Public", "Private"] * 90, leaderboard=[1, 0] * 90)[
-        ["Specimen", "Kind", "weight", "Usage", "leaderboard"]
-    ]
+    marks = {"Usage": ["Public", "Private"] * 90, "leaderboard": [1, 0] * 90}
+    table = table[["Specimen", "Kind", "weight"]].assign(**marks)
     board = Board.init(
         tmp_path / "b", labels=table, id_column="Specimen", label_column="Kind", fixed=True, hidden=True
     )

@@ -232,9 +232,8 @@ def test_merges_count_from_when_github_made_them_though_no_record_can_be_pushed(
     rules = {"deadline": "2020-01-03T00:00:00Z", "entries_per_day": 1}
     board = Board(challenge.organiser)
     token = board.add_team("Owls")
-    clone = challenge.folder / "entrant"
     challenge.publish()
-    challenge.clone("entrant")
+    clone = challenge.clone("entrant")
     challenge.enter(clone, "m", "--token", token)
     set_in(board, rules=rules)
     challenge.publish()
@@ -245,17 +244,8 @@ def test_merges_count_from_when_github_made_them_though_no_record_can_be_pushed(
     for number, time in enumerate(times, 1):
         if number > 1:
             name = "m" if number == 2 else "tardy"
-            ok(
-                "submit",
-                change_answers(challenge, number),
-                "--name",
-                name,
-                "--replace",
-                "--token",
-                token,
-                "--board",
-                clone,
-            )
+            changed = change_answers(challenge, number)
+            ok("submit", changed, "--name", name, "--replace", "--token", token, "--board", clone)
         challenge.request(clone)
         challenge.merge(number, at=time, publish=number == 3)
     expected = list(zip(times, ["replaced", "entered", "late"], strict=True))

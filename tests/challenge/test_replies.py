@@ -37,7 +37,8 @@ def test_a_full_disk_is_named_and_costs_nothing(tmp_path):
                 with suppress(ProcessLookupError):
                     resource.prlimit(process, resource.RLIMIT_FSIZE, (largest, resource.RLIM_INFINITY))
             status, reply = server.upload(token, file, name="new")
-            assert (status, "disk is full, and nothing was stored" in reply["problems"][0]) == (507, True)
+            assert status == 507
+            assert "disk is full, and nothing was stored" in reply["problems"][0]
             assert snapshot(board.path) == before
     board.check()
 
@@ -50,10 +51,8 @@ def test_a_broken_list_of_teams_is_the_boards_fault_and_each_upload_is_logged(tm
         server.upload(token, b"id,label\nx,ant")
         write(board.path / "teams.yaml", "teams: [")
         status, reply = server.upload(token, as_csv(answers(board)))
-    assert (status, reply["problems"]) == (
-        503,
-        ["the board has a fault, and nothing was stored. Tell the organiser."],
-    )
+    assert status == 503
+    assert reply["problems"] == ["the board has a fault, and nothing was stored. Tell the organiser."]
     logged = (tmp_path / "log").read_text()
     assert re.search(
         r"UTC 'Owls' entered 'forest'\n.*UTC 'Owls' refused \(400\): .*not on this board", logged
@@ -72,7 +71,8 @@ def test_scripts_are_scripts_whatever_the_system_says_and_a_wrong_address_is_a_p
         assert connection.getresponse().headers["Content-Type"].startswith("text/javascript")
         connection.close()
         status, page = server.request("/some/where")
-        assert (status, b'<a href="../index.html">' in page) == (404, True)
+        assert status == 404
+        assert b'<a href="../index.html">' in page
         assert b"problems" in server.request("/api/nothing")[1]
 
 

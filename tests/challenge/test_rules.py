@@ -3,16 +3,15 @@
 import csv
 import io
 import pickle
-import shutil
 from datetime import UTC, datetime
 from unittest.mock import patch
 
 import pytest
 from pytest import approx
 
-from challenges import answers, as_csv, course, merged, ranks, set_in
-from support import AWKWARD_NAMES, ROOT, as_json, close_challenge, ok, refused, snapshot
-from taxoboard import Board, RuleError, TaxoboardError, TeamEntry
+from challenges import answers, as_csv, course, merged, ranks, released, set_in
+from support import AWKWARD_NAMES, as_json, close_challenge, ok, refused, snapshot
+from taxoboard import RuleError, TaxoboardError, TeamEntry
 
 
 def at(time):
@@ -206,9 +205,7 @@ def test_a_token_signs_from_the_command_line(tmp_path, monkeypatch):
 
 
 def test_a_challenge_of_the_first_release_goes_on_with_no_rules(tmp_path, monkeypatch):
-    released = ROOT / "tests" / "board" / "format-1"
-    monkeypatch.setenv("TAXOBOARD_KEY", (released / "test-key.txt").read_text())
-    board = Board(shutil.copytree(released / "hidden", tmp_path / "board"))
+    board = released("format-1/hidden", tmp_path, monkeypatch)
     sample = board.kit(tmp_path / "kit") / "sample-submission.csv"
     for name in ("a", "b", "c"):
         merged(board, sample, name=name, team="One team")

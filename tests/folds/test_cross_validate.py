@@ -101,7 +101,8 @@ def test_columns_follow_each_models_classes():
 
     # No fold has seen the category that it tests.
     (unseen,) = run(GaussianNB(), cv=selection.KFold(3)).results
-    assert (unseen.accuracy, unseen.brier > 1) == (0, True)
+    assert unseen.accuracy == 0
+    assert unseen.brier > 1
 
 
 def test_margins_rank_and_a_model_keeps_its_own_threshold():

@@ -10,7 +10,7 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GroupKFold, KFold, RepeatedStratifiedKFold, ShuffleSplit, StratifiedKFold
 from sklearn.naive_bayes import GaussianNB
 
-from support import as_json, ok, write_rows
+from support import accuracy, as_json, ok, write_rows
 from taxoboard import Board, TaxoboardError, evaluate
 
 X, CODES = load_wine(return_X_y=True)
@@ -69,20 +69,21 @@ ANSWERS = {
 
 @pytest.mark.parametrize(
     ("splits", "answers"),
-    [*((splits, "parts") for splits in SPLITS), *(("splitter", answers) for answers in ANSWERS)],
+    sorted({(splits, "parts") for splits in SPLITS} | {("splitter", answers) for answers in ANSWERS}),
 )
 def test_every_form_of_splits_and_answers_gives_the_mean_over_folds(tmp_path, splits, answers):
     board = Board.init(tmp_path, labels=Y, splits=SPLITS[splits])
     board.submit(ANSWERS[answers], name="Bayes")
     in_memory = evaluate(Y, {"Bayes": ANSWERS[answers]}, splits=SPLITS[splits])
+    low, high = evaluate(Y, PARTS, splits=PAIRS).results[0].interval
     for leaderboard in (in_memory, board.score()):
         (result,) = leaderboard.results
         assert (result.accuracy, result.trials, result.n_train) == (approx(EXPECTED), 5, None)
-        assert result.interval == approx(evaluate(Y, PARTS, splits=PAIRS).results[0].interval)
+        assert result.interval == approx((low, high))
 
 
 def test_splits_and_parts_may_be_generators():
-    assert evaluate(Y, iter(PARTS), splits=FOLDS.split(X, Y)).results[0].accuracy == approx(EXPECTED)
+    assert accuracy(Y, iter(PARTS), splits=FOLDS.split(X, Y)) == approx(EXPECTED)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_leave_one_out_is_pooled(method):
     parts = parts_on(splitter.split(X), method)
     expected = balanced_accuracy_score(Y, np.concatenate(parts_on(splitter.split(X))))
     for answers in (parts, np.concatenate(parts), list(np.concatenate(parts))):
-        assert evaluate(Y, answers, splits=splitter).results[0].accuracy == approx(expected)
+        assert accuracy(Y, answers, splits=splitter) == approx(expected)
 
 
 def test_items_that_are_left_out_keep_their_places():
@@ -117,9 +118,7 @@ def test_items_that_are_left_out_keep_their_places():
     folds = [known & (fold == FOLD_OF_ITEM) for fold in range(5)]
     expected = np.mean([balanced_accuracy_score(Y[fold], BY_ITEM[fold]) for fold in folds])
     for splits in (PAIRS, FOLD_OF_ITEM):
-        assert evaluate(labels, BY_ITEM, splits=splits, exclude="unknown").results[0].accuracy == approx(
-            expected
-        )
+        assert accuracy(labels, BY_ITEM, splits=splits, exclude="unknown") == approx(expected)
     with pytest.raises(TaxoboardError, match="some items are left out"):
         evaluate(labels, BY_ITEM, splits=FOLDS, exclude="unknown")
 
@@ -190,7 +189,7 @@ def test_files_of_answers_may_count_their_folds_from_0(tmp_path):
         write_rows(
             tmp_path / f"fold{fold}.csv", [("fold", "predicted"), *((fold, answer) for answer in part)]
         )
-    assert evaluate(Y, tmp_path, splits=FOLDS).results[0].accuracy == approx(EXPECTED)
+    assert accuracy(Y, tmp_path, splits=FOLDS) == approx(EXPECTED)
 
 
 def test_a_boards_order_of_items_outlasts_the_sorting_of_its_labels(tmp_path):

@@ -82,12 +82,13 @@ def test_numbers_that_start_anew_in_each_fold_are_no_ids():
 
 
 def test_several_methods_by_column_or_by_row():
-    wide = ONCE.rename(columns={"predicted": "a"}).assign(b=ONCE["predicted"])
-    long = pd.concat([ONCE.assign(model="a"), ONCE.assign(model="b")], ignore_index=True)
+    wide = ONCE.rename(columns={"predicted": "a"}).assign(b="elm")
+    long = pd.concat([ONCE.assign(model="a"), ONCE.assign(model="b", predicted="elm")], ignore_index=True)
     for frame in (wide, long):
         leaderboard = evaluate(frame)
         assert [result.method for result in leaderboard.results] == ["a", "b"]
         assert figures(leaderboard) == approx(SINGLE)
+        assert leaderboard.results[1].accuracy == approx(1 / 3)
 
 
 def save_folds(folder, name, frame=ONCE):

@@ -23,13 +23,13 @@ def patients(spanning=False, number=60):
 
 
 def stored(board, share=None):
-    """The group of each item by its id, and the groups themselves."""
+    """The group of each item, by its id."""
     dataset = BoardFolder(board.path).benchmark(share).dataset
-    return dict(zip(dataset.ids, dataset.groups.values, strict=True)), dataset.groups
+    return dict(zip(dataset.ids, dataset.groups.values, strict=True))
 
 
-def groups_of(board):
-    return BoardFolder(board.path).benchmark().dataset.groups
+def groups_of(board, share=None):
+    return BoardFolder(board.path).benchmark(share).dataset.groups
 
 
 def rewrite(path, pattern, new):
@@ -48,7 +48,7 @@ def test_no_drawn_split_divides_a_group(tmp_path, spanning):
         assert train.label.value_counts().tolist() == [split.n_train] * 3
         assert test.label.value_counts().tolist() == [20] * 3
     assert len({split.test_ids for split in board.splits()}) == 6
-    assert stored(board)[0] == by_id.patient.to_dict()
+    assert stored(board) == by_id.patient.to_dict()
     assert "60 groups by 'patient'" in board.describe()
 
 
@@ -87,7 +87,8 @@ def test_a_challenge_keeps_groups_together_and_secret(tmp_path, spanning, splitt
 
     board.relabel(drop=[secrets.id[0]])
     for share in ("public", "final"):
-        by_id, groups = stored(board, share)
+        by_id = stored(board, share)
+        groups = groups_of(board, share)
         assert [by_id[item] for item in secrets.id] == secrets["group:patient"].tolist()
         assert (groups.column, groups.is_declared) == ("patient", False)
 
@@ -119,14 +120,8 @@ def test_groups_that_cannot_be_kept_together_are_refused_only_if_declared(tmp_pa
 def test_supplied_splits_that_divide_a_group(tmp_path):
     labels = write(tmp_path / "labels.csv", patients().to_csv(index=False))
     rows = ["trial,role,id", "1,train,i0", "1,test,i50", "2,train,i0", "2,test,i1"]
-    command = [
-        "init",
-        tmp_path / "b",
-        "--labels",
-        labels,
-        "--splits",
-        write(tmp_path / "s.csv", "\n".join(rows)),
-    ]
+    splits = write(tmp_path / "s.csv", "\n".join(rows))
+    command = ["init", tmp_path / "b", "--labels", labels, "--splits", splits]
     fault = "trial 2 trains and tests on items of the same group by 'patient': 'person0'"
     refusal = run(*command, "--groups", "patient")
     assert refusal.status == 2
@@ -150,11 +145,11 @@ def test_a_repeated_index_is_stored_as_such(tmp_path):
 
 def test_the_stored_file_may_be_edited_and_saved_again(tmp_path):
     board = Board.init(tmp_path, labels=patients(), groups="patient", fixed=True)
-    expected = stored(board)[0] | {"i0": "other"}
+    expected = stored(board) | {"i0": "other"}
     path = tmp_path / "protocol/groups.csv"
     header, *rows = path.read_text().replace("i0,person0", "i0, other").replace(",", ";").splitlines()
     path.write_text("\r\n".join([header.upper(), *rows[::-1], ";"]), encoding="utf-8-sig")
-    assert stored(board)[0] == expected
+    assert stored(board) == expected
     assert groups_of(board).is_declared
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from support import write
+from support import accuracy, write
 from taxoboard import Runs, TaxoboardError, evaluate
 from taxoboard.readers.benchmark.labelled_items import LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
@@ -23,10 +23,6 @@ def read(labels, groups=None, **options):
 
 def label_names(dataset):
     return [dataset.categories.ids[label] for label in dataset.labels]
-
-
-def accuracy(labels, answers, **options):
-    return evaluate(labels, answers, **options).results[0].accuracy
 
 
 @pytest.mark.parametrize("form", [list, np.array, pd.Series, pd.Categorical, pd.Index, pl.Series])

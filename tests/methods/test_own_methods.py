@@ -3,20 +3,17 @@
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from support import ROOT
 from taxoboard import Board
-from taxoboard.board.folder import BoardFolder
-from taxoboard.board.submissions.store import entry_names, load_all
+from taxoboard.board.submissions.store import entry_names
 from taxoboard.errors import TaxoboardError
 from taxoboard.methods import environment
 
 pytest.importorskip("joblib", reason="running a method needs joblib")
-
-REPOSITORY = Path(__file__).resolve().parents[2]
 
 
 def answering(answer, calls=None):
@@ -86,7 +83,7 @@ def test_a_split_gives_the_same_result_whichever_others_are_run(images, board_of
 
 def test_the_example_learns_and_repeats_itself(images, board_of, submitted, monkeypatch):
     pytest.importorskip("torchvision", reason="the example needs torch and torchvision")
-    monkeypatch.chdir(REPOSITORY)
+    monkeypatch.chdir(ROOT)
     monkeypatch.setattr(sys, "path", list(sys.path))
     board = board_of(images)
 
@@ -116,7 +113,7 @@ def test_a_wrong_answer_stops_the_run_at_its_first_split(images, board_of, answe
         board.run(answering(answer, calls), images)
 
     assert len(calls) == 3
-    assert load_all(BoardFolder(board.path), entry_names(board.path)) == ([], [])
+    assert entry_names(board.path) == set()
 
 
 @pytest.mark.parametrize(

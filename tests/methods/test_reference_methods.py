@@ -13,7 +13,6 @@ from taxoboard.board.submissions.store import entry_names, load_all
 from taxoboard.core.catalogue import METHODS
 from taxoboard.errors import TaxoboardError
 
-CIFAR = Path(__file__).resolve().parents[3] / "shared/data/cifar100/images.tar.gz"
 SUBSET = ("apple", "bicycle", "maple_tree", "oak_tree", "sea", "wardrobe")
 
 
@@ -43,12 +42,10 @@ def only_submission(board):
 
 
 @pytest.fixture(scope="module")
-def photographs(tmp_path_factory):
+def photographs(tmp_path_factory, shared):
     """A folder with six categories of CIFAR-100."""
-    if not CIFAR.exists():
-        pytest.skip("the CIFAR-100 images are in ../shared, which is absent")
     folder = tmp_path_factory.mktemp("photographs")
-    with tarfile.open(CIFAR) as archive:
+    with tarfile.open(shared / "cifar100" / "images.tar.gz") as archive:
         for member in archive:
             path = Path(member.name)
             if member.isfile() and path.parent.name in SUBSET:
@@ -83,7 +80,7 @@ def test_nothing_is_fitted_to_test_images(method, images, board_of, submitted, m
             noise = np.random.default_rng(list(item.encode())).integers(256, size=(40, 48, 3), dtype=np.uint8)
             Image.fromarray(noise).save(images / item)
         run_here(board, method, images)
-        scores = np.hstack(layer_scores[-2:]) if layer_scores else submitted[-1][0]
+        scores = submitted[-1][0] if layer_scores is None else np.hstack(layer_scores[-2:])
         return scores[::2]  # those of the test images that are never spoiled
 
     before = scores_after_spoiling([])
@@ -188,4 +185,4 @@ def test_a_broken_or_missing_image_is_named(images, board_of, content, cause):
         board.run("correlation", images)
 
     assert str(victim) in str(raised.value)
-    assert load_all(BoardFolder(board.path), entry_names(board.path)) == ([], [])
+    assert entry_names(board.path) == set()

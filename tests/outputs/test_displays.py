@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 
 from browsing import Visitor, chromium, serious_faults
 from challenges import answers, course
-from support import AWKWARD_NAMES, ROOT, close_challenge, fixed_board, invent, ok, refused, zoo
+from support import AWKWARD_NAMES, ROOT, awkward_zoo, close_challenge, fixed_board, ok, refused
 from taxoboard import TaxoboardError, combine, evaluate
 
 NOTEBOOK = ROOT / "examples" / "three_models.ipynb"
@@ -21,10 +21,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Glyph")
 
 @pytest.fixture(scope="module")
 def awkward(tmp_path_factory):
-    board = zoo(tmp_path_factory.mktemp("awkward"), title="<i>R&D</i>")
-    for seed, name in enumerate(AWKWARD_NAMES):
-        board.submit(invent(board, 0.95 - seed / 8, seed), name=name)
-    return board
+    return awkward_zoo(tmp_path_factory.mktemp("awkward"), title="<i>R&D</i>")
 
 
 def parsed(html):
@@ -33,7 +30,7 @@ def parsed(html):
 
 def test_each_result_opens_with_its_finding(awkward):
     leaderboard = awkward.score()
-    first, second = (result.method for result in leaderboard.results[7:9])
+    first, second = [result.method for result in leaderboard.results if result.n_train == 5][:2]
     comparison = leaderboard.compare(first, second)
     closest = leaderboard.classsim().pairs[0]
     suite = combine({"a": leaderboard, "b": leaderboard})
@@ -92,7 +89,8 @@ def test_the_report_is_one_file_in_which_names_are_text(awkward, tmp_path):
     page = parsed(text)
     assert page.h1.text == "<i>R&D</i>"
     assert {cell.text for cell in page("td")} >= set(AWKWARD_NAMES)
-    assert awkward.score().pairs()[21].verdict in page.text
+    leading_pair = next(pair for pair in awkward.score().pairs() if pair.n_train == 5)
+    assert leading_pair.verdict in page.text
     assert page(["script", "a", "iframe"]) == []
     assert len(page("img")) >= 4
 

@@ -11,7 +11,19 @@ from xml.etree import ElementTree
 import pytest
 from pytest import approx
 
-from support import AWKWARD_NAMES, COMMAND, ROOT, as_json, invent, ok, refused, results, snapshot, write, zoo
+from support import (
+    AWKWARD_NAMES,
+    COMMAND,
+    ROOT,
+    as_json,
+    awkward_zoo,
+    invent,
+    ok,
+    refused,
+    results,
+    snapshot,
+    write,
+)
 from taxoboard.core.formatting import percent
 from taxoboard.leaderboard.standard_measures import MEASURES
 
@@ -20,10 +32,7 @@ ACCURACY = MEASURES["accuracy"]
 
 @pytest.fixture(scope="module")
 def awkward(tmp_path_factory):
-    board = zoo(tmp_path_factory.mktemp("awkward"), title="R&D_100%")
-    for seed, name in enumerate(AWKWARD_NAMES):
-        board.submit(invent(board, 0.95 - seed / 8, seed), name=name)
-    return board
+    return awkward_zoo(tmp_path_factory.mktemp("awkward"), title="R&D_100%")
 
 
 def printed(board, style, *command):

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from support import AWKWARD_NAMES, ROOT, invent, ok, run, write, zoo
+from support import AWKWARD_NAMES, ROOT, awkward_zoo, ok, run, write
 from taxoboard import Board, Report, TaxoboardError, combine, evaluate
 
 TRUTH = np.arange(600) % 3
@@ -27,10 +27,8 @@ def three():
 
 @pytest.fixture(scope="module")
 def awkward(tmp_path_factory):
-    board = zoo(tmp_path_factory.mktemp("awkward"), title="R&D_100%")
-    for seed, name in enumerate([*AWKWARD_NAMES, "β-VAE ≥ 2"]):
-        board.submit(invent(board, 0.95 - seed / 9, seed), name=name.replace("模型", "model"))
-    return board
+    names = [name.replace("模型", "β-VAE ≥ 2") for name in AWKWARD_NAMES]  # pdflatex sets no Chinese
+    return awkward_zoo(tmp_path_factory.mktemp("awkward"), names, title="R&D_100%")
 
 
 def rows_of(latex):
@@ -111,18 +109,7 @@ def test_a_paper_hears_of_groups_but_of_no_flag():
 
 
 def test_the_command_gives_the_same(awkward):
-    flags = [
-        "--columns",
-        "mcc",
-        "--n-train",
-        2,
-        "--caption",
-        "Mine",
-        "--label",
-        "tab:mine",
-        "--board",
-        awkward.path,
-    ]
+    flags = ["--columns=mcc", "--n-train=2", "--caption=Mine", "--label=tab:mine", "--board", awkward.path]
     expected = awkward.score().to_latex(["mcc"], caption="Mine", label="tab:mine", n_train=2)
     assert ok("score", *flags, "--format", "latex").out == expected
     assert "it goes with --format latex" in run("score", *flags).err

@@ -12,7 +12,7 @@ from scipy.stats import wilcoxon
 from sklearn import metrics
 from statsmodels.stats.multitest import multipletests
 
-from support import AWKWARD_NAMES, CATEGORIES, count_matrix, invent, zoo
+from support import CATEGORIES, awkward_zoo, count_matrix, invent
 from taxoboard import Runs, TaxoboardError, combine, evaluate
 from taxoboard.export.figures.plots import KINDS
 from taxoboard.scoring.suites import alike_sets
@@ -64,9 +64,7 @@ def suite():
 
 @pytest.fixture(scope="module")
 def learning(tmp_path_factory):
-    board = zoo(tmp_path_factory.mktemp("learning"))
-    for seed, name in enumerate(AWKWARD_NAMES):
-        board.submit(invent(board, 0.95 - seed / 8, seed), name=name)
+    board = awkward_zoo(tmp_path_factory.mktemp("learning"))
     board.submit({split: count_matrix(split, own) for split, own in invent(board).items()}, name="matrices")
     return board.score(rank_by="mcc")
 
@@ -103,7 +101,8 @@ def test_a_range_of_ranks_is_written_as_one():
 def test_runs_are_of_the_ranking_measure(runs):
     axes = axes_of(runs, "runs", error_bar="sd")
     losses = [[metrics.log_loss(TRUTH, run) for run in RUNS[result.method]] for result in runs.results]
-    for dots, own in zip(axes.collections, losses, strict=False):
+    *of_methods, _ = axes.collections  # the last holds the bars
+    for dots, own in zip(of_methods, losses, strict=True):
         assert dots.get_offsets()[:, 0].tolist() == approx(sorted(own))
     means, ends = bars_of(axes.containers[0])
     assert means == approx(np.mean(losses, axis=1))
@@ -114,7 +113,9 @@ def test_runs_are_of_the_ranking_measure(runs):
 def test_differences_by_category_are_those_of_the_comparison(four):
     axes = axes_of(four, "categories", "poor", "fair")
     expected = {each.name: each for each in four.compare("poor", "fair").categories}
-    for name, container in zip(texts(axes.get_yticklabels()), axes.containers, strict=True):
+    names = texts(axes.get_yticklabels())
+    assert sorted(names) == ["0", "1", "2", "3"]
+    for name, container in zip(names, axes.containers, strict=True):
         (dot,), (ends,) = bars_of(container)
         assert dot == approx(100 * expected[name].difference)
         assert ends == approx(100 * np.array(expected[name].interval))
@@ -165,7 +166,9 @@ def test_a_large_matrix_names_branches_and_keeps_its_rows_whole():
 
 def test_classsim_is_that_of_its_pairs(four):
     image = axes_of(four, "classsim", "poor").images[0].get_array()
-    for pair in four.classsim("poor").pairs:
+    pairs = four.classsim("poor").pairs
+    assert len(pairs) == 6
+    for pair in pairs:
         a, b = int(pair.a), int(pair.b)
         assert [image[a, b], image[b, a]] == approx([100 * pair.classsim] * 2)
 

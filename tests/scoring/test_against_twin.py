@@ -202,16 +202,16 @@ def test_the_interval_of_each_recall(case):
         assert list(interval) == close_to(expected or (None, None))
 
 
-def leads_of(case, a, b):
-    a, b = (outcomes(case.methods[int(name)], naive.right) for name in (a, b))
-    return [[(*x[:2], x[2] - y[2]) for x, y in zip(*pair, strict=True)] for pair in zip(a, b, strict=True)]
+def leads_of(case):
+    """The first method's outcomes minus the second's."""
+    return naive.leads(*(outcomes(trials, naive.right) for trials in case.methods[:2]))
 
 
 @pytest.mark.parametrize(("rank_by", "mean_over"), [("accuracy", "categories"), ("item_accuracy", "items")])
 @given(case=cases(least_methods=2))
 def test_paired_tests(case, rank_by, mean_over):
     verdict = case.standings(rank_by).verdict("0", "1")
-    sample = naive.Sample(leads_of(case, "0", "1"), case.group, mean_over)
+    sample = naive.Sample(leads_of(case), case.group, mean_over)
     error, half_width, p_value = sample.paired_test()
     interval = half_width and (max(sample.score - half_width, -1), min(sample.score + half_width, 1))
     assert [verdict.standard_error, verdict.interval, verdict.p_value] == close_to([error, interval, p_value])
@@ -221,7 +221,7 @@ def test_paired_tests(case, rank_by, mean_over):
 @given(cases(least_methods=2))
 def test_paired_tests_by_category_and_by_branch(case):
     standings = case.standings()
-    leads = leads_of(case, "0", "1")
+    leads = leads_of(case)
     whole = naive.Sample(leads, case.group)
     comparison = standings.compare("0", "1", depth=1)
     tested = [([category], difference) for category, difference in enumerate(comparison.categories)]

@@ -113,7 +113,7 @@ def test_an_added_measure_can_rank_a_suite_with_tests(tmp_path):
         {"hits": Measure(top5, needs="entry", name="hits", percent=True)}, rank_by="hits"
     )
     expected = suite.score(rank_by="top5").compare("good", "poor")
-    assert ranked.compare("good", "poor").p_value == approx(expected.p_value)
+    assert ranked.compare("good", "poor").p_value == approx(expected.p_value, rel=1e-6, abs=0)
     assert "points of hits" in ranked.compare("good", "poor").verdict
 
 

@@ -2,6 +2,7 @@
 
 import pickle
 from functools import partial
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -127,7 +128,8 @@ def test_it_shows_in_tables_figures_suites_and_the_site(tmp_path):
     assert r"Hits \& \$1\_000\$" in leaderboard.to_latex()
     assert repr(pickle.loads(pickle.dumps(leaderboard))) == repr(leaderboard)
     figures = {path.name: path for path in leaderboard.figures(tmp_path / "figures")}
-    assert "scores.svg" in figures
+    drawn = ElementTree.parse(figures["scores.svg"]).getroot()
+    assert measure.title in " ".join(drawn.itertext())
     site = leaderboard.build(tmp_path / "site").parent
     assert "Hits &amp; $1_000$ &lt;b&gt;" in (site / "index.html").read_text(encoding="utf-8")
     assert "How often it is right." in (site / "about.html").read_text(encoding="utf-8")

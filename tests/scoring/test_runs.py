@@ -65,7 +65,7 @@ def test_errors_follow_the_formula(case):
 @pytest.mark.parametrize("rank_by", ["accuracy", "macro_f1", "log_loss", "auroc"])
 def test_no_figure_depends_on_the_order_of_runs(rank_by):
     rng = np.random.default_rng(0)
-    a, b = (softmax(rng.normal(size=(runs, 60, 3)) + np.eye(3)[TRUTH], axis=2) for runs in (5, 5))
+    a, b = (softmax(rng.normal(size=(5, 60, 3)) + np.eye(3)[TRUTH], axis=2) for _ in range(2))
 
     def figures(order_a, order_b):
         leaderboard = evaluate(TRUTH, {"a": Runs(a[order_a]), "b": Runs(b[order_b])}, rank_by=rank_by)

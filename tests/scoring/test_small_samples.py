@@ -40,7 +40,8 @@ def test_one_positive_allows_no_test_of_auroc():
 
 def test_three_perfectly_ranked_positives_get_a_wide_interval():
     (result,) = evaluate(np.repeat([0, 1], [200, 3]), ranked(3, 9, 0), rank_by="auroc").results
-    assert (result.auroc, result.ranking_interval[0] < 0.8) == (1, True)
+    assert result.auroc == 1
+    assert result.ranking_interval[0] < 0.8
 
 
 def test_a_method_that_never_answers_the_rare_category_is_not_sure_of_its_mcc():
@@ -131,10 +132,7 @@ def test_repeats_of_cross_validation_do_not_shrink_the_trials_term(tmp_path):
     )
     assert error > 1.1 * sample.error()[0]
 
-    leads = [
-        [(*x[:2], x[2] - y[2]) for x, y in zip(a, b, strict=True)]
-        for a, b in zip(*trials.values(), strict=True)
-    ]
+    leads = naive.leads(trials["a"], trials["b"])
     assert board.compare("a", "b").p_value == approx(naive.Sample(leads).paired_test("folds")[2])
 
 
@@ -182,11 +180,10 @@ def test_each_recall_has_an_interval(tmp_path):
     board.submit([*"aaaaaaabbb", *"bbbb"], name="m")
     a, b, untested = as_json("categories", "m", "--board", board.path)["categories"]
     assert a["recall_interval"] == approx(naive.beta_interval(0.7, stats.sem([1] * 7 + [0] * 3), weight=0.1))
-    assert (b["recall_interval"][0] < 0.6, b["recall_interval"][1], untested["recall_interval"]) == (
-        True,
-        1,
-        None,
-    )
+    low, high = b["recall_interval"]
+    assert low < 0.6
+    assert high == 1
+    assert untested["recall_interval"] is None
     assert "recall_interval_low" in ok("categories", "m", "--format", "csv", "--board", board.path).out
 
 

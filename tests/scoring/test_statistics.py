@@ -1,5 +1,7 @@
 """Intervals and tests: against statsmodels, on boards that mix kinds of entry, and on degenerate ones."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -72,6 +74,12 @@ def mixed(tmp_path):
     return board
 
 
+def largest_weight(board):
+    """The share of the mean score that rests on the item that the zoo's trials test most often."""
+    tests = Counter(item for split in board.splits() for item in split.test_ids)
+    return max(tests.values()) / tests.total()
+
+
 def test_each_kind_of_entry_gets_its_own_interval(mixed):
     found = {result.method: result for result in mixed.score().results}
     per_trial, averaged = found["per trial"], found["averaged"]
@@ -81,7 +89,7 @@ def test_each_kind_of_entry_gets_its_own_interval(mixed):
         (1 / 6 + 20 / 5) * np.var(per_trial.trial_accuracies, ddof=1)
     )
     reach = stats.t(5).ppf(0.975) / stats.norm.ppf(0.975)
-    weight = mixed.score()._scores.tables[0].key.design().largest_weight.item()
+    weight = largest_weight(mixed)
     assert per_trial.interval == approx(
         naive.beta_interval(per_trial.accuracy, reach * per_trial.standard_error, weight)
     )
@@ -97,7 +105,7 @@ def test_a_pair_with_matrices_is_tested_by_trial_or_not_at_all(mixed):
     leads, comparison = trials["strong"] - trials["per trial"], leaderboard.compare("strong", "per trial")
     error = np.sqrt((1 / 6 + 4) * leads.var(ddof=1))
     assert (comparison.test, comparison.kappa) == ("nadeau-bengio", None)
-    weight = leaderboard._scores.tables[0].key.design().largest_weight.item()
+    weight = largest_weight(mixed)
     assert (comparison.standard_error, comparison.p_value) == approx(
         (error, 2 * stats.t(5).sf(leads.mean() / np.sqrt(error**2 + weight**2 / 2)))
     )
@@ -110,7 +118,7 @@ def test_a_pair_with_matrices_is_tested_by_trial_or_not_at_all(mixed):
     tested = [pair for pair in as_json("score", "--pairs", "--board", mixed.path)["pairs"] if pair["test"]]
     assert len(tested) == 3
     assert [pair["p_holm"] for pair in tested] == approx(
-        multipletests([pair["p_value"] for pair in tested], method="holm")[1]
+        multipletests([pair["p_value"] for pair in tested], method="holm")[1], rel=1e-6, abs=0
     )
 
 

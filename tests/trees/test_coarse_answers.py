@@ -55,18 +55,16 @@ def figures_of(truth, answer):
     path = PATHS.get(answer, ())
     ancestor = common(PATHS[truth], path)
     is_none = answer == "none"
+    similarity = -1 if is_none else 1 - np.mean([tree_cost(truth, each) for each in below(path)])
+    height = max(len(PATHS[each]) for each in below(ancestor)) - len(ancestor)
     return {
         "truth": truth,
         "accuracy": float(answer == truth),
         "hierarchical_precision": len(ancestor) / len(path) if path else 1,
         "hierarchical_recall": len(ancestor) / len(PATHS[truth]),
         "hierarchical_f1": 2 * len(ancestor) / (len(path) + len(PATHS[truth])),
-        "hierarchical_similarity": -1
-        if is_none
-        else 1 - np.mean([tree_cost(truth, each) for each in below(path)]),
-        "mistake_height": np.nan
-        if answer == truth
-        else max(len(PATHS[each]) for each in below(ancestor)) - len(ancestor),
+        "hierarchical_similarity": similarity,
+        "mistake_height": np.nan if answer == truth else height,
         "mean_cost": COSTS.loc[truth].max() if is_none else COSTS.loc[truth, below(path)].mean(),
         "coarse_share": float(answer not in (*CATEGORIES, "none")),
     }
@@ -113,6 +111,7 @@ def test_a_matrix_has_the_same_measures_as_its_answers():
         "mistake_height",
         "mean_cost",
     ):
+        assert getattr(answers, key) > 0
         assert getattr(matrix, key) == approx(getattr(answers, key))
 
 
@@ -164,13 +163,8 @@ def test_a_name_that_fits_two_branches_is_refused():
         TaxoboardError, match=r"row 2: 'air' fits several branches.*'animal/air', 'vehicle/air'"
     ):
         evaluate(["cat", "duck", "jet"], ["cat", "air", "jet"], taxonomies=[tree])
-    assert (
-        evaluate(["cat", "duck", "jet"], ["cat", "animal/air", "jet"], taxonomies=[tree])
-        .at_level(2)
-        .results[0]
-        .accuracy
-        == 1
-    )
+    by_path = evaluate(["cat", "duck", "jet"], ["cat", "animal/air", "jet"], taxonomies=[tree])
+    assert by_path.at_level(2).results[0].accuracy == 1
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,10 @@ def invented(seed, size=120):
     return NAMES[codes], scores
 
 
+def best_answers(scores):
+    return {method: NAMES[own.argmax(axis=1)] for method, own in scores.items()}
+
+
 def by_hand(new_name, truth, scores, with_probabilities, **options):
     """Each method's own answers under their new names, beside any sums of its probabilities."""
     rename = np.vectorize(new_name)
@@ -64,7 +68,7 @@ def assert_alike(view, expected):
                 estimates = [each.estimate(found.method, key) for each in (view, expected)]
                 assert estimates[0].value == approx(score), key
                 assert estimates[0].interval == approx(estimates[1].interval), key
-    assert view.compare("a", "b").p_value == approx(expected.compare("a", "b").p_value)
+    assert view.compare("a", "b").p_value == approx(expected.compare("a", "b").p_value, rel=1e-6, abs=0)
 
 
 DESIGNS = st.sampled_from(
@@ -77,9 +81,7 @@ DESIGNS = st.sampled_from(
 @given(st.integers(0, 999), st.integers(1, 4), st.booleans(), DESIGNS)
 def test_a_level_is_the_leaderboard_of_the_ancestors(seed, level, with_probabilities, design):
     truth, scores = invented(seed)
-    methods = (
-        scores if with_probabilities else {name: NAMES[own.argmax(axis=1)] for name, own in scores.items()}
-    )
+    methods = scores if with_probabilities else best_answers(scores)
     view = evaluate(truth, methods, taxonomies=[TREE], as_given=True, **design).at_level(level)
     expected = by_hand(
         lambda name: PATHS[name][:level][-1],
@@ -96,17 +98,16 @@ def test_a_level_is_the_leaderboard_of_the_ancestors(seed, level, with_probabili
 @settings(max_examples=30)
 @given(
     st.integers(0, 999),
-    st.lists(st.sampled_from(["x", "y", None]), min_size=7, max_size=7),
+    st.lists(st.sampled_from(["x", "y", None]), min_size=6, max_size=6),
     st.booleans(),
     DESIGNS,
 )
 def test_a_merge_is_the_leaderboard_of_the_merged_labels(seed, new_names, with_probabilities, design):
     truth, scores = invented(seed)
-    group_of = {name: group for name, group in zip(NAMES, ["x", *new_names[:-1]], strict=False) if group}
+    # The first category is always merged and the last never, so that there is a merge and two are left.
+    group_of = {name: group for name, group in zip(NAMES, ["x", *new_names, None], strict=True) if group}
     groups = {group: [name for name in group_of if group_of[name] == group] for group in group_of.values()}
-    methods = (
-        scores if with_probabilities else {name: NAMES[own.argmax(axis=1)] for name, own in scores.items()}
-    )
+    methods = scores if with_probabilities else best_answers(scores)
     view = evaluate(truth, methods, as_given=True, **design).merged(groups)
     assert_alike(
         view, by_hand(lambda name: group_of.get(name, name), truth, scores, with_probabilities, **design)
@@ -114,7 +115,7 @@ def test_a_merge_is_the_leaderboard_of_the_merged_labels(seed, new_names, with_p
 
 
 TRUTH, SCORES = invented(0)
-ANSWERS = {name: NAMES[own.argmax(axis=1)] for name, own in SCORES.items()}
+ANSWERS = best_answers(SCORES)
 
 
 @pytest.fixture(scope="module")
@@ -136,7 +137,7 @@ def test_views_can_be_taken_in_any_order_and_of_suites(leaderboard):
     first = leaderboard.where({"half": True}).at_level(2)
     assert_alike(first, leaderboard.at_level(2).where({"half": True}))
     assert_alike(leaderboard.at_level(3).at_level(1), leaderboard.at_level(1))
-    assert "Results, half True, level 2" in repr(first).replace("true", "True")
+    assert "Results, half True, level 2" in repr(first)
     suite = combine({"one": leaderboard, "two": leaderboard}).at_level(1, positive="animal")
     assert suite.results[0].sensitivity == approx(leaderboard.at_level(1).results[0].specificity)
     assert suite.to_dict()["level"] == 1
