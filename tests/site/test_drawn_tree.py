@@ -100,3 +100,13 @@ def test_an_open_challenge_draws_its_tree_with_no_figure_and_has_no_levels(visit
     page = visit().open(site, "taxonomies")
     assert first_column(page) == ["pets", "birds"]
     assert "%" not in page.inner_text("#icicle")
+
+
+def test_a_mean_of_no_complete_entry_gives_the_tree_no_scale(visit, tmp_path):
+    tree = {"pets": ["cat", "dog"], "birds": ["duck", "goose"]}
+    board = fixed_board(tmp_path, ["cat", "dog", "duck", "goose"] * 5, taxonomies=[tree])
+    board.submit(np.diag([0, 5, 5, 5]), name="no cats")
+    board.submit(np.diag([5, 0, 5, 5]), name="no dogs")
+    page = visit().open(board.build().parent, "taxonomies", mean=1)
+    assert first_column(page) == ["pets", "birds"]
+    assert page.inner_text("#icicle-scale") == ""

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from support import invent, zoo
-from taxoboard import evaluate
+from taxoboard import Measure, evaluate
 
 pytestmark = pytest.mark.slow
 
@@ -164,3 +164,11 @@ def test_learning_curves_have_the_chosen_method(visit, tmp_path):
     visitor = visit()
     visitor.open(board.build().parent, "index", m="m9")
     assert visitor.drawn("#curves", "name") == ["<b>m9</b>", *(f"m{place}" for place in range(7))]
+
+
+def test_an_axis_has_the_title_of_a_users_measure_as_text(visit, tmp_path):
+    title = "Hits <b>&amp; misses"
+    hits = Measure(lambda truth, answers: float(np.mean(truth == answers)), title=title)
+    methods = {"a": TRUTH, "b": np.minimum(TRUTH, 2)}
+    site = evaluate(TRUTH, methods, measures={"hits": hits}, rank_by="hits").build(tmp_path).parent
+    assert visit().open(site, "index").text_content("#intervals .xtitle") == title

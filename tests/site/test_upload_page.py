@@ -97,6 +97,11 @@ def test_the_deadline_passes_on_a_page_that_is_not_built_again(tmp_path, page):
     assert "has passed" in page.inner_text("#deadline")
 
 
+def test_a_limit_in_all_says_whose_it_is(tmp_path):
+    site = course(tmp_path, entries_per_team=3).build().parent
+    assert "A team may send 3 entries in all." in (site / "enter.html").read_text(encoding="utf-8")
+
+
 def test_whatever_goes_wrong_with_the_form_is_explained(tmp_path, page):
     board = course(tmp_path)
     token = board.add_team("Owls")

@@ -3,7 +3,7 @@
 // one category or, where they are too many to name, a branch or several.
 
 const Blocks = (() => {
-  const size = ({ start, end }) => end - start;
+  const { size } = Tree;
   const members = (block) => Trees.first.members(block);
   const text = ({ start, end }) => `${start}-${end}`;
 

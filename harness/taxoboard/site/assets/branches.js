@@ -49,8 +49,8 @@ const Branches = {
   sizeColumn: {
     title: "Categories",
     number: true,
-    value: ({ node }) => node.end - node.start,
+    value: ({ node }) => Tree.size(node),
     show: ({ node, common }) =>
-      common < node.end - node.start ? `${common} of ${node.end - node.start}` : String(common),
+      common < Tree.size(node) ? `${common} of ${Tree.size(node)}` : String(common),
   },
 };

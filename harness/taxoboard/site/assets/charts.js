@@ -8,6 +8,8 @@ const Charts = {
   text: (text, longest = Infinity) =>
     Format.clip(text, longest).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
 
+  isNarrow: (id) => byId(id).clientWidth < 450,
+
   name: (result, longest) => Charts.text(Methods.signed(result, longest)),
 
   /** Where methods are dots with no names, a marked one is hollow. */
@@ -74,15 +76,25 @@ const Charts = {
 
   /** A layout with room for the names of so many lines. */
   withLegend: (id, lines) => ({
-    height: byId(id).clientWidth < 450 ? 300 + 20 * lines : 360,
+    height: Charts.isNarrow(id) ? 300 + 20 * lines : 360,
     showlegend: true,
     legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
   }),
 
-  /** The ranking measure: how its scores are scaled, and the title of its axis. */
+  /** The ranking measure: how its scores are scaled, the title of its axis, and a sign that is −1 for a loss. */
   get ranking() {
     const { title, percent, better } = Data.board.measures[Data.board.rankBy];
-    return { scale: percent ? 100 : 1, title: percent ? `${title} (%)` : title, better };
+    return {
+      scale: percent ? 100 : 1,
+      title: this.text(percent ? `${title} (%)` : title),
+      sign: better === "lower" ? -1 : 1,
+    };
+  },
+
+  /** A line through each point, from one end of its `interval` to the other. A point may have none. */
+  errorBars(points, look) {
+    const reach = (end) => points.map(({ value, interval }) => interval && Math.abs(interval[end] - value));
+    return { array: reach(1), arrayminus: reach(0), symmetric: false, ...look };
   },
 
   /** An axis with a name on each row, the first on top. */
@@ -96,7 +108,7 @@ const Charts = {
 
   methodAxis(id, results, title = "Method") {
     return this.rowAxis(
-      results.map((result) => this.name(result, byId(id).clientWidth < 450 ? 18 : 30)),
+      results.map((result) => this.name(result, this.isNarrow(id) ? 18 : 30)),
       title,
     );
   },
@@ -106,9 +118,11 @@ const Charts = {
   /** Categories per `bin` points of error rate, as bars. An error of exactly 30% starts its bar. */
   histogram(recalls, colour, { sideways = false, bin = 10, ...more } = {}) {
     const counts = Array(100 / bin).fill(0);
-    for (const recall of recalls)
-      if (!Number.isNaN(recall))
-        counts[Math.min(counts.length - 1, Math.floor((100 * (1 - recall)) / bin + 1e-9))] += 1;
+    for (const recall of recalls) {
+      if (Number.isNaN(recall)) continue;
+      const place = Math.floor((100 * (1 - recall)) / bin + 1e-9);
+      counts[Math.min(counts.length - 1, place)] += 1;
+    }
     const middles = counts.map((_, place) => bin * (place + 0.5));
     return {
       type: "bar",
@@ -158,10 +172,12 @@ const Charts = {
       },
       config: { displayModeBar: false, showSendToCloud: false },
     };
-    const [before, signature] = [host.signature, JSON.stringify(figure)];
-    Object.assign(host, { signature, onPoint: onClick }).classList.toggle("clickable", Boolean(onClick));
+    const before = host.signature;
+    host.signature = JSON.stringify(figure);
+    host.onPoint = onClick;
+    host.classList.toggle("clickable", Boolean(onClick));
     // Searching and sorting leave thousands of dots as they are.
-    if (signature !== before) await Plotly.react(host, figure);
+    if (host.signature !== before) await Plotly.react(host, figure);
     if (!before) this.listen(host);
   },
 

@@ -19,12 +19,22 @@ function chooseName(key, names, { any = null, fallback = any ? -1 : 0, texts = n
 
 const folded = (text) => text.toLowerCase().replace(/[\s_-]+/g, " ");
 
+/** The places that a typed text may mean: an exact name or id, or else the names like it, or else those that hold it. */
+function placesNamed(text, names) {
+  const exact = names.includes(text) ? names.indexOf(text) : categoryWithId(text);
+  if (exact >= 0) return [exact];
+  const typed = folded(text);
+  const holding = [...names.keys()].filter((place) => folded(names[place]).includes(typed));
+  const alike = holding.filter((place) => folded(names[place]) === typed);
+  return alike.length ? alike : holding;
+}
+
 /**
  * Make a text box suggest categories, and then the names of any `others`. `choose` is given the place among
  * them all of the one that is typed, or −1 if the box is emptied.
  */
 function askCategory(box, choose, others = []) {
-  const { ids, labels } = Data.board;
+  const { labels } = Data.board;
   const names = others.length ? [...labels, ...others] : labels;
   const list = others.length ? "category-and-branch-names" : "category-names";
   if (!byId(list)) {
@@ -36,12 +46,7 @@ function askCategory(box, choose, others = []) {
   box.oninput = () => box.setCustomValidity("");
   box.onchange = () => {
     const text = box.value.trim();
-    const fitting = (fits) => [...names.keys()].filter((place) => fits(folded(names[place]), folded(text)));
-    const exact = [names.indexOf(text), ids.indexOf(text)].filter((place) => place >= 0).slice(0, 1);
-    const found =
-      [exact, fitting((name, typed) => name === typed), fitting((name, typed) => name.includes(typed))].find(
-        (places) => places.length,
-      ) ?? [];
+    const found = placesNamed(text, names);
     if (!text || found.length === 1) return choose(text ? found[0] : -1);
     box.setCustomValidity(
       `${found.length ? "Several names fit" : "There is no such name"}. Choose one from the list.`,

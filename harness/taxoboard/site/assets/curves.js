@@ -4,52 +4,53 @@
 const Curves = (() => {
   const KINDS = {
     roc: {
-      x: ["false_positive_rate", "False positive rate"],
-      y: ["true_positive_rate", "True positive rate"],
-      area: ["auroc", "AUROC"],
+      x: { key: "false_positive_rate", title: "False positive rate" },
+      y: { key: "true_positive_rate", title: "True positive rate" },
+      area: { key: "auroc", title: "AUROC" },
       shape: "linear",
     },
     "precision-recall": {
-      x: ["recall", "Recall"],
-      y: ["precision", "Precision"],
-      area: ["average_precision", "AP"],
+      x: { key: "recall", title: "Recall" },
+      y: { key: "precision", title: "Precision" },
+      area: { key: "average_precision", title: "AP" },
       shape: "vh",
     },
   };
   const DASHES = ["solid", "dash", "dashdot", "dot"];
 
-  function drawKind(id, lines, curves) {
+  async function drawKind(id, results, scored) {
     const { x, y, area, shape } = KINDS[id];
-    const traces = lines.map(({ result, look }, index) => ({
-      ...look,
-      mode: "lines",
-      name: `${look.name}, ${area[1]} ${Format.score(area[0], result[area[0]])}`,
-      x: curves[index][x[0]],
-      y: curves[index][y[0]],
-      line: { ...look.line, shape, dash: DASHES[index % DASHES.length] },
-      hovertext: curves[index][x[0]].map(
-        (across, point) =>
-          `${Charts.text(result.method)}<br>${x[1]} ${Format.fixed(across, 3)}<br>` +
-          `${y[1]} ${Format.fixed(curves[index][y[0]][point], 3)}`,
-      ),
-    }));
+    async function trace({ result, look }, index) {
+      const curves = await Data.load(`curves-${View.experiment()}-${results.indexOf(result)}`);
+      const reading = (axis, point) => `${axis.title} ${Format.fixed(curves[axis.key][point], 3)}`;
+      return {
+        ...look,
+        mode: "lines",
+        name: `${look.name}, ${area.title} ${Format.score(area.key, result[area.key])}`,
+        x: curves[x.key],
+        y: curves[y.key],
+        line: { ...look.line, shape, dash: DASHES[index % DASHES.length] },
+        hovertext: curves[x.key].map(
+          (_, point) => `${Charts.text(result.method)}<br>${reading(x, point)}<br>${reading(y, point)}`,
+        ),
+      };
+    }
+    const traces = await Promise.all(Charts.lines(id, scored).map(trace));
     const range = [-0.02, 1.02];
     Charts.draw(id, traces, {
       ...Charts.withLegend(id, traces.length),
-      xaxis: Charts.axis(x[1], { range }),
-      yaxis: Charts.axis(y[1], { range }),
+      xaxis: Charts.axis(x.title, { range }),
+      yaxis: Charts.axis(y.title, { range }),
     });
   }
 
   /** Draw those of the `wanted` results that have curves, or else hide both figures. */
   async function draw(results, wanted) {
-    const able = wanted.filter((result) => result.auroc !== null);
-    const load = ({ result }) => Data.load(`curves-${View.experiment()}-${results.indexOf(result)}`);
-    for (const id of Object.keys(KINDS)) byId(`${id}-figure`).hidden = !able.length;
-    for (const id of able.length ? Object.keys(KINDS) : []) {
-      const lines = Charts.lines(id, able);
-      drawKind(id, lines, await Promise.all(lines.map(load)));
-    }
+    const ids = Object.keys(KINDS);
+    const scored = wanted.filter((result) => result.auroc !== null);
+    for (const id of ids) byId(`${id}-figure`).hidden = !scored.length;
+    if (!scored.length) return;
+    for (const id of ids) await drawKind(id, results, scored);
   }
 
   return { draw };

@@ -9,6 +9,13 @@ function element(tag, properties = {}, ...children) {
   return node;
 }
 
+const pushButton = (text, onclick, more = {}) =>
+  element("button", { type: "button", onclick, ...more }, text);
+
+/** The children of a description list, from pairs of a term and its value. */
+const termsOf = (pairs) =>
+  pairs.flatMap(([term, value]) => [element("dt", {}, term), element("dd", {}, value)]);
+
 const joined = (nodes, separator) => nodes.flatMap((node, index) => (index ? [separator, node] : [node]));
 
 /** A name that may break after any of its separators, and so never needs to within a word. */
@@ -26,11 +33,7 @@ function categoryLink(category) {
   return Data.board.overallOnly ? label : element("a", { href: categoryHref(category) }, breakable(label));
 }
 
-const categoryLinks = (categories) =>
-  joined(
-    categories.map((category) => categoryLink(category)),
-    ", ",
-  );
+const categoryLinks = (categories) => joined(categories.map(categoryLink), ", ");
 
 const categoryWithId = (id) => Data.board.ids.indexOf(id);
 
@@ -43,16 +46,13 @@ function tinted(fraction, text, { isHardness = false } = {}) {
 
 /** A figure that leads to the items behind it, where the site has them. */
 const itemsLink = (href, text, result = null) =>
-  Items.exist() && !result?.self_scored ? element("a", { href, title: "See the items" }, text) : text;
+  Items.existFor(result) ? element("a", { href, title: "See the items" }, text) : text;
 
 function showTiles(list, tiles) {
-  const tile = ([title, value, note = ""]) =>
-    element(
-      "div",
-      {},
-      element("dt", {}, title),
-      element("dd", {}, value, note && element("small", {}, note)),
-    );
+  function tile([title, value, note = ""]) {
+    const figure = element("dd", {}, value, note && element("small", {}, note));
+    return element("div", {}, element("dt", {}, title), figure);
+  }
   list.replaceChildren(...tiles.filter(Boolean).map(tile));
 }
 

@@ -76,12 +76,9 @@ const Facts = (() => {
       const [text, menu] = host.children[place].children;
       const chosen = View.get(name) ?? "";
       const offered = [["", "any"], ...choices];
+      if (!offered.some(([value]) => value === chosen)) offered.push([chosen, chosen]);
       text.textContent = title;
-      fillMenu(
-        menu,
-        offered.some(([value]) => value === chosen) ? offered : [...offered, [chosen, chosen]],
-        chosen,
-      );
+      fillMenu(menu, offered, chosen);
     });
   }
 

@@ -27,16 +27,14 @@ const Format = (() => {
     score,
     /** A result's figure on any measure. The ranking measure has its bar, as in the table of standings. */
     figure: (key, result) => withBar(key, result[key], key === Data.board.rankBy ? result.ranking_bar : null),
-    withBar,
     absent,
     fixed,
     points,
     percent,
-    signed: (fraction) => points(fraction, 1).replace(/^(?=.*[1-9])(?=\d)/, "+"),
+    signed: (fraction, places = 1) => points(fraction, places).replace(/^(?=.*[1-9])(?=\d)/, "+"),
     span: (key, interval) => (interval ? interval.map((end) => number(key, end)).join(" to ") : ABSENT),
-    p: (value) => (value < 0.001 ? "< 0.001" : `= ${fixed(value, 3)}`),
-    count: (number, noun, plural = `${noun}s`) =>
-      `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`,
+    whole: (number) => number.toLocaleString("en"),
+    count: (number, noun, plural = `${noun}s`) => `${Format.whole(number)} ${number === 1 ? noun : plural}`,
     categories: (number) => Format.count(number, "category", "categories"),
     /** Names often differ only in how they end, so that is kept. */
     clip(text, longest) {

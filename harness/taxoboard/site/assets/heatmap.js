@@ -101,26 +101,39 @@ class HeatMap {
     this.isOpening = false;
   }
 
+  /** Choose the `rows` and `columns` that fit in so many pixels: categories, branches, or else a selection. */
+  #chooseBlocks(width, pixels, whole) {
+    const { CELL } = HeatMap;
+    const isForFinger = matchMedia("(pointer: coarse)").matches || width < 400;
+    const fits = (range) =>
+      Blocks.size(range) <= pixels / (isForFinger ? CELL.leastForFinger : CELL.leastForMouse);
+    const roomFor = (side) => Math.max(6, Math.floor(pixels / side));
+    const cut = (range) =>
+      fits(range)
+        ? Blocks.members(range).map(Blocks.ofCategory)
+        : Blocks.ofBranches(range, roomFor(width < 700 ? CELL.narrowBranch : CELL.branch));
+    this.isSelection = !Trees.first.branches().length && Boolean(this.content.source) && !fits(whole);
+    if (this.isSelection) {
+      this.rows = Blocks.mostConfused(this.content.source, roomFor(CELL.twoLines), this.around);
+      this.columns = this.rows;
+    } else [this.rows, this.columns] = this.ranges.map(cut);
+  }
+
+  #selectionNote(whole) {
+    const near = this.around.map((category) => Data.board.labels[category]).join(" or ");
+    return (
+      `These are ${this.rows.length} of the ${Format.categories(whole.end)}: ` +
+      `the most confused${near && `, first with ${near}`}. Look up any other below.`
+    );
+  }
+
   #fill(width, whole) {
     const { CELL } = HeatMap;
     const names = width < 480 ? 122 : width < 700 ? 160 : 200;
     const pixels = Math.min(width - names, 920);
-    const least =
-      matchMedia("(pointer: coarse)").matches || width < 400 ? CELL.leastForFinger : CELL.leastForMouse;
-    const branchSide = width < 700 ? CELL.narrowBranch : CELL.branch;
-    const cut = (range) =>
-      Blocks.size(range) > pixels / least
-        ? Blocks.ofBranches(range, Math.max(6, Math.floor(pixels / branchSide)))
-        : Blocks.members(range).map(Blocks.ofCategory);
-    this.isSelection =
-      !Trees.first.branches().length && Boolean(this.content.source) && whole.end > pixels / least;
-    if (this.isSelection) {
-      const room = Math.max(6, Math.floor(pixels / CELL.twoLines));
-      this.rows = this.columns = Blocks.mostConfused(this.content.source, room, this.around);
-    } else [this.rows, this.columns] = this.ranges.map(cut);
-    const near = this.around.map((category) => Data.board.labels[category]).join(" or ");
+    this.#chooseBlocks(width, pixels, whole);
     this.figure.querySelector("[data-selection]").textContent = this.isSelection
-      ? `These are ${this.rows.length} of the ${Format.categories(whole.end)}: the most confused${near && `, first with ${near}`}. Look up any other below.`
+      ? this.#selectionNote(whole)
       : "";
     this.values = this.content.values(this.rows, this.columns);
     const side = Math.min(CELL.most, Math.floor(pixels / this.columns.length));
@@ -155,24 +168,15 @@ class HeatMap {
       );
     }
     const corner = element("td", {}, element("div", {}, `${axes[1]} →`), element("div", {}, `${axes[0]} ↓`));
+    const headers = this.columns.map((block) => header(block, "col"));
+    const lines = this.rows.map((block, row) =>
+      element("tr", {}, header(block, "row"), this.values[row].map(cell)),
+    );
     const table = element(
       "table",
       { role: "grid", ariaLabel: this.figure.querySelector("h2").textContent },
-      element(
-        "thead",
-        {},
-        element(
-          "tr",
-          {},
-          corner,
-          this.columns.map((block) => header(block, "col")),
-        ),
-      ),
-      element(
-        "tbody",
-        {},
-        this.rows.map((block, row) => element("tr", {}, header(block, "row"), this.values[row].map(cell))),
-      ),
+      element("thead", {}, element("tr", {}, corner, headers)),
+      element("tbody", {}, lines),
     );
     const swatches = (first, last) =>
       Array.from({ length: last - first + 1 }, (_, index) =>
@@ -317,7 +321,7 @@ class HeatMap {
             ` (${Format.categories(Blocks.size(block))})`,
           );
     const onward = !isPair
-      ? element("button", { type: "button", onclick: () => this.#open(pair) }, "Open")
+      ? pushButton("Open", () => this.#open(pair))
       : itemsHref &&
         value > 0 &&
         element("a", { href: itemsHref(...pair.flatMap(Blocks.members)) }, "See the items");

@@ -10,7 +10,8 @@ const Icicle = (() => {
   const NAMED_HEIGHT = 17;
   let focusedKey = null;
 
-  const size = (node) => node.end - node.start;
+  const { size } = Tree;
+  const isNamed = (cell) => cell.height >= NAMED_HEIGHT;
   const dominates = (part, node) => size(node) > 50 && size(part) > 0.85 * size(node);
 
   /**
@@ -61,8 +62,8 @@ const Icicle = (() => {
 
   /** One method's accuracy or the difference of two, and how to colour and word it. */
   function scaleOf(cells, names) {
-    if (!names.length) return { words: "", text: () => "", strength: () => 0 };
     const values = cells.map((cell) => cell.value).filter((value) => !Number.isNaN(value));
+    if (!values.length) return { words: "", text: () => "", strength: () => 0 };
     const [lowest, highest] = [Math.min(...values), Math.max(...values)];
     if (names.length === 1)
       return {
@@ -72,9 +73,8 @@ const Icicle = (() => {
       };
     const reach = Math.max(-lowest, highest, Data.board.tie);
     return {
-      words: `Blue is where ${names[0]} is the more accurate, and orange where ${names[1]} is, by up to ${(100 * reach).toFixed(0)} points.`,
-      text: (value) =>
-        Number.isNaN(value) ? "–" : `${value < 0 ? "−" : "+"}${Math.abs(100 * value).toFixed(0)}`,
+      words: `Blue is where ${names[0]} is the more accurate, and orange where ${names[1]} is, by up to ${Format.points(reach, 0)} points.`,
+      text: (value) => Format.signed(value, 0).replace("-", "−"),
       strength: (value) => Math.abs(value) / reach,
     };
   }
@@ -82,7 +82,7 @@ const Icicle = (() => {
   function describe({ node, recalls }, names) {
     const figures = recalls.map((recall, side) => `${names[side]} ${Format.percent(recall, 1)}`);
     const name = node.children.length
-      ? `${node.name} (${Format.count(size(node), "category", "categories")})`
+      ? `${node.name} (${Format.categories(size(node))})`
       : categoryLink(node.category);
     const line = element("span", {}, name, figures.length ? `: ${figures.join(", ")}` : "");
     byId("icicle-readout").replaceChildren(line);
@@ -106,34 +106,32 @@ const Icicle = (() => {
 
   function makeElement(cell, columns, scale) {
     const { node, value, column, top, height } = cell;
-    const isNamed = height >= NAMED_HEIGHT;
     const content = [element("span", {}, node.name), element("small", {}, scale.text(value))];
-    const made = isNamed ? element("button", { type: "button", tabIndex: -1 }, content) : element("div");
+    const made = isNamed(cell)
+      ? element("button", { type: "button", tabIndex: -1 }, content)
+      : element("div");
     made.classList.toggle("branch", node.children.length > 0);
     made.classList.toggle("behind", value < 0);
     made.classList.toggle("thin", height < 6);
     const span = node.children.length ? 1 : columns - column;
     const [left, width] = [column, span].map((count) => `${(100 * count) / columns}%`);
     Object.assign(made.style, { left, width, top: `${top}px`, height: `${height}px` });
-    made.style.setProperty(
-      "--strength",
-      Number.isNaN(value) ? 0 : Math.min(1, Math.max(0, scale.strength(value))),
-    );
+    const strength = Number.isNaN(value) ? 0 : scale.strength(value);
+    made.style.setProperty("--strength", Math.min(1, Math.max(0, strength)));
     return made;
   }
 
   function listen(cells, zoomed, above, names) {
-    const named = cells.filter((cell) => cell.height >= NAMED_HEIGHT);
+    const named = cells.filter(isNamed);
     for (const cell of cells) {
-      const isNamed = cell.height >= NAMED_HEIGHT;
       cell.element.onpointerenter = () => describe(cell, names);
       cell.element.onfocus = () => {
         for (const other of named) other.element.tabIndex = other === cell ? 0 : -1;
         describe(cell, names);
       };
       cell.element.onclick = () => {
-        const { node } = isNamed ? cell : cell.parent;
-        if (node.children.length) zoomTo(node, isNamed ? partsOf(node)[0] : cell.node);
+        const { node } = isNamed(cell) ? cell : cell.parent;
+        if (node.children.length) zoomTo(node, isNamed(cell) ? partsOf(node)[0] : cell.node);
         else describe(cell, names);
       };
       cell.element.onkeydown = (event) => {
@@ -154,24 +152,28 @@ const Icicle = (() => {
     const steps = way.map((node, place) => {
       const name = place ? node.name : tree.title;
       if (place === way.length - 1) return element("b", {}, name);
-      return element("button", { type: "button", onclick: () => zoomTo(node, way[place + 1]) }, name);
+      return pushButton(name, () => zoomTo(node, way[place + 1]));
     });
     byId("zooms").replaceChildren(...joined(steps, " › "));
   }
 
-  /** Draw the tree that the view chooses, and return it. `recalls` are of the methods called `names`: up to two. */
-  function draw(recalls, names) {
-    const asked = Trees.all.flatMap((tree) => tree.nodes).find((node) => node.key === View.get("zoom"));
-    const tree = Trees.all[asked ? parseInt(asked.key) : 0];
-    fillMenu(
-      byId("drawn"),
-      Trees.all.map(({ index, title }) => [index, title]),
-      tree.index,
-    );
+  /** Fill the menu, and return the `tree` that the view chooses and the branch of it that is `zoomed`. */
+  function chooseBranch() {
+    const isAsked = (node) => node.key === View.get("zoom");
+    const tree = Trees.all.find(({ nodes }) => nodes.some(isAsked)) ?? Trees.first;
+    const choices = Trees.all.map(({ index, title }) => [index, title]);
+    fillMenu(byId("drawn"), choices, tree.index);
     byId("drawn").onchange = ({ target }) => View.set({ zoom: Trees.all[target.value].top.key });
     byId("drawn").parentElement.hidden = Trees.all.length < 2;
 
-    const zoomed = asked?.children.length && tree.depthOf(asked) > 0 ? Tree.fork(asked) : tree.top;
+    const asked = tree.nodes.find(isAsked);
+    const isBranch = asked?.children.length && tree.depthOf(asked) > 0;
+    return { tree, zoomed: isBranch ? Tree.fork(asked) : tree.top };
+  }
+
+  /** Draw the tree that the view chooses, and return it. `recalls` are of the methods called `names`: up to two. */
+  function draw(recalls, names) {
+    const { tree, zoomed } = chooseBranch();
     const way = zoomed === tree.top ? [zoomed] : [tree.top, ...tree.forksAbove(zoomed), zoomed];
     showWayUp(tree, way);
 

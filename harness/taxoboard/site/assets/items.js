@@ -4,6 +4,9 @@
 class Items {
   static exist = (experiment = View.experiment()) => Data.board.galleries.includes(experiment);
 
+  /** Whether a result's answers to them are there too. With no result, it is those of all methods. */
+  static existFor = (result) => Items.exist() && !result?.self_scored;
+
   static load = (experiment) => Data.load(`items-${experiment}`, (given) => new Items(experiment, given));
 
   /** The page that lists those which a view picks. */

@@ -22,13 +22,14 @@ const Leads = {
 
   showVerdict(a, b, verdict) {
     const { measures, rankBy, intervalMethods } = Data.board;
-    const groups = a.groups ? ` in ${Format.count(a.groups, "group")}` : "";
     byId("verdict").textContent = verdict?.sentence ?? "Only a lead between two ranked methods is tested.";
+    byId("test").textContent = "";
+    if (!verdict?.test || a === b) return;
+    const difference = `${Format.number(rankBy, verdict.difference)} ${measures[rankBy].lead_suffix}`;
+    const groups = a.groups ? ` in ${Format.count(a.groups, "group")}` : "";
     byId("test").textContent =
-      verdict?.test && a !== b
-        ? `${a.method} minus ${b.method} is ${Format.number(rankBy, verdict.difference)} ${measures[rankBy].lead_suffix}; ` +
-          `its 95% interval, from ${intervalMethods[verdict.test]}${groups}, is ${Format.span(rankBy, verdict.interval)}.`
-        : "";
+      `${a.method} minus ${b.method} is ${difference}; its 95% interval, ` +
+      `from ${intervalMethods[verdict.test]}${groups}, is ${Format.span(rankBy, verdict.interval)}.`;
   },
 
   /** For a table's cell: a bar from its middle, to the right where the first method is ahead. */
@@ -43,10 +44,9 @@ const Leads = {
    * perhaps an `interval`. A real lead has a full bar, and any other a pale one.
    */
   draw(id, [a, b], rows, title, onClick = null) {
-    const isNarrow = byId(id).clientWidth < 450;
     function trace(result, colour, isOwn) {
       const own = rows.filter(isOwn);
-      const reach = (end) => own.map(({ lead, interval }) => interval && Math.abs(interval[end] - lead));
+      const points = own.map(({ lead, interval }) => ({ value: lead, interval }));
       return {
         type: "bar",
         orientation: "h",
@@ -55,13 +55,7 @@ const Leads = {
         y: own.map((row) => rows.indexOf(row)),
         width: 0.7,
         marker: { color: Charts.colour(colour), opacity: own.map(({ isReal }) => (isReal ? 1 : 0.35)) },
-        error_x: {
-          array: reach(1),
-          arrayminus: reach(0),
-          symmetric: false,
-          color: Charts.colour("ink"),
-          thickness: 1,
-        },
+        error_x: Charts.errorBars(points, { color: Charts.colour("ink"), thickness: 1 }),
         hovertext: own.map(
           ({ name, text, isReal }) => `${Charts.text(name)}<br>${text}${isReal ? ", real" : ""}`,
         ),
@@ -76,7 +70,7 @@ const Leads = {
       height: 120 + 22 * Math.max(rows.length, 2),
       barmode: "overlay",
       xaxis: Charts.axis(title, { zeroline: true, zerolinecolor: Charts.colour("muted") }),
-      yaxis: Charts.rowAxis(rows.map(({ name }) => Charts.text(name, isNarrow ? 18 : 30))),
+      yaxis: Charts.rowAxis(rows.map(({ name }) => Charts.text(name, Charts.isNarrow(id) ? 18 : 30))),
     };
     Charts.showKey(id, [a, b]);
     Charts.draw(id, traces, layout, onClick && (({ y }) => onClick(rows[y])));

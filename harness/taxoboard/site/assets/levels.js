@@ -3,7 +3,7 @@
 
 const Levels = (() => {
   const title = ({ depth, name, categories }) =>
-    `${name ?? `Level ${depth}`}: ${Format.count(categories, "category", "categories")}`;
+    `${name ?? `Level ${depth}`}: ${Format.categories(categories)}`;
 
   /** Fill the menu, and return the chosen level, or null for the categories themselves. */
   function chosen(section) {
@@ -23,16 +23,16 @@ const Levels = (() => {
   }
 
   function columnsOf(rankBy, rows) {
-    const figure = (key, field) => ({
-      key: field,
-      title: Data.board.measures[key].title,
-      number: true,
-      value: (row) => row[field],
-      show: (row) => Format.withBar(key, row[field], null),
-    });
+    const figure = (key, field) =>
+      figureColumn(
+        field,
+        Data.board.measures[key].title,
+        (row) => row[field],
+        (value) => Format.score(key, value),
+      );
     const range = ({ rank_range: ranks }) => (ranks && ranks[0] < ranks[1] ? ` (${ranks.join("–")})` : "");
     return [
-      { key: "method", title: "Method", value: (row) => row.method, show: (row) => Methods.link(row) },
+      { key: "method", title: "Method", value: (row) => row.method, show: Methods.link },
       {
         title: "Rank",
         number: true,
@@ -74,7 +74,8 @@ const Levels = (() => {
       rows,
       page: 50,
       note:
-        `Each label and answer is taken up to its branch at this level, and all ${level.categories} weigh the same. ` +
+        "Each label and answer is taken up to its branch at this level, " +
+        `and ${Data.board.measures.accuracy.name} weighs all ${level.categories} the same. ` +
         "The other pages are of all categories.",
       empty: "No method that is shown can be scored at this level.",
     });
@@ -84,7 +85,7 @@ const Levels = (() => {
   }
 
   function download({ depth, rankBy, sorted }) {
-    const header = `method,n_train,level,rank,rank_by,score,interval_low,interval_high,accuracy`;
+    const header = "method,n_train,level,rank,rank_by,score,interval_low,interval_high,accuracy";
     const nTrain = View.experiments[View.experiment()];
     const line = ({ method, rank, score, interval, accuracy }) =>
       Csv.line([method, nTrain, depth, rank, rankBy, score, interval?.[0], interval?.[1], accuracy]);

@@ -32,22 +32,16 @@ const Methods = (() => {
    * `result` and a `name`; the mean of all has the place "mean" and no result.
    */
   function choose(results, { withMean = results.length > 1 } = {}) {
-    const at = (place) =>
-      place === "mean"
-        ? MEAN
-        : {
-            place,
-            result: results[place],
-            name: results[place].method,
-            view: { m: results[place].method, mean: null },
-          };
+    function at(place) {
+      if (place === "mean") return MEAN;
+      const result = results[place];
+      return { place, result, name: result.method, view: { m: result.method, mean: null } };
+    }
     const found = find(results, View.get("m"));
-    const first = at(found >= 0 ? found : withMean && View.get("mean") ? "mean" : 0);
-    fillMenu(
-      byId("m"),
-      [...(withMean ? [["mean", "The mean of all methods"]] : []), ...choices(results)],
-      first.place,
-    );
+    const fallback = withMean && View.get("mean") ? "mean" : 0;
+    const first = at(found >= 0 ? found : fallback);
+    const meanChoice = withMean ? [["mean", "The mean of all methods"]] : [];
+    fillMenu(byId("m"), [...meanChoice, ...choices(results)], first.place);
     byId("m").onchange = ({ target }) => View.set(at(target.value).view);
 
     const second = byId("b") ? find(results, View.get("b")) : -1;

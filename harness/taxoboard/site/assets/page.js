@@ -25,11 +25,11 @@ const Page = (() => {
     try {
       await work();
     } catch (error) {
-      const onclick = () => {
+      const retry = () => {
         main.focus({ preventScroll: true });
         redraw();
       };
-      showStatus([error.message, element("button", { type: "button", onclick }, "Try again")], hidesFigures);
+      showStatus([error.message, pushButton("Try again", retry)], hidesFigures);
       console.error(error);
       return false;
     }

@@ -65,11 +65,15 @@ const Pareto = (() => {
   /** Draw the `shown` results, and return the fact's `key` and the results on the `front`. */
   function draw(results, shown) {
     const key = chooseFact(Facts.numericKeys(results));
-    const { scale, title, better } = Charts.ranking;
-    const points = shown
-      .filter((result) => result.rank && Facts.of(result, key) !== undefined)
-      .map((result) => ({ result, x: Facts.of(result, key), y: scale * result[result.rank_by] }));
-    const front = frontOf(points, [Facts.isMoreBetter(key) ? 1 : -1, better === "lower" ? -1 : 1]);
+    const { scale, title, sign } = Charts.ranking;
+    const isMoreBetter = Facts.isMoreBetter(key);
+    const placed = shown.filter((result) => result.rank && Facts.of(result, key) !== undefined);
+    const points = placed.map((result) => ({
+      result,
+      x: Facts.of(result, key),
+      y: scale * result[result.rank_by],
+    }));
+    const front = frontOf(points, [isMoreBetter ? 1 : -1, sign]);
     const trace = (own, colour, more) => ({
       marker: {
         color: Charts.colour(colour),
@@ -86,31 +90,22 @@ const Pareto = (() => {
       ),
       ...more,
     });
-    const line = { color: Charts.colour("accent"), shape: Facts.isMoreBetter(key) ? "vh" : "hv" };
+    const line = { color: Charts.colour("accent"), shape: isMoreBetter ? "vh" : "hv" };
     const others = points.filter((point) => !front.includes(point));
     const traces = [
       trace(others, "muted", { mode: "markers" }),
       trace(front, "accent", { mode: "lines+markers", line }),
     ];
-    const across = axisOf(
-      key,
-      points.map(({ x }) => x),
-    );
-    const range = Charts.rangeOf(
-      points.map(({ y }) => y),
-      0.1,
-    );
+    const [facts, scores] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+    const across = axisOf(key, facts);
+    const range = Charts.rangeOf(scores, 0.1);
     const layout = {
       height: HEIGHT,
       xaxis: across.axis,
       yaxis: Charts.axis(title, { range }),
       annotations: names(front, across, range),
     };
-    Charts.showKey(
-      "pareto",
-      points.map(({ result }) => result),
-      { hollow: true },
-    );
+    Charts.showKey("pareto", placed, { hollow: true });
     Charts.draw("pareto", traces, layout, ({ customdata }) => View.go(Methods.href(customdata)));
     return { key, front: front.map(({ result }) => result) };
   }

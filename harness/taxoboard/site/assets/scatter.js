@@ -5,7 +5,7 @@
 function drawScatter(a, b, rows) {
   const { tie } = Data.board;
   const side = Math.min(byId("scatter").clientWidth, 600);
-  const isNarrow = side < 450;
+  const isNarrow = Charts.isNarrow("scatter");
   const spots = Map.groupBy(rows, (row) => `${Format.points(row.a, 1)}_${Format.points(row.b, 1)}`);
   const errors = (row) => [
     `${a.method} ${Format.percent(1 - row.a, 1)}`,
@@ -55,20 +55,13 @@ function drawScatter(a, b, rows) {
   const errorRates = [...spots.values()].flatMap(([row]) => [100 * (1 - row.a), 100 * (1 - row.b)]);
   const range = Charts.rangeOf(errorRates, 0.08);
   const bin = [1, 2, 5].find((width) => range[1] - range[0] <= 12 * width) ?? 10;
+  const [recallsOfA, recallsOfB] = [rows.map((row) => row.a), rows.map((row) => row.b)];
   const traces = [
     dots((lead) => lead > tie, "accent", "circle"),
     dots((lead) => lead < -tie, "contrast", "diamond"),
     dots((lead) => Math.abs(lead) <= tie, "muted", "square"),
-    Charts.histogram(
-      rows.map((row) => row.b),
-      "contrast",
-      { yaxis: "y2", bin },
-    ),
-    Charts.histogram(
-      rows.map((row) => row.a),
-      "accent",
-      { xaxis: "x2", sideways: true, bin },
-    ),
+    Charts.histogram(recallsOfB, "contrast", { yaxis: "y2", bin }),
+    Charts.histogram(recallsOfA, "accent", { xaxis: "x2", sideways: true, bin }),
   ];
   const name = (result) => Charts.name(result, isNarrow ? 16 : 32);
   const axis = (result) =>

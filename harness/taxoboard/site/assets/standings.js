@@ -38,8 +38,8 @@ const Standings = (() => {
   function linkRivals(section, shown) {
     for (const row of rowsOf(section)) {
       const link = row.querySelector("[data-compare]");
-      const rival = shown.find((result) => result.method !== methodOf(row));
       if (!link) continue;
+      const rival = shown.find((result) => result.method !== methodOf(row));
       link.hidden = !rival;
       link.href = View.link("compare", { a: methodOf(row), b: rival?.method, m: null });
       link.ariaLabel = `Compare ${methodOf(row)} with ${rival?.method}`;
@@ -73,12 +73,10 @@ const Standings = (() => {
   function plainFinding(rows, key) {
     const [first, second] = rows.filter((row) => row.rank);
     if (!first) return rows.length ? "No method that is shown is ranked." : "No method fits.";
-    const place = !second
-      ? "is the only ranked method"
-      : second.rank === first.rank
-        ? "shares the lead of those"
-        : "leads those";
-    return `${first.method} ${place} shown, and its ${Data.board.measures[key].name} is ${Format.score(key, first[key])}.`;
+    const score = `its ${Data.board.measures[key].name} is ${Format.score(key, first[key])}`;
+    if (!second) return `${first.method} is the only ranked method shown, and ${score}.`;
+    const leads = second.rank === first.rank ? "shares the lead of" : "leads";
+    return `${first.method} ${leads} those shown, and ${score}.`;
   }
 
   /** The headline is on the first two methods that are shown, at the `level` if there is one. */

@@ -28,7 +28,7 @@ function paged(name, list, rows, page, make) {
   function extend(size) {
     list.append(...rows.slice(list.children.length, size).map(make));
     const left = rows.length - list.children.length;
-    Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });
+    Object.assign(more, { hidden: !left, textContent: `Show more (${Format.whole(left)} left)` });
   }
   more.onclick = () => {
     const first = list.children.length;

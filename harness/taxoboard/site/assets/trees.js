@@ -59,6 +59,11 @@ class Tree {
     return this.order.slice(node.start, node.end);
   }
 
+  /** How many categories lie in a node, or in any other range of a tree's order. */
+  static size({ start, end }) {
+    return end - start;
+  }
+
   /** Where a chain of only children ends. */
   static fork(node) {
     while (node.category === null && node.children.length === 1 && node.children[0].children.length)
@@ -74,7 +79,7 @@ class Tree {
   branches(depth = null) {
     const isWanted = (node) =>
       depth ? this.depthOf(node) === depth : this.depthOf(node) > 0 && Tree.fork(node) === node;
-    return this.nodes.filter((node) => node.end - node.start > 1 && isWanted(node));
+    return this.nodes.filter((node) => Tree.size(node) > 1 && isWanted(node));
   }
 
   /** The groups above a node at which the tree forks, from the top down. */
@@ -97,8 +102,8 @@ const Trees = {
 
   /** The tree that orders matrices. A board with none has all of its categories under one root. */
   get first() {
-    return (this.flat ??=
-      this.all[0] ?? new Tree({ root: { category: null, children: [...Data.board.ids.keys()] } }));
+    if (this.all.length) return this.all[0];
+    return (this.flat ??= new Tree({ root: { category: null, children: [...Data.board.ids.keys()] } }));
   },
 
   /** To a group's place on the page of trees. */

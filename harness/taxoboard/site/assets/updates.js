@@ -15,27 +15,26 @@
       page.querySelectorAll("figure").length,
     ].join();
 
+  function swap(part, fresh) {
+    const boxes = (host) => [...host.querySelectorAll(".scroll")];
+    const positions = boxes(part).map((box) => [box.scrollLeft, box.scrollTop]);
+    fresh.className = part.className;
+    part.replaceWith(fresh);
+    boxes(fresh).forEach((box, index) => box.scrollTo(...(positions[index] ?? [0, 0])));
+  }
+
   function takeTables(page) {
-    const focused = document.activeElement.closest("main a")?.getAttribute("href");
+    const focusedHref = document.activeElement.closest("main a")?.getAttribute("href");
     const parts = (from) => [...from.querySelectorAll("section[data-n], table.by-n-train")];
     const fresh = parts(page);
-    parts(document).forEach((part, place) => {
-      const positions = [...part.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
-      fresh[place].className = part.className;
-      part.replaceWith(fresh[place]);
-      fresh[place]
-        .querySelectorAll(".scroll")
-        .forEach((box, index) => box.scrollTo(...(positions[index] ?? [0, 0])));
-    });
-    [...main.querySelectorAll("a")]
-      .find((link) => link.getAttribute("href") === focused)
-      ?.focus({ preventScroll: true });
+    parts(document).forEach((part, place) => swap(part, fresh[place]));
+    const focused = [...main.querySelectorAll("a")].find((link) => link.getAttribute("href") === focusedHref);
+    focused?.focus({ preventScroll: true });
   }
 
   async function update() {
-    const latest = (await fetch(location.pathname, { method: "HEAD", cache: "no-store" })).headers.get(
-      "ETag",
-    );
+    const { headers } = await fetch(location.pathname, { method: "HEAD", cache: "no-store" });
+    const latest = headers.get("ETag");
     if (latest && latest === version) return;
     const response = await fetch(location.pathname, { cache: "no-store" });
     if (!response.ok) return;

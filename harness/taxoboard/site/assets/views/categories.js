@@ -17,21 +17,26 @@ function chooseSubject(results, recalls, means) {
 const usualOrder = (results) =>
   results.some(({ method }) => method === View.get("m")) ? `of ${View.get("m")}` : "mean";
 
-function showHardest({ result, recalls: own }, results, recalls) {
-  const tested = [...own.keys()]
-    .filter((category) => !Number.isNaN(own[category]))
-    .sort((a, b) => own[a] - own[b]);
-  byId("hardest-figure").hidden = !tested.length;
-  if (!tested.length) return Page.say("No complete entry has a figure for any category.");
-  const figure = (category) => Format.percent(own[category], 1);
-  Page.say(
-    result ? `${result.method} does worst on ` : "The hardest category is ",
-    categoryLink(tested[0]),
-    `, with a ${result ? "" : "mean "}recall of ${figure(tested[0])}, and ${result ? "best on" : "the easiest is"} `,
-    categoryLink(tested.at(-1)),
-    `, with ${figure(tested.at(-1))}.`,
-  );
+/** The categories that have a recall, the hardest first. */
+const hardestFirst = (recalls) =>
+  [...recalls.keys()]
+    .filter((category) => !Number.isNaN(recalls[category]))
+    .sort((a, b) => recalls[a] - recalls[b]);
 
+function showFinding({ result, recalls }, tested) {
+  if (!tested.length) return Page.say("No complete entry has a figure for any category.");
+  const ends = [tested[0], tested.at(-1)];
+  const [hardest, easiest] = ends.map(categoryLink);
+  const [lowest, highest] = ends.map((category) => Format.percent(recalls[category], 1));
+  const opening = result
+    ? [`${result.method} does worst on `, hardest, `, with a recall of ${lowest}, and best on `]
+    : ["The hardest category is ", hardest, `, with a mean recall of ${lowest}, and the easiest is `];
+  Page.say(opening, easiest, `, with ${highest}.`);
+}
+
+function drawHardest({ result, recalls: own }, tested, results, recalls) {
+  byId("hardest-figure").hidden = !tested.length;
+  if (!tested.length) return;
   const shown = tested.slice(0, HARDEST_DRAWN);
   const dots = (name, values, marker) => ({
     mode: "markers",
@@ -56,7 +61,10 @@ function showHardest({ result, recalls: own }, results, recalls) {
 
 function showOverview(results, recalls, means) {
   const { ids, labels } = Data.board;
-  showHardest(chooseSubject(results, recalls, means), results, recalls);
+  const subject = chooseSubject(results, recalls, means);
+  const tested = hardestFirst(subject.recalls);
+  showFinding(subject, tested);
+  drawHardest(subject, tested, results, recalls);
   const matches = searchFilter();
   const lowest = recalls.reduce(
     (least, own) => own.reduce((low, recall) => (recall < low ? recall : low), least),
@@ -102,21 +110,21 @@ function thumbnails(title, pictures) {
 }
 
 /** Those of a category's items with a picture that a method, or the mean of all, most often gets wrong. */
-async function mistakenItems(category, experiment, place, result) {
-  if (!Items.exist(experiment) || result?.self_scored) return [];
+async function mistakenItems(category, experiment, { place, result }) {
+  if (!Items.existFor(result)) return [];
   const items = await Items.load(experiment);
   const answers = result && (await items.answers(place));
-  const commonest = (item) => {
-    if (!answers) return [items.rivals[item], items.rivalShare[item]];
+  function commonestMistake(item) {
+    if (!answers) return { item, answer: items.rivals[item], share: items.rivalShare[item] };
     const [answer, times = 0] = tallied(answers.of(item)).find(([each]) => each !== category) ?? [];
-    return [answer, times / answers.of(item).length];
-  };
+    return { item, answer, share: times / answers.of(item).length };
+  }
   return [...items.ids.keys()]
     .filter((item) => items.labels[item] === category && items.pictures[item] >= 0)
-    .map((item) => [item, ...commonest(item)])
-    .filter(([, , share]) => share > 0)
-    .sort((a, b) => b[2] - a[2])
-    .map(([item, answer]) => ({
+    .map(commonestMistake)
+    .filter(({ share }) => share > 0)
+    .sort((a, b) => b.share - a.share)
+    .map(({ item, answer }) => ({
       picture: items.pictures[item],
       id: items.ids[item],
       caption: ["as ", categoryLink(answer)],
@@ -128,19 +136,19 @@ async function showExamples(own, sides, experiment) {
   if (!Data.board.hasPictures) return;
   const [{ ids, labels, pictures }, ...mistaken] = await Promise.all([
     Data.load("examples"),
-    ...sides.map(({ place, result }) => mistakenItems(own, experiment, place, result)),
+    ...sides.map((side) => mistakenItems(own, experiment, side)),
   ]);
-  const of = (category) =>
+  const examplesOf = (category) =>
     pictures.flatMap((picture, i) => (labels[i] === category ? [{ picture, id: ids[i] }] : []));
   const lookalikes = ({ mistakes }) =>
     mistakes.slice(0, 6).flatMap(({ answer }) =>
-      of(answer)
+      examplesOf(answer)
         .slice(0, 1)
         .map((each) => ({ ...each, caption: [categoryLink(answer)] })),
     );
   const who = ({ result }, verb) => (result ? `${result.method} ${verb}s` : `the methods ${verb}`);
   byId("examples").replaceChildren(
-    thumbnails("Examples", of(own)),
+    thumbnails("Examples", examplesOf(own)),
     ...sides.map((side, index) =>
       thumbnails(`Its items that ${who(side, "most often mistake")}`, mistaken[index]),
     ),

@@ -25,15 +25,17 @@ function showFinding(name, [closest]) {
   );
 }
 
+const pairColumns = (pairLink) => [
+  { title: "Pair", show: ({ a, b }) => categoryLinks([a, b]) },
+  { title: "ClassSim", number: true, show: ({ a, b }) => pairLink(a, b) },
+];
+
 function showNearest(pairs, pairLink) {
   const { ids, labels } = Data.board;
   const matches = searchFilter();
   showTable(byId("nearest"), {
     label: "The most similar pairs",
-    columns: [
-      { title: "Pair", show: ({ a, b }) => categoryLinks([a, b]) },
-      { title: "ClassSim", number: true, show: ({ a, b }) => pairLink(a, b) },
-    ],
+    columns: pairColumns(pairLink),
     rows: pairs.filter(({ a, b }) => matches(labels[a], labels[b], ids[a], ids[b])),
     page: 12,
     className: "narrow",
@@ -54,7 +56,7 @@ function showGroups(confusions) {
     const more = () => element("div", {}, categoryLinks(rest));
     return [
       ...categoryLinks(group.slice(0, MEMBERS_AT_FIRST)),
-      rest.length ? disclosure(String(group[0]), `and ${rest.length.toLocaleString("en")} more`, more) : null,
+      rest.length ? disclosure(String(group[0]), `and ${Format.whole(rest.length)} more`, more) : null,
     ];
   }
   showTable(byId("groups"), {
@@ -72,8 +74,7 @@ function showGroups(confusions) {
 
 function showDisagreements(id, label, rows, pairLink) {
   const columns = [
-    { title: "Pair", show: ({ a, b }) => categoryLinks([a, b]) },
-    { title: "ClassSim", number: true, show: ({ a, b }) => pairLink(a, b) },
+    ...pairColumns(pairLink),
     { title: "Distance", number: true, show: ({ distance }) => String(distance) },
   ];
   showTable(byId(id), {
@@ -124,7 +125,7 @@ Page.start(async () => {
       Number.isNaN(value)
         ? "the same category"
         : `${isPair ? "" : "highest "}ClassSim ${Format.fixed(value, 3)}`,
-    itemsHref: Items.exist() && !result?.self_scored && pairHref,
+    itemsHref: Items.existFor(result) && pairHref,
     isSymmetric: true,
     scale: "ClassSim",
     axes: ["Category", "Category"],

@@ -4,18 +4,20 @@
 const REAL_EACH_WAY = 10;
 const LEAST_EACH_WAY = 4;
 
-/** `isTested` says whether the site has the tests of this pair by category. */
-function showReal(a, b, rows, isTested) {
+function realFinding(a, b, rows) {
   const [ahead, behind] = [1, -1].map(
     (sign) => rows.filter((row) => row.isReal && sign * row.lead > 0).length,
   );
-  let sentence = `${a.method} is really better on ${Format.categories(ahead)}, and ${b.method} on ${behind || "none"}.`;
-  if (!ahead)
-    sentence = `${b.method} is really better on ${Format.categories(behind)}, and ${a.method} on none.`;
-  if (!ahead && !behind) sentence = "In no single category is the difference more than chance could give.";
-  if (!isTested)
-    sentence =
-      "The site has no tests of these two by category; the command compare has any that can be made.";
+  if (!ahead && !behind) return "In no single category is the difference more than chance could give.";
+  if (!ahead) return `${b.method} is really better on ${Format.categories(behind)}, and ${a.method} on none.`;
+  return `${a.method} is really better on ${Format.categories(ahead)}, and ${b.method} on ${behind || "none"}.`;
+}
+
+/** `isTested` says whether the site has the tests of this pair by category. */
+function showReal(a, b, rows, isTested) {
+  const sentence = isTested
+    ? realFinding(a, b, rows)
+    : "The site has no tests of these two by category; the command compare has any that can be made.";
   byId("real").textContent = a === b || !rows.length ? "" : sentence;
 }
 
@@ -46,23 +48,20 @@ function showTally(a, b, rows) {
     ? `${name(most)} is better on ${share(most)} of categories, and ${name(fewest)} on ${share(fewest)}.`
     : "";
   const tally = (title, size) => [title, String(size), size === 1 ? "category" : "categories"];
-  const score = (result, side) =>
-    a.complete && b.complete
-      ? [measures[rankBy].title, Format.figure(rankBy, result), Methods.link(result)]
-      : [
-          "Accuracy on common categories",
-          Format.percent(mean(rows.map((row) => row["ab"[side]]))),
-          Methods.link(result),
-        ];
+  function score([side, result]) {
+    const link = Methods.link(result);
+    if (a.complete && b.complete) return [measures[rankBy].title, Format.figure(rankBy, result), link];
+    return ["Accuracy on common categories", Format.percent(mean(rows.map((row) => row[side]))), link];
+  }
   showTiles(byId("tally"), [
     ...wins.map((size, side) => tally(`${name(side)} is better on`, size)),
     tally("They tie on", rows.length - wins[0] - wins[1]),
-    ...[a, b].map(score),
+    ...Object.entries({ a, b }).map(score),
   ]);
 }
 
 /** `showLead` may make a link of the lead. */
-function leadColumn(a, rows, showLead = Format.signed) {
+function leadColumn(a, rows, showLead = (lead) => Format.signed(lead)) {
   const longest = rows.reduce((most, { lead }) => Math.max(most, Math.abs(lead)), 0);
   const show = (lead, row) => [
     realChip(row),
@@ -73,20 +72,15 @@ function leadColumn(a, rows, showLead = Format.signed) {
   return figureColumn("lead", `Lead of ${Methods.signed(a)}`, (row) => row.lead, show);
 }
 
-const errorColumns = (a, b) => [
-  figureColumn(
-    "a",
-    `Error of ${Methods.signed(a)}`,
-    (row) => 1 - row.a,
-    (error) => Format.percent(error, 1),
-  ),
-  figureColumn(
-    "b",
-    `Error of ${Methods.signed(b)}`,
-    (row) => 1 - row.b,
-    (error) => Format.percent(error, 1),
-  ),
-];
+const errorColumns = (a, b) =>
+  Object.entries({ a, b }).map(([side, result]) =>
+    figureColumn(
+      side,
+      `Error of ${Methods.signed(result)}`,
+      (row) => 1 - row[side],
+      (error) => Format.percent(error, 1),
+    ),
+  );
 
 /** The items that one method gets right and the other wrong. */
 const winsHref = (right, wrong, category) =>
@@ -95,7 +89,7 @@ const winsHref = (right, wrong, category) =>
 function showItemLinks(a, b) {
   const link = (right, wrong) =>
     element("a", { href: winsHref(right, wrong) }, `only ${right.method} gets right`);
-  const hasItems = Items.exist() && a !== b && !a.self_scored && !b.self_scored;
+  const hasItems = a !== b && [a, b].every(Items.existFor);
   byId("to-items").replaceChildren(
     ...(hasItems ? ["See the items that ", link(a, b), ", or that ", link(b, a), "."] : []),
   );

@@ -11,23 +11,20 @@ const OF_A_PROXY = {
   504: `The site stopped waiting for the server, which may still enter the file. ${SAFE_TO_RETRY}`,
 };
 
-function scoreText({ scores, rank_by }) {
+function scoreText(rankBy, scores) {
   const isOneOfSeveral = scores.length > 1 || View.experiments.length > 1;
   const texts = scores.map(
-    ({ n_train, score }) => Format.score(rank_by, score) + (isOneOfSeveral ? ` at N_train ${n_train}` : ""),
+    ({ n_train, score }) => Format.score(rankBy, score) + (isOneOfSeveral ? ` at N_train ${n_train}` : ""),
   );
   return texts.join(", ") || "not known";
 }
 
 const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
-const listOf = (lines) =>
-  lines.length
-    ? element(
-        "ul",
-        {},
-        lines.map((line) => element("li", {}, sentence(line))),
-      )
-    : "";
+
+function listOf(lines) {
+  const points = lines.map((line) => element("li", {}, sentence(line)));
+  return lines.length ? element("ul", {}, points) : "";
+}
 
 function reply(kind, heading, ...rest) {
   const box = element(
@@ -69,10 +66,9 @@ function allowance({ left_today, left_in_all, is_over }) {
   return parts.some(Boolean) ? `Attempts left: ${parts.filter(Boolean).join(", ")}.` : "";
 }
 
-function showTeam(team) {
-  const hasPicks = Data.board.share !== null;
+/** A team's entries, with a box to pick each by if there will be final standings. */
+function showEntries(team, hasPicks) {
   const picksOne = team.final_entries === 1;
-  const picks = team.entries.filter(({ picked }) => picked).map(({ name }) => name);
   const focused = document.activeElement.closest("#own-entries input")?.value;
   const box = ({ name, picked }) =>
     element("input", {
@@ -84,18 +80,13 @@ function showTeam(team) {
       ariaLabel: `Pick ${name}`,
     });
   const pickTitle = picksOne ? "Pick for the final" : `Pick up to ${team.final_entries} for the final`;
-
-  byId("standing").textContent = `You are ${team.team}. ${allowance(team)}`;
-  byId("upload").hidden = team.is_over;
-  byId("own").hidden = false;
-  byId("own").querySelector("h3").textContent = `The entries of ${team.team}`;
   showTable(byId("own-entries"), {
     label: "Your entries",
     columns: [
       { title: "Method", show: ({ name }) => name },
       {
         title: Data.board.measures[team.rank_by].title,
-        show: ({ scores }) => scoreText({ ...team, scores }),
+        show: ({ scores }) => scoreText(team.rank_by, scores),
       },
       ...(hasPicks ? [{ title: pickTitle, show: box }] : []),
     ],
@@ -104,9 +95,19 @@ function showTeam(team) {
     empty: "There are none yet.",
   });
   [...byId("own-entries").querySelectorAll("input")].find(({ value }) => value === focused)?.focus();
+}
 
+function showTeam(team) {
+  const hasPicks = Data.board.share !== null;
+  byId("standing").textContent = `You are ${team.team}. ${allowance(team)}`;
+  byId("upload").hidden = team.is_over;
+  byId("own").hidden = false;
+  byId("own").querySelector("h3").textContent = `The entries of ${team.team}`;
+  showEntries(team, hasPicks);
+
+  const picks = team.entries.filter(({ picked }) => picked).map(({ name }) => name);
   const canPick = hasPicks && team.entries.length > 0;
-  byId("picking").hidden = !canPick || !picksOne || team.is_over;
+  byId("picking").hidden = !canPick || team.final_entries !== 1 || team.is_over;
   byId("no-pick").checked = !picks.length;
   byId("picked").hidden = !canPick;
   byId("picked").textContent = picks.length
@@ -154,10 +155,11 @@ async function upload(form) {
   const receipt = await ask("entries", "It was not entered.", new FormData(form));
   if (!receipt) return;
   const { name } = Data.board.measures[receipt.rank_by];
+  const score = scoreText(receipt.rank_by, receipt.scores);
   const leaderboard = element("a", { href: View.link("index") }, "The leaderboard");
   reply(
     "",
-    `${receipt.name} is entered. Its ${Data.board.share ? "public " : ""}${name} is ${scoreText(receipt)}.`,
+    `${receipt.name} is entered. Its ${Data.board.share ? "public " : ""}${name} is ${score}.`,
     listOf(receipt.warnings),
     element("p", {}, `${allowance(receipt)} `, leaderboard, " shows each team’s best, within a few seconds."),
     element("details", {}, element("summary", {}, "How it was read"), listOf(receipt.understood)),

@@ -12,7 +12,7 @@ const counts = ({ score, status }) => score !== null && status !== "late";
 
 function showFinding(attempts) {
   const { rankBy, measures, share } = Data.board;
-  const sign = Charts.ranking.better === "lower" ? -1 : 1;
+  const { sign } = Charts.ranking;
   const [best] = attempts.filter(counts).sort((a, b) => sign * (b.score - a.score));
   if (!best) return Page.say("No attempt has a score.");
   Page.say(
@@ -21,16 +21,22 @@ function showFinding(attempts) {
   );
 }
 
+/** For each attempt, the best score up to it. */
+function records(attempts) {
+  const best = Charts.ranking.sign > 0 ? Math.max : Math.min;
+  const scores = [];
+  for (const { score } of attempts) scores.push(best(score, scores.at(-1) ?? score));
+  return scores;
+}
+
 function drawProgress(attempts) {
-  const { scale, title, better } = Charts.ranking;
+  const { scale, title } = Charts.ranking;
   const dated = attempts.filter((each) => each.time && counts(each));
-  const best = better === "lower" ? Math.min : Math.max;
-  let soFar;
   const x = dated.map(({ time }) => time.slice(0, -1));
   const line = {
     mode: "lines",
     x,
-    y: dated.map(({ score }) => scale * (soFar = best(score, soFar ?? score))),
+    y: records(dated).map((score) => scale * score),
     line: { color: Charts.colour("accent"), shape: "hv" },
     hoverinfo: "skip",
   };
@@ -49,11 +55,8 @@ function drawProgress(attempts) {
         `${Charts.text([team, method].filter(Boolean).join(": "), 60)}<br>${Format.score(Data.board.rankBy, score)}, ${timeText(time)}`,
     ),
   };
-  Charts.showKey(
-    "progress",
-    dated.flatMap(({ result }) => result || []),
-    { hollow: true },
-  );
+  const results = dated.map(({ result }) => result).filter(Boolean);
+  Charts.showKey("progress", results, { hollow: true });
   Charts.draw("progress", [line, dots], {
     height: 320,
     xaxis: Charts.axis("Time (UTC)", {

@@ -8,14 +8,16 @@ function drawIntervals(results) {
   const { scale, title } = Charts.ranking;
   const shown = results.filter((result) => result.rank).slice(0, MOST_INTERVALS);
   byId("intervals-figure").hidden = !shown.length;
-  const reach = (end) =>
-    shown.map((each) => each.ranking_interval && scale * Math.abs(each.ranking_interval[end] - each[rankBy]));
+  const points = shown.map((result) => ({
+    value: scale * result[rankBy],
+    interval: result.ranking_interval?.map((end) => scale * end),
+  }));
   const color = Charts.colour("accent");
   const trace = {
     mode: "markers",
-    x: shown.map((result) => scale * result[rankBy]),
+    x: points.map(({ value }) => value),
     y: [...shown.keys()],
-    error_x: { array: reach(1), arrayminus: reach(0), symmetric: false, color, width: 3 },
+    error_x: Charts.errorBars(points, { color, width: 3 }),
     marker: { color, size: 7 },
     hovertext: shown.map(
       (result) =>

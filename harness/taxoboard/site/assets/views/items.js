@@ -14,11 +14,7 @@ function markControls(items, item) {
   const [id, rival] = [items.ids[item], items.rivals[item]];
   const state = element("p", { className: "state", role: "status" });
   const toggle = (text, label) =>
-    element(
-      "button",
-      { type: "button", label, onclick: () => mark(Marks.get(id) === label ? undefined : label) },
-      text,
-    );
+    pushButton(text, () => mark(Marks.get(id) === label ? undefined : label), { label });
   const toggles = [
     ...(rival < 0 ? [] : [toggle(`It is ${labels[rival]}`, ids[rival])]),
     toggle("Drop it", null),
@@ -29,11 +25,7 @@ function markControls(items, item) {
     ariaLabel: "Another category",
   });
   // The bar of downloads comes after all the cards, which is too far for a keyboard.
-  const download = element(
-    "button",
-    { type: "button", className: "download", onclick: Marks.download },
-    "Download the marks",
-  );
+  const download = pushButton("Download the marks", Marks.download, { className: "download" });
   const own = items.labels[item];
   askCategory(other, (category) => mark(category < 0 || category === own ? undefined : ids[category]));
 
@@ -77,16 +69,11 @@ function allAnswers(items, item, results) {
     list.replaceChildren("Loading…");
     try {
       const all = await Promise.all(places.map((place) => items.answers(place)));
-      const row = (place, index) => [
-        element("dt", {}, results[place].method, Methods.chips(results[place])),
-        element("dd", {}, answerLinks(all[index].of(item))),
-      ];
-      list.replaceChildren(...places.flatMap(row));
+      const name = (result) => [result.method, ...Methods.chips(result)];
+      const lines = places.map((place, index) => [name(results[place]), answerLinks(all[index].of(item))]);
+      list.replaceChildren(...termsOf(lines));
     } catch (error) {
-      list.replaceChildren(
-        element("dt", {}, error.message),
-        element("dd", {}, element("button", { type: "button", onclick: fill }, "Try again")),
-      );
+      list.replaceChildren(...termsOf([[error.message, pushButton("Try again", fill)]]));
     }
   }
   return disclosure(String(item), "Every method’s answer", () => {
@@ -100,10 +87,10 @@ function verdictsOn(items, item, results) {
   const names = Items.answering(results).map((place) => results[place].method);
   return Object.entries({ Right: true, Wrong: false }).map(([term, wanted]) => {
     const own = names.filter((_, index) => items.right[index](item) === wanted);
-    const rest = own.length > NAMES_ON_A_CARD ? ` and ${own.length - NAMES_ON_A_CARD + 1} more` : "";
-    const listed = own.slice(0, rest ? NAMES_ON_A_CARD - 1 : undefined).join(", ") + rest;
-    const areAll = own.length === names.length && Boolean(rest);
-    return [term, areAll ? `all ${own.length} methods` : breakable(listed || "none")];
+    if (own.length <= NAMES_ON_A_CARD) return [term, breakable(own.join(", ") || "none")];
+    if (own.length === names.length) return [term, `all ${own.length} methods`];
+    const first = own.slice(0, NAMES_ON_A_CARD - 1);
+    return [term, breakable(`${first.join(", ")} and ${own.length - first.length} more`)];
   });
 }
 
@@ -123,11 +110,7 @@ function card(items, item, results, shown) {
     element("h2", {}, categoryLink(label), ...(rival < 0 ? [] : [" → ", categoryLink(rival)])),
     items.pictures[item] < 0 ? null : thumbnail(items.pictures[item], `The item ${items.ids[item]}`),
     items.texts ? element("blockquote", {}, items.texts[item]) : null,
-    element(
-      "dl",
-      { className: "answers" },
-      lines.flatMap(([term, value]) => [element("dt", {}, term), element("dd", {}, value)]),
-    ),
+    element("dl", { className: "answers" }, termsOf(lines)),
     element("small", { className: "id" }, breakable(items.ids[item])),
     allAnswers(items, item, results),
     markControls(items, item),
@@ -217,14 +200,14 @@ function showLimits(items, list) {
   const held = items.ids.length;
   const pictures = items.pictures.filter((picture) => picture >= 0).length;
   const suspects = Format.count(items.totalSuspects, "suspect");
-  byId("held").textContent = [
+  const holding =
     held < items.total
-      ? `The site holds the ${held.toLocaleString("en")} hardest and most suspect of ${Format.count(items.total, "test item")}, with ${items.suspects.length.toLocaleString("en")} of the ${suspects}, so a list may lack easy items.`
-      : `The site holds all ${Format.count(held, "item")} that these splits test, with ${suspects}.`,
-    Data.board.hasPictures && pictures < held
-      ? `The first ${pictures.toLocaleString("en")} have a picture.`
-      : "",
-  ].join(" ");
+      ? `The site holds the ${Format.whole(held)} hardest and most suspect of ${Format.count(items.total, "test item")}, ` +
+        `with ${Format.whole(items.suspects.length)} of the ${suspects}, so a list may lack easy items.`
+      : `The site holds all ${Format.count(held, "item")} that these splits test, with ${suspects}.`;
+  const lacksPictures = Data.board.hasPictures && pictures < held;
+  byId("held").textContent =
+    holding + (lacksPictures ? ` The first ${Format.whole(pictures)} have a picture.` : "");
   Object.assign(byId("weakness"), {
     textContent: items.weakness,
     hidden: !items.weakness || list !== "suspects",

@@ -10,15 +10,11 @@ function showMaker(result) {
   const credits = [team && `By ${team}`, url && element("a", { href: url, rel: "noopener" }, url)].filter(
     Boolean,
   );
-  const record = element(
-    "dl",
-    { className: "terms" },
-    settings.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
-  );
+  const record = () => element("dl", { className: "terms" }, termsOf(settings));
   byId("maker").replaceChildren(
     element("p", { className: "intro" }, description),
     element("p", {}, joined([...credits, ...facts.map(([key, value]) => `${key}: ${value}`)], " · ")),
-    settings.length ? disclosure("settings", "Settings of the run", () => record) : "",
+    settings.length ? disclosure("settings", "Settings of the run", record) : "",
   );
 }
 
@@ -223,6 +219,30 @@ function drawSeverity(shares) {
   });
 }
 
+function drawConsistency(recalls) {
+  Charts.draw("consistency", [Charts.histogram(recalls, "accent")], {
+    height: 230,
+    xaxis: Charts.axis("Error rate (%)", { range: [0, 100], showgrid: false }),
+    yaxis: Charts.axis("Categories"),
+  });
+}
+
+function drawMatrix(confusions, result) {
+  function describe(share) {
+    if (Number.isNaN(share)) return result.complete ? "not tested" : "not answered";
+    return `${Format.percent(share, share > 0 && share < 0.001 ? 3 : 1)} of its items`;
+  }
+  HeatMap.draw("matrix", {
+    source: confusions,
+    values: (rows, columns) => Blocks.shares(confusions, rows, columns),
+    number: (share) => Format.points(share, share > 0 && share < 0.0095 ? 1 : 0),
+    describe,
+    scale: "Share of the row (%)",
+    itemsHref: Items.existFor(result) && Items.cellHref,
+    axes: ["True", "Predicted"],
+  });
+}
+
 Page.start(async () => {
   const experiment = View.experiment();
   if (experiment < 0) return;
@@ -250,26 +270,6 @@ Page.start(async () => {
   for (const [id, draw] of Object.entries(charts)) byId(`${id}-figure`)?.toggleAttribute("hidden", !draw);
   await Curves.draw(results, [result]);
   for (const draw of Object.values(charts).filter(Boolean)) draw();
-  const axes = {
-    xaxis: Charts.axis("Error rate (%)", { range: [0, 100], showgrid: false }),
-    yaxis: Charts.axis("Categories"),
-  };
-  Charts.draw("consistency", [Charts.histogram(recalls[place], "accent")], {
-    height: 230,
-    ...axes,
-  });
-  HeatMap.draw("matrix", {
-    source: confusions,
-    values: (rows, columns) => Blocks.shares(confusions, rows, columns),
-    number: (share) => Format.points(share, share > 0 && share < 0.0095 ? 1 : 0),
-    describe: (share) =>
-      Number.isNaN(share)
-        ? result.complete
-          ? "not tested"
-          : "not answered"
-        : `${Format.percent(share, share > 0 && share < 0.001 ? 3 : 1)} of its items`,
-    scale: "Share of the row (%)",
-    itemsHref: Items.exist() && !result.self_scored && Items.cellHref,
-    axes: ["True", "Predicted"],
-  });
+  drawConsistency(recalls[place]);
+  drawMatrix(confusions, result);
 });

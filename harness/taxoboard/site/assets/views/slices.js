@@ -4,19 +4,18 @@
 /** The chosen method's worst slice, in whichever column that lies. */
 function showFinding(slices, { result }) {
   const { rankBy, measures } = Data.board;
-  const sign = Charts.ranking.better === "lower" ? -1 : 1;
+  const { sign } = Charts.ranking;
   const [worst] = slices
     .map((slice) => ({ ...slice, row: slice.rows.find(({ method }) => method === result.method) }))
     .filter(({ row }) => row)
     .sort((a, b) => sign * (a.row.scores[a.row.worst] - b.row.scores[b.row.worst]));
   if (!worst) return Page.say(`${result.method} has no answers by item, and so cannot be scored in slices.`);
   const { column, values, row } = worst;
+  const score = (place) => Format.score(rankBy, row.scores[place]);
+  const best = row.best === row.worst ? "" : `, against ${score(row.best)} at ${values[row.best]}`;
   Page.say(
-    `${result.method} does worst at ${column} ${values[row.worst]}, where its ${measures[rankBy].name} is ` +
-      Format.score(rankBy, row.scores[row.worst]) +
-      (row.best === row.worst
-        ? "."
-        : `, against ${Format.score(rankBy, row.scores[row.best])} at ${values[row.best]}.`),
+    `${result.method} does worst at ${column} ${values[row.worst]}, ` +
+      `where its ${measures[rankBy].name} is ${score(row.worst)}${best}.`,
   );
 }
 

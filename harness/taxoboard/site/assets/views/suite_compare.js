@@ -3,7 +3,7 @@
 
 /** A row for each board on which both have a score. Its `difference` is the first's score less the second's. */
 function boardRows(a, b, verdict) {
-  const sign = Charts.ranking.better === "lower" ? -1 : 1;
+  const { sign } = Charts.ranking;
   return Data.board.boards
     .map((board, place) => {
       const [interval, isReal] = verdict?.boards[place] ?? [null, false];
@@ -23,14 +23,13 @@ function boardRows(a, b, verdict) {
 
 function drawBoards(a, b, rows) {
   const { rankBy, measures } = Data.board;
-  const { scale, better } = Charts.ranking;
-  const factor = better === "lower" ? -scale : scale;
+  const { scale, sign } = Charts.ranking;
   const bars = rows
     .toSorted((first, second) => second.lead - first.lead)
     .map((row) => ({
       ...row,
       lead: scale * row.lead,
-      interval: row.interval?.map((end) => factor * end).sort((low, high) => low - high),
+      interval: row.interval?.map((end) => sign * scale * end).sort((low, high) => low - high),
       text: Format.number(rankBy, row.lead),
     }));
   const unit = measures[rankBy].percent ? " (points)" : "";

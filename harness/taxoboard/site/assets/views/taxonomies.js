@@ -3,6 +3,9 @@
 
 const MOST_FOUND = 200;
 
+/** With no zeros at its end. */
+const costText = (cost) => String(Number(Format.fixed(cost)));
+
 /** The nodes that a search finds or a link seeks, and those on the way to them. */
 function wayIn(tree, matches) {
   const isSearch = Boolean(View.get("q")?.trim());
@@ -39,7 +42,7 @@ function showTree(tree, recalls, matches) {
     const node = Tree.fork(top);
     const chain = node.lineage.slice(top.lineage.length - 1);
     const named = chain.filter((each) => each === node || found.has(each) || (each === top && !top.code));
-    const size = element("small", {}, `(${node.end - node.start}${node.code ? ` in ${node.code}` : ""})`);
+    const size = element("small", {}, `(${Tree.size(node)}${node.code ? ` in ${node.code}` : ""})`);
     const summary = [named.map((each) => each.name).join(" › "), " ", size, figures(node)];
     function content() {
       const inner = list(node.children, depth + 1, isSearch && !isFound(...node.lineage));
@@ -92,6 +95,19 @@ function showBranches(chosen, recalls) {
   }
 }
 
+/** The branch in which two categories meet. Its link opens that in the drawn tree, and keeps the pair. */
+function meeting(tree, truth, answer) {
+  const node = tree.lineages[truth].findLast((step) => tree.lineages[answer].includes(step));
+  const opening = Trees.all.length > 1 ? `In ${tree.title}, they meet at ` : "They meet at ";
+  if (!node || tree.depthOf(node) <= 0) return element("p", {}, opening, "the top.");
+  const href = View.link("taxonomies", {
+    zoom: node.key,
+    truth: View.get("truth"),
+    answer: View.get("answer"),
+  });
+  return element("p", {}, opening, element("a", { href }, node.name), ".");
+}
+
 /** Where two categories meet in each tree, and what it costs to take one for the other. */
 function showPair() {
   const [truth, answer] = [chooseCategory("truth"), chooseCategory("answer")];
@@ -99,33 +115,19 @@ function showPair() {
   const tiles = element("dl", { className: "tiles" });
   showTiles(tiles, [
     ["Distance", String(Trees.edgesBetween(truth, answer) / 2)],
-    ["Cost", String(Number(Format.fixed(Trees.cost(truth, answer))))],
+    ["Cost", costText(Trees.cost(truth, answer))],
   ]);
-  const meetings = Trees.all.map((tree) => {
-    const node = tree.lineages[truth].findLast((step) => tree.lineages[answer].includes(step));
-    const isBranch = node && tree.depthOf(node) > 0;
-    const place = isBranch
-      ? element("a", { href: View.link("taxonomies", shownAt(node)) }, node.name)
-      : "the top";
-    return element(
-      "p",
-      {},
-      Trees.all.length > 1 ? `In ${tree.title}, they meet at ` : "They meet at ",
-      place,
-      ".",
-    );
-  });
-  byId("pair").replaceChildren(tiles, ...(truth === answer ? [] : meetings));
+  const meetings = truth === answer ? [] : Trees.all.map((tree) => meeting(tree, truth, answer));
+  byId("pair").replaceChildren(tiles, ...meetings);
 }
-
-const shownAt = (node) => ({ zoom: node.key, truth: View.get("truth"), answer: View.get("answer") });
 
 /** The first method's best and worst branch of the tree that is drawn, among those of a telling size. */
 function showFinding(tree, [name], [recalls]) {
   const size = Data.board.ids.length;
   const all = tree.branches();
-  const telling = all.filter(({ start, end }) => end - start >= size / 25 && end - start <= size / 2);
-  const rows = (recalls ? (telling.length > 1 ? telling : all) : [])
+  const telling = all.filter((node) => Tree.size(node) >= size / 25 && Tree.size(node) <= size / 2);
+  const candidates = telling.length > 1 ? telling : all;
+  const rows = (recalls ? candidates : [])
     .map((node) => Branches.row(tree, node, [recalls]))
     .filter((row) => row.common)
     .sort((a, b) => b.recalls[0] - a.recalls[0]);
@@ -166,12 +168,12 @@ Page.start(async () => {
     document.querySelector(".found :is(summary, a)")?.focus();
   };
   for (const tree of Trees.all) showTree(tree, recalls, matches);
-  const costs = {
-    number: (cost) => String(Number(Format.fixed(cost))),
+  HeatMap.draw("hierarchical", {
+    values: Blocks.hierarchicalCosts,
+    number: costText,
     describe: (cost, isPair) => `${isPair ? "" : "mean "}cost ${Format.fixed(cost)}`,
     scale: "Cost",
     axes: ["True", "Predicted"],
     highest: Math.max(1, Trees.cost(0, -1)),
-  };
-  HeatMap.draw("hierarchical", { ...costs, values: Blocks.hierarchicalCosts });
+  });
 });
