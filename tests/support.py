@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -11,8 +12,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 
-from taxoboard import Board, evaluate
+from taxoboard import Board, TaxoboardError, evaluate
 from taxoboard.cli.main import main
 from taxoboard.scoring.design import Design
 
@@ -44,6 +46,7 @@ def run(*arguments):
     out, err = io.StringIO(), io.StringIO()
     with (
         patch.object(sys, "argv", ["taxoboard", *map(str, arguments)]),
+        patch.dict(os.environ),  # which the command sets for its own process
         redirect_stdout(out),
         redirect_stderr(err),
     ):
@@ -76,6 +79,13 @@ def accuracy(*arguments, **options):
     """The score of the one method that `evaluate` is given."""
     (result,) = evaluate(*arguments, **options).results
     return result.accuracy
+
+
+def refusal(*arguments, **options):
+    """The error that `evaluate` raises."""
+    with pytest.raises(TaxoboardError) as caught:
+        evaluate(*arguments, **options)
+    return str(caught.value)
 
 
 def refused(board, *arguments):

@@ -104,7 +104,7 @@ class ReadOptions:
     allow_none: bool = _flag(False, "An empty cell, -1, or what a matrix's row lacks, means no category.")
     unknown_as_none: bool = _flag(False, "An answer that is on no list counts as wrong.")
     logits: bool = _flag(False, "The scores are logits: a softmax makes them probabilities.")
-    runs: bool = _flag(False, "Each path, or each file of one folder, is a run with its own seed.")
+    runs: bool = _flag(False, "Each file of a method is a run with its own seed.")
     as_given: bool = _flag(False, "Score the answers even if another reading fits far better.")
 
     def __post_init__(self) -> None:

@@ -503,7 +503,8 @@ def provoke(case):
         if callable(step):
             step(Path("b/submissions/right"))
         else:
-            command(step)
+            done = command(step)
+            assert done.status == 0, done.err
     output = command(case.command.format(case.first))
     return output.out + output.err
 
@@ -542,7 +543,7 @@ def test_following_the_advice_gives_the_right_score(case, tmp_path, monkeypatch)
 
     followed = command(case.command.format(case.advice))
     assert followed.status == 0, followed.err
-    assert case.says not in followed.out + followed.err
+    assert case.says not in followed.out.partition("Next:")[0] + followed.err
     if case.command.startswith("evaluate"):
         assert "100.00%" in followed.out
         return
@@ -554,8 +555,7 @@ def test_following_the_advice_gives_the_right_score(case, tmp_path, monkeypatch)
 def messages():
     """Each piece of a message that names a flag, with its file."""
     package = Path(taxoboard.__file__).parent
-    silent = {*package.glob("cli/*.py"), package / "export" / "latex.py"}  # which only takes advice out
-    for path in set(package.rglob("*.py")) - silent:
+    for path in set(package.rglob("*.py")) - set(package.glob("cli/*.py")):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         texts = [

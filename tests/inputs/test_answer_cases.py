@@ -260,7 +260,7 @@ BACKWARDS = list(enumerate(TRUTH))[::-1]
 def test_ids_that_match_nothing_are_not_replaced_by_the_order_of_rows(tmp_path, small, header, spelling):
     rows = [f"{spelling.format(n)},{label}" for n, label in BACKWARDS]
     path = write(tmp_path / "p.csv", header + "\n".join(rows))
-    assert run("submit", path, "--board", small).status == 2
+    assert "not on this board" in refused(small, "submit", path)
 
 
 def test_ids_and_classes_under_other_names(tmp_path, small):

@@ -126,10 +126,34 @@ def test_groups_and_slices_come_from_the_same_table():
     assert joint.where({"site": "x"}).results[0].accuracy == 1
 
 
-def test_rows_that_were_trained_on_are_not_scored():
-    frame = pd.DataFrame({"split": ["train", "test"] * 3, "truth": TRUTH, "pred": GUESS})
-    with pytest.raises(TaxoboardError, match="'split' marks some rows as trained on"):
+@pytest.mark.parametrize(
+    ("column", "values", "fault"),
+    [
+        ("split", ["train", "test"], "marks some rows as trained on"),
+        ("split", ["validation", "test"], "marks some rows as for validation"),
+        ("is_train", [True, False], "marks some rows as not tested"),
+        ("epoch", [1, 2], "repeats the same items"),
+    ],
+)
+def test_rows_that_are_not_the_test_set_are_not_pooled_with_it(tmp_path, column, values, fault):
+    frame = pd.DataFrame({column: np.repeat(values, 6), "truth": [*TRUTH, *TRUTH], "pred": [*TRUTH, *GUESS]})
+    with pytest.raises(TaxoboardError, match=f"'{column}' {fault}"):
         evaluate(frame)
+    expected = evaluate(TRUTH, GUESS).results[0]
+    (chosen,) = evaluate(frame, slices=column).where({column: values[1]}).results
+    assert (chosen.accuracy, chosen.interval) == (expected.accuracy, expected.interval)
+
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    assert "--where" in run("evaluate", tmp_path / "t.csv").err
+    (row,) = as_json("evaluate", tmp_path / "t.csv", "--where", f"{column}={values[1]}")["results"]
+    assert row["accuracy"] == expected.accuracy
+
+
+def test_methods_with_no_ids_must_share_an_order():
+    frame = pd.DataFrame({"model": [*"aabb"], "truth": [*"xyyx"], "pred": [*"xyxx"]})
+    with pytest.raises(TaxoboardError, match="'model' have their items in different orders"):
+        evaluate(frame)
+    assert [result.accuracy for result in evaluate(frame.assign(id=[1, 2, 2, 1])).results] == [1, 0.5]
 
 
 def test_named_arrays_and_what_a_trainer_returns(tmp_path):
@@ -159,7 +183,7 @@ def test_columns_that_flags_name(case):
         assert (
             "2 categories, 8 items" in ok(*f"init b{number} --labels labels.csv --fixed {flags}".split()).out
         )
-    assert "2 categories, 4 items" in ok(*["init", "c", "--labels", "four.csv", "--fixed"]).out
+    assert "2 categories, 4 items" in ok("init", "c", "--labels", "four.csv", "--fixed").out
 
     write(Path("names.csv"), "Pair,Verdict,Mine\nx1,yes,yes\nx2,no,yes\nx3,no,no\nx4,yes,yes")
     assert scores("evaluate names.csv --truth-column Verdict --label-column Mine") == {"names": [0.75]}
@@ -195,8 +219,8 @@ def test_a_probability_just_over_one(case):
 def test_large_logits_do_not_tie(case):
     case("auroc-large-logits")
     assert scores("evaluate labels.csv net.csv --logits", "auroc") == {"net": [1]}
-    ok(*["init", "b", "--labels", "labels.csv", "--fixed"])
-    ok(*["submit", "net.csv", "--logits", "--board", "b"])
+    ok("init", "b", "--labels", "labels.csv", "--fixed")
+    ok("submit", "net.csv", "--logits", "--board", "b")
     assert scores("score --board b", "auroc") == {"net": [1]}
 
 

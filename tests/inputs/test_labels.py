@@ -12,7 +12,7 @@ from hypothesis import given, settings, strategies as st
 from pytest import approx
 from sklearn import metrics
 
-from support import SHARED, as_json, ok, run, write, write_rows
+from support import accuracy, as_json, ok, refusal, run, write, write_rows
 from taxoboard import Board, TaxoboardError, evaluate
 
 ANSWERS = ["a", "a", "b", "a"]
@@ -27,17 +27,6 @@ CONTAINERS = {
     "records": lambda values: [{"id": number, "label": value} for number, value in enumerate(values)],
     "generator": iter,
 }
-
-
-def accuracy(*arguments, **options):
-    (result,) = evaluate(*arguments, **options).results
-    return result.accuracy
-
-
-def refusal(*arguments, **options):
-    with pytest.raises(TaxoboardError) as caught:
-        evaluate(*arguments, **options)
-    return str(caught.value)
 
 
 @pytest.mark.parametrize("missing", [None, np.nan, pd.NA, ""], ids=repr)
@@ -181,9 +170,8 @@ def test_names_with_spaces_are_no_lists():
     assert accuracy(labels, labels) == 1
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="needs the ImageNet data")
-def test_imagenets_reassessed_labels_are_lists(tmp_path):
-    output = run("init", tmp_path / "b", "--labels", SHARED / "imagenet" / "reassessed-even.csv", "--fixed")
+def test_imagenets_reassessed_labels_are_lists(tmp_path, shared):
+    output = run("init", tmp_path / "b", "--labels", shared / "imagenet" / "reassessed-even.csv", "--fixed")
     assert "lists of labels" in output.err
 
 

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from support import fixed_board, refused, results, run, write, write_rows
+from support import accuracy, fixed_board, refusal, refused, results, run, write, write_rows
 from taxoboard import Board, TaxoboardError, evaluate
 
 
@@ -17,17 +17,6 @@ def model(truth, size, skill=0.85, seed=0):
     rng = np.random.default_rng(seed)
     answers = np.where(rng.random(len(truth)) < skill, truth, rng.integers(size, size=len(truth)))
     return 0.6 * np.eye(size)[answers] + 0.4 * rng.dirichlet(np.ones(size), len(truth))
-
-
-def accuracy(*arguments, **options):
-    (result,) = evaluate(*arguments, **options).results
-    return result.accuracy
-
-
-def refusal(*arguments, **options):
-    with pytest.raises(TaxoboardError) as caught:
-        evaluate(*arguments, **options)
-    return str(caught.value)
 
 
 def advice_in(message):
@@ -179,7 +168,8 @@ def test_a_probability_of_the_first_category(tmp_path):
     probability = [0.4] * 20 + [0.1] * 80
     assert advice_in(refusal(labels, probability)) == {"positive": "cancer"}
     assert evaluate(labels, probability, positive="cancer").results[0].auroc == 1
-    assert evaluate(labels, probability, positive="healthy").results[0].auroc == 0
+    assert "give the column for 'healthy'" in refusal(labels, probability, positive="healthy")
+    assert evaluate(labels, probability, positive="healthy", as_given=True).results[0].auroc == 0
     assert evaluate(labels, pd.DataFrame({"P(cancer)": probability})).results[0].auroc == 1
     assert "'healthy'" in evaluate(labels, 1 - np.array(probability)).understood[0]
 
@@ -289,3 +279,20 @@ def test_one_groups_items_are_not_taken_for_many():
     scores = np.array([0.9, 0.2, 0.7, 0.3, 0.6, 0.4])[patient]
     assert "positive=" in refusal(labels, scores)
     assert evaluate(labels, scores, groups=patient).results[0].auroc == roc_auc_score(labels, scores)
+
+
+def test_the_files_of_runs_are_not_taken_for_methods(tmp_path):
+    board = fixed_board(tmp_path, "aabb")
+    runs = [write(tmp_path / "net" / f"seed{seed}.txt", "\n".join(f"a{seed}bb")) for seed in "ab"]
+    assert "add --name" in refused(board.path, "submit", *runs, "--runs")
+    assert run("submit", *runs, "--runs", "--name", "net", "--board", board.path).status == 0
+    assert [(each["runs"], each["accuracy"]) for each in results(board.path)] == [(2, 0.875)]
+
+    labels = write(tmp_path / "truth.txt", "\n".join("aabb"))
+    assert "give a folder that holds them" in run("evaluate", labels, *runs, "--runs").err
+    assert "87.50" in run("evaluate", labels, tmp_path / "net", "--runs").out
+
+
+def test_a_list_of_runs_is_pointed_to_runs():
+    labels = [*"abcabc"]
+    assert "Runs([...])" in refusal(labels, {"net": [labels, labels[::-1]]})

@@ -167,7 +167,7 @@ def test_items_that_come_divided_keep_their_split(tmp_path, sources):
     assert all("val" in item for item in split.val_ids)
     assert len(split.train_ids) == len(split.val_ids) == len(split.test_ids) > 0
     kit = read_rows(board.kit(tmp_path / "kit") / "splits.csv")
-    assert all(row["label"] for row in kit if row["role"] == "val")
+    assert {bool(row["label"]) for row in kit if row["role"] == "val"} == {True}
     receipt = ok("submit", tmp_path / "kit/sample-submission.csv", "--board", board.path).out
     assert f"{len(split.test_ids)} answers" in receipt
 

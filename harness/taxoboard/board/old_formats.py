@@ -1,7 +1,6 @@
 """All that is known of earlier formats. They are read as they are, and never written.
 
-Format 2 added probabilities, runs, slices, facts, dropped items, teams and attempts to format 1.
-Format 3 added groups and log-odds, renamed one key of teams.yaml, and lets suite.yaml leave `related` open.
+docs/storage.md says what each format added.
 """
 
 import re

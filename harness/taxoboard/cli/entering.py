@@ -9,7 +9,14 @@ from typer import Argument, BadParameter, Exit, Option, Typer, echo
 from typer.main import get_command
 
 import taxoboard
-from taxoboard.cli.flags import HERE, BoardOption, flags_of, key_values, named_after_themselves
+from taxoboard.cli.flags import (
+    HERE,
+    BoardOption,
+    check_hold_runs,
+    flags_of,
+    key_values,
+    named_after_themselves,
+)
 from taxoboard.cli.printing import report, show_receipt
 from taxoboard.errors import TaxoboardError
 from taxoboard.options import REFERENCE_METHODS, ReadOptions, RunOptions
@@ -39,6 +46,8 @@ def submit(
 ) -> None:
     """Enter predictions, scores or confusion matrices."""
     facts = {key: values[-1] for key, values in key_values(fact, "--fact").items()}
+    if options["runs"] and name is None:
+        check_hold_runs(paths, "add --name")
     methods = {name: paths} if name is not None else named_after_themselves(paths)
     folder = taxoboard.open_folder(board)
     if token is not None:

@@ -103,6 +103,16 @@ def named_after_themselves(paths: list[Path]) -> dict[str, list[Path]]:
     return {name: [path] for name, path in zip(names, paths, strict=True)}
 
 
+def check_hold_runs(paths: list[Path], remedy: str) -> None:
+    """Refuse `--runs` on several plain files, each of which would become a method with one run."""
+    could_hold_runs = any(path.is_dir() or path.suffix.lower() in (".zip", ".npz") for path in paths)
+    if len(paths) > 1 and not could_hold_runs:
+        raise TaxoboardError(
+            f"with --runs, each of the {len(paths)} files would still be a method. If they are the runs of "
+            f"one, {remedy}. If each holds its own runs, leave out --runs."
+        )
+
+
 def _repeated(names: list[str]) -> list[str]:
     return [name for name, uses in Counter(names).items() if uses > 1]
 

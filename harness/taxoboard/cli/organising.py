@@ -30,7 +30,10 @@ def init(folder: NewFolder, **options: Any) -> None:
                 warn(f"{source} gives the test labels away. Move it out of the board before you commit.")
     if options["workflow"]:
         print("The head of .github/workflows/taxoboard.yml lists the settings that GitHub needs.")
-    print(f"Next: taxoboard kit kit --board {shlex.quote(str(folder))}, for the entrants.")
+    kit = ["taxoboard", "kit", "kit", "--board", str(folder)]
+    if options["images"]:
+        kit += ["--images", str(options["images"])]
+    print(f"Next: {shlex.join(kit)}, for the entrants.")
 
 
 def _lies_in(path: Path, folder: Path) -> bool:

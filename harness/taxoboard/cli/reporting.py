@@ -24,6 +24,7 @@ from taxoboard.cli.flags import (
     RankByOption,
     TreeOption,
     WhereOption,
+    check_hold_runs,
     flags_of,
     key_values,
     named_after_themselves,
@@ -82,6 +83,8 @@ def evaluate(
     **options: Any,
 ) -> None:
     """Score files with no board, and write nothing."""
+    if options["runs"]:
+        check_hold_runs(paths or [], "give a folder that holds them")
     slices = key_values(where, "--where")
     leaderboard = taxoboard.evaluate(
         *_labels_and_methods(labels, paths or []),

@@ -51,6 +51,8 @@ RUN = _tiers("seed seeds randomseed", "run runid repeat")
 REPEAT = (frozenset().union(*TRIAL, *RUN),)
 """Every column that tells trials or runs apart."""
 ROLE = _tiers("role", "set subset partition usage phase", "split")
+IS_IN_ROLE = _tiers("istrain istraining istest isval isvalid isvalidation intrain intest")
+CHECKPOINT = _tiers("epoch step globalstep iteration checkpoint")
 USAGE = _tiers("usage")
 ACTION = _tiers("action")
 # `subject` alone is as often a topic as a person.

@@ -1,6 +1,6 @@
 """Reads one table that holds both the truth and the answers, as R and most notebooks save it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ from taxoboard.readers.benchmark.slice_columns import read_slices
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
 from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.formats.table import Table
+from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.positions import positions_in
 from taxoboard.readers.named_methods import lone_name
@@ -70,13 +71,15 @@ def read_joint_table(
         named = label_options.label_column or options.label_column
         table = with_label_header(as_table(content), replace(label_options, label_column=named))
         truth = _truth_column(table, label_options, options)
-        _check_only_test_items(table, label_options)
+        _check_one_test_set(table, truth, label_options)
 
         folds = _fold_columns(table, label_options) if finds_folds else []
         method = _block_column(table, column_names.METHOD, truth)
         run = None if folds else _block_column(table, column_names.RUN, truth)
         blocks = [index for index in (method, run) if index is not None]
         ids = _id_column(table, options.id_column, folds, method)
+        if ids is None and blocks:
+            _check_same_order(table, truth, blocks)
         items = _read_items(table, truth, ids, blocks, replace(label_options, fold_column=None), name, source)
 
         taken = {
@@ -169,15 +172,31 @@ def _may_be_answers(table: Table, index: int, options: ReadOptions) -> bool:
     return has_score and bool(_other_label_columns(table, table.column(index), [index]))
 
 
-def _check_only_test_items(table: Table, options: LabelOptions) -> None:
-    """Refuse a table that marks some of its rows as trained on, unless it is to be sliced by that mark."""
+def _check_one_test_set(table: Table, truth: int, options: LabelOptions) -> None:
+    """Refuse a table whose rows should not be pooled, unless it is to be sliced by what tells them apart."""
     _, sliced = read_slices(options.slices, table)
+    slicing = "--where" if options.interface is Interface.COMMAND else "slices= and .where()"
+    for index, fault in _unlike_rows(table, truth):
+        if index not in sliced:
+            raise TaxoboardError(
+                f"{table.title(index)} {fault}. Keep the rows to be scored, or choose them with {slicing}."
+            )
+
+
+def _unlike_rows(table: Table, truth: int) -> Iterator[tuple[int, str]]:
+    """Each column that shows some rows not to be the test set, with what it shows."""
     for index in column_names.matching(table.header, column_names.ROLE):
         roles = set(table.column(index).str.to_lowercase().replace(column_names.ROLES).unique())
-        if "train" in roles and len(roles) > 1 and index not in sliced:
-            raise TaxoboardError(
-                f"{table.title(index)} marks some rows as trained on. Keep the test rows alone."
-            )
+        if "train" in roles and len(roles) > 1:
+            yield index, "marks some rows as trained on"
+        elif roles == {"val", "test"}:
+            yield index, "marks some rows as for validation"
+    for index in column_names.matching(table.header, column_names.IS_IN_ROLE):
+        if index != truth and table.column(index).n_unique() > 1:
+            yield index, "marks some rows as not tested"
+    checkpoint = _block_column(table, column_names.CHECKPOINT, truth)
+    if checkpoint is not None:
+        yield checkpoint, "repeats the same items"
 
 
 def _block_column(table: Table, names: column_names.Names, truth: int) -> int | None:
@@ -216,6 +235,16 @@ def _row_numbers(table: Table, blocks: Sequence[int]) -> pl.Series:
         return pl.int_range(table.height, eager=True).cast(pl.String)
     marks = table.cells[:, list(blocks)]
     return marks.select(pl.int_range(pl.len()).over(marks.columns)).to_series().cast(pl.String)
+
+
+def _check_same_order(table: Table, truth: int, blocks: Sequence[int]) -> None:
+    """Refuse blocks whose rows only their order could match, if their labels show that it differs."""
+    rows = pl.DataFrame({"row": _row_numbers(table, blocks), "label": table.column(truth)})
+    if rows.n_unique() > rows["row"].n_unique():
+        raise TaxoboardError(
+            f"the values of {table.title(blocks[0])} have their items in different orders, and no column "
+            "says which item a row is. Add a column id."
+        )
 
 
 def _read_items(

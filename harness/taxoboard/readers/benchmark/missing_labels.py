@@ -34,7 +34,7 @@ def marks_among(labels: Sequence[str], label_of_row: Ints) -> list[str]:
     is_scale = set(numbers.values()) <= {-1, 0, 1}
     if len(negative) == 1 and len(numbers) > 2 and not is_scale:
         marks += negative
-    words = [label for label in numbers if not is_number(label)]
+    words = [label for label in numbers if not is_number(label) or label.lower() in _INFINITIES]
     if len(words) == 1 and len(numbers) > 2 and _is_stray(words[0], labels, label_of_row):
         marks += words
     return marks

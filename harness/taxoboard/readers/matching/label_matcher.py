@@ -48,7 +48,7 @@ class Coding(Enum):
     COLUMNS = auto()
     """By the order of columns of scores."""
     LONE_COLUMN = auto()
-    """By one probability, with nothing to say for which of two categories."""
+    """By one probability, with no heading to say for which of two categories."""
 
 
 class PositionZero(str):
@@ -319,7 +319,7 @@ class LabelMatcher:
             problem = f"{subject} is not a position: they run from {base} to {base + category_count - 1}."
             return PositionZero(problem) if number == 0 else problem
         suggestion = did_you_mean(stray, (*self.categories.names, *self.categories.ids))
-        hint = suggestion or f" The board has {few(self.categories.ids)}."
+        hint = suggestion or f" The categories are {few(self.categories.ids)}."
         return CategoryMismatch(f"{subject} is not a category.{hint}")
 
     def _is_free_text(self, label: str) -> bool:

@@ -39,7 +39,7 @@ def read_lone_column(
             f"it has one number for each item, like a probability, but there are {len(categories):,} "
             "categories. Save the predicted label too; timm's inference.py does so with --include-index."
         )
-    is_settled = category is not None or context.options.positive is not None
+    is_headed = category is not None
     if category is None:
         category = context.positive
     are_margins = not context.options.logits and _are_margins(column, context)
@@ -47,7 +47,7 @@ def read_lone_column(
         context.assumptions.append(
             f"the one column is a margin: above 0 means {quote(categories.ids[category])}"
         )
-    elif not is_settled:
+    elif not is_headed and context.options.positive is None:
         context.assumptions.append(f"the one column is the probability of {quote(categories.ids[category])}")
 
     order = np.array([1 - category, category])
@@ -69,7 +69,7 @@ def read_lone_column(
         )
         if answers.probabilities is not None:
             answers = replace(answers, probabilities=None, log_odds=log_odds_of_two(probability, category))
-    return answers, Coding.NAMES if is_settled else Coding.LONE_COLUMN
+    return answers, Coding.NAMES if is_headed else Coding.LONE_COLUMN
 
 
 def _are_margins(column: Array, context: Context) -> bool:

@@ -1,6 +1,7 @@
 """Refuses answers that are valid, but that the labels show to be misread. It says which reading fits.
 
-Nothing that a name or an option settles is doubted, and `as_given` settles everything.
+Nothing that a name or an option settles is doubted, and `as_given` settles everything. `positive` settles
+nothing, since it is often given for the sake of sensitivity alone.
 """
 
 import math
@@ -157,7 +158,10 @@ def _check_not_swapped(answers: Answers, coding: Coding, judge: Judge, context: 
     figures = f"its AUROC is {area:.3f}, but would be {1 - area:.3f}"
     if coding is Coding.LONE_COLUMN:
         condition = f"its one column is for {quote(ids[other])}, and not {quote(ids[context.positive])}"
-        _refuse(figures, condition, f"add {context.option('positive', ids[other])}", context.interface)
+        remedy = f"add {context.option('positive', ids[other])}"
+        if context.options.positive is not None:
+            remedy = f"give the column for {quote(ids[context.positive])}, or one for each"
+        _refuse(figures, condition, remedy, context.interface)
     swapped = _in_order(np.array([1, 0]), answers.first, context)
     _refuse(figures, swapped.condition, swapped.remedy, context.interface)
 

@@ -151,7 +151,9 @@ def slots_by_order(splits: Ints, width: int, context: Context) -> Ints:
                 f"it has no ids and {count(rows, 'row')}, but {target.name_of(split)} has "
                 f"{count(len(items), 'item')}. Give one row for each, in order."
             )
-            if width > 1:
+            if width == len(items) and context.interface is Interface.PYTHON:
+                problem += " If each row is a run, give them as Runs([...])."
+            elif width > 1:
                 size = len(target.categories)
                 problem += f" As a confusion matrix it would be {size} × {size}, not {len(splits)} × {width}."
             raise TaxoboardError(problem)
