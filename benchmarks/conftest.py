@@ -22,6 +22,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--size", choices=["small", "full"], default="full", help="small only shows that they run"
     )
+    parser.addoption("--against", default="HEAD", help="the earlier commit to take turns with")
 
 
 @pytest.fixture(scope="session")

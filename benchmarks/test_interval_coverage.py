@@ -133,6 +133,8 @@ def test_coverage(benchmark, report, population, full, n_train, pool_size):
     assert np.all(
         np.abs(estimate.mean(axis=0)[:, 0] - truth) < 5 * estimate.std(axis=0)[:, 0] / np.sqrt(repetitions)
     )
+    if full:
+        assert covered[:, KINDS.index("ours")].min() >= 0.92
     report(
         f"N_train {n_train}, {pool_size} items per category, a real lead of {100 * abs(truth[3]):.1f} points:"
     )

@@ -6,5 +6,5 @@ use, so that the command line starts at once.
 
 import lazy_loader
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -13,6 +13,7 @@ import pytest
 import yaml
 from pytest import approx
 
+from challenges import released
 from support import AWKWARD_NAMES, ROOT, as_json, invent, ok, read_rows, refused, results, write, zoo
 from taxoboard import Board, Suite, TaxoboardError
 from taxoboard.board.folder import BoardFolder
@@ -132,7 +133,18 @@ def test_reordered_categories_do_not_rescore_silently(board):
 
 
 @pytest.mark.parametrize(
-    "name", ["format-1/open", "format-1/hidden", "format-2/runs", "format-2/course", "format-2/suite/both"]
+    "name",
+    [
+        "format-1/open",
+        "format-1/hidden",
+        "format-2/runs",
+        "format-2/course",
+        "format-2/suite/both",
+        "format-3/folds",
+        "format-3/course",
+        "format-3/suite/tree",
+        "format-3/suite/both",
+    ],
 )
 def test_boards_of_every_format_open_whole(name, monkeypatch):
     """These boards are never made again: every release must read them as they are."""
@@ -172,12 +184,6 @@ def test_a_board_of_format_1_stays_so_and_its_new_entries_are_of_the_current_for
     assert board.score(rank_by="brier").results[0].brier == approx(0.05)
 
 
-def old_board(tmp_path, monkeypatch, name):
-    folder = Path(__file__).parent
-    monkeypatch.setenv("TAXOBOARD_KEY", (folder / "format-1" / "test-key.txt").read_text())
-    return Board(shutil.copytree(folder / name, tmp_path / "board"))
-
-
 @pytest.mark.parametrize(
     "name",
     [
@@ -188,10 +194,12 @@ def old_board(tmp_path, monkeypatch, name):
         "format-2/course",
         "format-2/suite/clean",
         "format-2/suite/noisy",
+        "format-3/course",
+        "format-3/suite/tree",
     ],
 )
 def test_an_old_board_takes_new_teams_entries_and_picks(tmp_path, monkeypatch, name):
-    board = old_board(tmp_path, monkeypatch, name)
+    board = released(name, tmp_path, monkeypatch)
     settings = board.path / "board.yaml"
     write(settings, settings.read_text(encoding="utf-8").replace("challenge: closed", "challenge: open"))
     before = {(result.method, result.n_train): result.accuracy for result in board.score().results}
@@ -210,7 +218,7 @@ def test_an_old_board_takes_new_teams_entries_and_picks(tmp_path, monkeypatch, n
 
 
 def test_teams_of_format_2_keep_their_keys_and_picks_when_they_are_written_again(tmp_path, monkeypatch):
-    board = old_board(tmp_path, monkeypatch, "format-2/course")
+    board = released("format-2/course", tmp_path, monkeypatch)
     old = yaml.safe_load((board.path / "teams.yaml").read_bytes())
     record = read_rows(board.path / "attempts" / "attempts.csv")
     board.add_team("Newts")

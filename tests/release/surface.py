@@ -25,6 +25,9 @@ BOARDS = {
     "course": FROZEN / "format-2" / "course",
     "clean": FROZEN / "format-2" / "suite" / "clean",
     "suite": FROZEN / "format-2" / "suite" / "both",
+    "folds": FROZEN / "format-3" / "folds",
+    "tree": FROZEN / "format-3" / "suite" / "tree",
+    "teams": FROZEN / "format-3" / "course",
 }
 QUESTIONS = [
     ("open", "score"),
@@ -51,6 +54,14 @@ QUESTIONS = [
     ("course", "history"),
     ("course", "team", "list"),
     ("course", "corrections"),
+    ("folds", "score"),
+    ("folds", "score", "--pairs", "--rank-by", "sensitivity"),
+    ("folds", "categories", "logits"),
+    ("tree", "score", "--rank-by", "hierarchical_f1"),
+    ("tree", "score", "--level", "1"),
+    ("tree", "score", "--by-level"),
+    ("teams", "score"),
+    ("teams", "team", "list"),
 ]
 
 

@@ -17,7 +17,7 @@ ONE_BOARD_ONLY = (
 UNCERTAINTY = (
     r"(\w+_)?(standard_error|interval|interval_method)|p_value|p_holm|q_value|significant|rank_range|verdict"
 )
-BREAKS = [
+BREAKS_IN_2_0 = [
     rf"/taxoboard\.Suite/({ONE_BOARD_ONLY})",
     rf"/taxoboard\.Relabelling/({'|'.join(dir(int))})",
     r"/taxoboard\.Suite/create/related/default: .*",
@@ -31,7 +31,8 @@ BREAKS = [
     # Their values move, and the naive twin holds the new ones. The keys stay.
     rf".*/({UNCERTAINTY})(/\d)?: .* became .*",
 ]
-"""What was given up on purpose. CHANGELOG.md has the step to take for each."""
+BREAKS = {"1.0.0": BREAKS_IN_2_0, "1.1.0": BREAKS_IN_2_0}
+"""What was given up on purpose since each release. CHANGELOG.md has the step to take for each."""
 
 
 def losses(released, current, path=""):
@@ -51,7 +52,8 @@ def losses(released, current, path=""):
 @pytest.mark.parametrize("record", sorted(Path(__file__).parent.glob("*.json")), ids=lambda path: path.stem)
 def test_nothing_released_is_lost(record, part):
     lost = losses(json.loads(record.read_text())[part], PARTS[part]())
-    assert [loss for loss in lost if not any(re.fullmatch(known, loss) for known in BREAKS)] == []
+    breaks = BREAKS.get(record.stem, ())
+    assert [loss for loss in lost if not any(re.fullmatch(known, loss) for known in breaks)] == []
 
 
 def test_a_loss_is_noticed():

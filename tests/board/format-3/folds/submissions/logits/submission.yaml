@@ -1,0 +1,4 @@
+format: 3
+name: logits
+splits_fingerprint: 16fdc3981a36a77b7592fe9b50be2be53686f3e5b3d716e531a145efe5aa9cfa
+predictions_sha256: cc3c097b643da93728afaf081e2bc0284d65fbcea8b63c739c2200edbdd9334c

@@ -1,0 +1,4 @@
+format: 3
+name: margins
+splits_fingerprint: 16fdc3981a36a77b7592fe9b50be2be53686f3e5b3d716e531a145efe5aa9cfa
+predictions_sha256: b2fa7a148558a5c17ec245e2094c16cb9a8c94379e9c8f5a7dd80903e65da9d0

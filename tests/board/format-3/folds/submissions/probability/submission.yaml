@@ -1,0 +1,4 @@
+format: 3
+name: probability
+splits_fingerprint: 16fdc3981a36a77b7592fe9b50be2be53686f3e5b3d716e531a145efe5aa9cfa
+predictions_sha256: 777ee8648963b3c6716de0e77b5fbc6c7c8223779461eef90d89e5136a24d493

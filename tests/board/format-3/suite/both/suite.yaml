@@ -1,0 +1,6 @@
+format: 3
+title: both
+description: ''
+boards:
+  tree: ../tree
+  other: ../other

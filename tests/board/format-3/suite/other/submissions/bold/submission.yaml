@@ -1,0 +1,4 @@
+format: 3
+name: bold
+splits_fingerprint: 735ac35ef30ad06c6114bfa40d47388ddc71b772b2d362f0bff4ff7f65376094
+predictions_sha256: e08a13cc36dc00fa2352d5a2db622e1ac3244ae5edb91e68b8866923f9d1fa0a

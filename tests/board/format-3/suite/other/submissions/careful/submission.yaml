@@ -1,0 +1,4 @@
+format: 3
+name: careful
+splits_fingerprint: 735ac35ef30ad06c6114bfa40d47388ddc71b772b2d362f0bff4ff7f65376094
+predictions_sha256: 3ce203d33c865210c912da5a64eba4a5a4fffd6cfec09ff7a084c321102f9f0d

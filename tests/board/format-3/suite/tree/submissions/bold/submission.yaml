@@ -1,0 +1,4 @@
+format: 3
+name: bold
+splits_fingerprint: 735ac35ef30ad06c6114bfa40d47388ddc71b772b2d362f0bff4ff7f65376094
+predictions_sha256: 7d0b7d6a542b244fd9ca313fd7929034a00f0c03f4b886166be4d9e229b0a684

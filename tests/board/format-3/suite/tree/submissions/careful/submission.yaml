@@ -1,0 +1,4 @@
+format: 3
+name: careful
+splits_fingerprint: 735ac35ef30ad06c6114bfa40d47388ddc71b772b2d362f0bff4ff7f65376094
+predictions_sha256: 87fd8e95e354a5e7f01b4bd709241e6233cbf315e33ca0c5728f33b1197ac346
