@@ -46,12 +46,9 @@ def board_script(site: Publication) -> bytes:
     if site.categories is not None:
         trees = site.hierarchy.trees if site.hierarchy else ()
         board |= {
-            "positive": scores.positive,
             "ids": site.categories.ids,
             "labels": site.categories.labels,
-            "trees": [
-                {"title": tree.title, "source": tree.source, "root": _node(tree.root)} for tree in trees
-            ],
+            "trees": [{"title": tree.title, "root": _node(tree.root)} for tree in trees],
             "costByEdges": site.hierarchy.cost_by_edges.tolist() if site.hierarchy else None,
             "levels": [
                 {"depth": level.depth, "name": level.name, "categories": level.categories}

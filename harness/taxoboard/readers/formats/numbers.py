@@ -13,6 +13,8 @@ def is_number(text: str) -> bool:
 
 def whole_number(text: str) -> int | None:
     """3 for `3`, `3.0`, `3,0`, `3.000e+00`, `np.int64(3)` and `tensor(3)`. None if it is not whole."""
+    if text.isascii() and text.isdigit() and len(text) < 16:  # as nearly all are
+        return int(text)
     printed = _PRINTED.fullmatch(text)
     if printed:
         text = printed[1]

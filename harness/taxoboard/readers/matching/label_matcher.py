@@ -18,7 +18,7 @@ from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.numbers import is_number, is_padded, whole_number
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.positions import factorize
-from taxoboard.readers.matching.spellings import SpellingIndex, spelling_indexes
+from taxoboard.readers.matching.spellings import Spellings, spellings_of
 
 Where = Callable[[str], str]
 """A function that says where a label first stands, for a message."""
@@ -206,17 +206,14 @@ class LabelMatcher:
         return labels
 
     @cached_property
-    def _indexes(self) -> list[SpellingIndex]:
-        return spelling_indexes(self.categories)
+    def _spellings(self) -> Spellings:
+        return spellings_of(self.categories)
 
     def _named(self, label: str) -> list[int]:
-        """The categories with that id or name, in the strictest spelling that finds any."""
+        """The categories with that id or name."""
         if label in self.categories.positions:
             return [self.categories.positions[label]]
-        for index in self._indexes:
-            if categories := index.categories(label):
-                return categories
-        return []
+        return self._spellings.named(label)
 
     def _is_unnamed_class(self, label: str) -> bool:
         return re.fullmatch(rf"{_UNNAMED_CLASS}\d+", label) is not None and not self.knows(label)

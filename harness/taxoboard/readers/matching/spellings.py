@@ -24,7 +24,40 @@ def respellings(names: Iterable[str]) -> Iterator[tuple[str, str]]:
             yield first, name
 
 
-class SpellingIndex:
+class Spellings:
+    """Finds categories by their ids and names, in any spelling."""
+
+    def __init__(self, categories: Categories) -> None:
+        ids_and_names = list(zip(categories.ids, categories.names, strict=True))
+        self._indexes = [  # the strictest first
+            _Index(categories.ids),
+            _Index(categories.names),
+            _Index(categories.ids, key=folded),
+            _Index(categories.names, key=folded),
+            _Index(categories.ids, key=whole_number),
+            # A class list's whole line, which was read as an id and a name.
+            _Index(f"{category_id} {name}" for category_id, name in ids_and_names),
+            _Index(f"{name} {category_id}" for category_id, name in ids_and_names),
+            _Index(categories.ids, key=_without_weka_number),
+        ]
+        # Every file asks for the same labels, and a position is looked for in all the indexes.
+        self.named = lru_cache(maxsize=2 * len(categories))(self._named)
+
+    def _named(self, label: str) -> list[int]:
+        """The categories with that id or name, in the strictest spelling that finds any."""
+        for index in self._indexes:
+            if categories := index.categories(label):
+                return categories
+        return []
+
+
+@lru_cache(maxsize=1)
+def spellings_of(categories: Categories) -> Spellings:
+    """They are kept for the next file."""
+    return Spellings(categories)
+
+
+class _Index:
     """Finds the categories whose texts have the same key as a label. A key of None matches nothing."""
 
     def __init__(self, texts: Iterable[str], key: Callable[[str], Hashable] = str) -> None:
@@ -36,23 +69,6 @@ class SpellingIndex:
 
     def categories(self, label: str) -> list[int]:
         return self._categories.get(self._key(label), [])
-
-
-@lru_cache(maxsize=1)
-def spelling_indexes(categories: Categories) -> list[SpellingIndex]:
-    """An index for each way to spell a category, the strictest first. They are kept for the next file."""
-    ids_and_names = list(zip(categories.ids, categories.names, strict=True))
-    return [
-        SpellingIndex(categories.ids),
-        SpellingIndex(categories.names),
-        SpellingIndex(categories.ids, key=folded),
-        SpellingIndex(categories.names, key=folded),
-        SpellingIndex(categories.ids, key=whole_number),
-        # A class list's whole line, which was read as an id and a name.
-        SpellingIndex(f"{category_id} {name}" for category_id, name in ids_and_names),
-        SpellingIndex(f"{name} {category_id}" for category_id, name in ids_and_names),
-        SpellingIndex(categories.ids, key=_without_weka_number),
-    ]
 
 
 def _without_weka_number(label: str) -> str:

@@ -169,10 +169,18 @@ class Target:
         """Positions in `items`, sorted by id: as numbers if all are, else as text."""
         if self.benchmark.dataset.numbered:
             return np.argsort(items, kind="stable")
-        ids = self.item_ids.gather(items)
-        numbers = ids.cast(pl.Int64, strict=False)
-        keys = ids if numbers.has_nulls() else numbers
-        return keys.arg_sort().to_numpy().astype(np.intp)
+        numbers = self._ids_as_numbers.gather(items)
+        if numbers.has_nulls():
+            return np.argsort(self._ranks_as_text[items])
+        return np.argsort(numbers.to_numpy(), kind="stable")
+
+    @cached_property
+    def _ids_as_numbers(self) -> pl.Series:
+        return self.item_ids.cast(pl.Int64, strict=False)
+
+    @cached_property
+    def _ranks_as_text(self) -> Ints:
+        return self.item_ids.rank("ordinal").to_numpy()
 
 
 def no_such_trial(experiment: Experiment, trial: int) -> TaxoboardError:
