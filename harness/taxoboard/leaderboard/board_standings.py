@@ -175,7 +175,11 @@ class BoardStandings(Standings):
     def ranked_by(self, key: str) -> Self:
         if key == self.rank_by:
             return self
-        return type(self)(self._listed_key, self._submissions, measures=self.measures, rank_by=key)
+        other = type(self)(self._listed_key, self._submissions, measures=self.measures, rank_by=key)
+        # These hold what is slowest to find, and no ranking bears on them.
+        other.entry_of = self.entry_of
+        other._resampled = self._resampled
+        return other
 
     def bounds(self, key: str) -> Interval:
         bounds = self.measures[key].bounds
