@@ -6,6 +6,7 @@ import unicodedata
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import Phase, assume, given, settings, strategies as st
@@ -80,7 +81,7 @@ def test_text_comes_back_unchanged(ending, ids, labels, name, team):
         answers = pd.DataFrame({"id": ids, "predicted": [truth[1], *truth[1:]]}).iloc[::-1]
         FORMATS[ending](answers, folder / f"answers.{ending}")
         flags = []
-        if marks_among(labels):  # only a class list makes them categories
+        if marks_among(labels, np.arange(len(labels))):  # only a class list makes them categories
             flags = ["--classes", write(folder / "classes.json", json.dumps(labels))]
         ok("init", folder / "b", "--labels", folder / f"labels.{ending}", "--fixed", *flags)
         ok(
