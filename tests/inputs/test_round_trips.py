@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import Phase, assume, given, settings, strategies as st
+from hypothesis import Phase, assume, example, given, settings, strategies as st
 from pytest import approx
 
 from support import ok, results, write
@@ -71,6 +71,7 @@ FORMATS = {
 @pytest.mark.parametrize("ending", FORMATS)
 @settings(max_examples=25, phases=[Phase.generate])
 @given(ids=st.lists(texts, min_size=5, max_size=8, unique=True), labels=categories, name=texts, team=texts)
+@example(ids=[*"abcde"], labels=["Ðlabel", '[¤"', "[", "\\(label"], name="m", team="t")
 def test_text_comes_back_unchanged(ending, ids, labels, name, team):
     # Such a row would be the header again, as in files that were joined.
     assume("id" not in ids or {"label", "predicted"}.isdisjoint(labels))
@@ -81,7 +82,9 @@ def test_text_comes_back_unchanged(ending, ids, labels, name, team):
         answers = pd.DataFrame({"id": ids, "predicted": [truth[1], *truth[1:]]}).iloc[::-1]
         FORMATS[ending](answers, folder / f"answers.{ending}")
         flags = []
-        if marks_among(labels, np.arange(len(labels))):  # only a class list makes them categories
+        may_be_lists = any(label.startswith(("[", "(")) for label in labels)
+        # Only a class list makes such labels categories.
+        if may_be_lists or marks_among(labels, np.arange(len(labels))):
             flags = ["--classes", write(folder / "classes.json", json.dumps(labels))]
         ok("init", folder / "b", "--labels", folder / f"labels.{ending}", "--fixed", *flags)
         ok(
