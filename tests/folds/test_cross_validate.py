@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from pytest import approx
 from scipy import sparse, stats
-from sklearn import metrics, model_selection as selection
+from sklearn import config_context, metrics, model_selection as selection
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine, make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
@@ -17,6 +17,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClas
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
 from taxoboard import TaxoboardError, TaxoboardWarning, combine, cross_validate, evaluate
@@ -91,6 +92,22 @@ def test_a_number_is_shuffled_stratified_folds_that_keep_groups_together():
     twins = np.tile(np.arange(100), 2)
     assert run(KNeighborsClassifier(1), features, labels).results[0].accuracy > 0.85
     assert run(KNeighborsClassifier(1), features, labels, groups=twins).results[0].accuracy < 0.65
+
+
+@pytest.mark.parametrize("is_routed", [False, True])
+@pytest.mark.parametrize("is_in_pipeline", [False, True])
+def test_a_search_by_group_gets_the_groups_of_its_training_items(is_routed, is_in_pipeline):
+    features, labels = make_classification(150, flip_y=0.3, random_state=0)
+    groups = np.random.default_rng(0).integers(15, size=150)
+    splitter = selection.GroupKFold(3)
+    search = selection.GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1, 3, 5, 9]}, cv=splitter)
+    expected = selection.cross_val_score(
+        search, features, labels, groups=groups, cv=splitter, params={"groups": groups}
+    )
+    model = make_pipeline(FunctionTransformer(), search) if is_in_pipeline else search
+    with config_context(enable_metadata_routing=is_routed):
+        (result,) = run(model, features, labels, groups=groups, cv=splitter).results
+    assert result.item_accuracy == approx(expected.mean())
 
 
 def test_columns_follow_each_models_classes():

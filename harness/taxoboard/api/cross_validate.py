@@ -22,7 +22,7 @@ from taxoboard.leaderboard.own_measures import MeasureError, OwnMeasure
 from taxoboard.methods.progress import ProgressReporter
 from taxoboard.options import RankBy
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.benchmark.given_splits import prepared_splits, read_given_splits
+from taxoboard.readers.benchmark.given_splits import groups_as_given, prepared_splits, read_given_splits
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.formats.objects import is_pandas
@@ -67,6 +67,7 @@ def cross_validate(
         cv: A number of folds, which are shuffled with a fixed seed, are stratified and keep groups together.
             Or else a splitter, pairs of training and test positions, or a fold for each item.
         groups: Which items belong together, as one patient's do: a value for each, or a column of X.
+            A search whose own `cv` splits by group gets those of its training items.
         n_jobs: How many processes fit at once; by default, one a core. joblib's backend is used.
         quiet: Show no progress.
         categories, exclude, taxonomies, costs, acceptable, slices, texts, facts, positive, threshold,
@@ -177,23 +178,23 @@ def _fit(
     quiet: bool,
 ) -> tuple[list[Submission], tuple[Invalid, ...]]:
     """The submissions of the models that work, in order of name, and the errors of the others."""
-    from taxoboard.methods.estimators import Codes, Fit, fit_all
+    from taxoboard.methods.estimators import Codes, Fit, Fold, fit_all
 
     dataset = items.dataset
     rows = np.flatnonzero(items.item_of_row != NONE)
     codes = Codes(
         dict(zip(labels[rows].tolist(), dataset.labels.tolist(), strict=True)), len(dataset.categories)
     )
-    splits = [
-        (rows[train], rows[test]) for train, test in zip(experiment.train, experiment.test, strict=True)
+    groups = None if dataset.groups is None else groups_as_given(dataset.groups)
+    folds = [
+        Fold(rows[train], rows[test], None if groups is None else groups[train])
+        for train, test in zip(experiment.train, experiment.test, strict=True)
     ]
 
     fits: dict[str, list[Fit]] = {name: [] for name in sorted(models)}
     errors: dict[str, str] = {}
-    with ProgressReporter(quiet=quiet).counting(
-        "Fitting", done=0, total=len(models) * len(splits)
-    ) as advance:
-        for name, outcome in fit_all(models, features, labels, splits, codes, n_jobs):
+    with ProgressReporter(quiet=quiet).counting("Fitting", done=0, total=len(models) * len(folds)) as advance:
+        for name, outcome in fit_all(models, features, labels, folds, codes, n_jobs):
             advance(1)
             if isinstance(outcome, Fit):
                 fits[name].append(outcome)

@@ -6,13 +6,25 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn import get_config
 from sklearn.base import clone
 from sklearn.model_selection import KFold, StratifiedGroupKFold, StratifiedKFold
 from sklearn.utils import _safe_indexing, get_tags, indexable
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.parallel import Parallel, delayed
 
 from taxoboard.core.arrays import TOP, Array, Floats, Ints, code_type
 from taxoboard.core.predictions import Answers
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One split, as rows of the features."""
+
+    train: Ints
+    test: Ints
+    groups: Array | None
+    """Those of the training rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +47,17 @@ def fit_all(
     models: Mapping[str, Any],
     features: Any,
     labels: Array,
-    splits: Sequence[tuple[Ints, Ints]],
+    folds: Sequence[Fold],
     codes: "Codes",
     n_jobs: int | None,
 ) -> Iterator[tuple[str, Fit | str]]:
     """Each model's fit on each split in turn, or else its error. All share one pool of workers."""
     (features,) = indexable(features)
-    names = [name for name in models for _ in splits]
+    names = [name for name in models for _ in folds]
     tasks = (
-        delayed(_try_to_fit)(model, features, labels, train, test, codes)
+        delayed(_try_to_fit)(model, features, labels, fold, codes)
         for model in models.values()
-        for train, test in splits
+        for fold in folds
     )
     return zip(names, Parallel(n_jobs=n_jobs, return_as="generator")(tasks), strict=True)
 
@@ -65,16 +77,29 @@ class Codes:
         return np.array([self.of_label[label] for label in distinct.tolist()])[places]
 
 
-def _try_to_fit(model: Any, features: Any, labels: Array, train: Ints, test: Ints, codes: Codes) -> Fit | str:
+def _try_to_fit(model: Any, features: Any, labels: Array, fold: Fold, codes: Codes) -> Fit | str:
     try:
         model = clone(model)
-        seen = _rows_for(model, features, train, train)
+        seen = _rows_for(model, features, fold.train, fold.train)
+        groups = {} if fold.groups is None else dict.fromkeys(_keywords_for_groups(model), fold.groups)
         start = time.perf_counter()
-        model.fit(seen, labels[train])
+        model.fit(seen, labels[fold.train], **groups)
         seconds = time.perf_counter() - start
-        return Fit(_answers(model, _rows_for(model, features, test, train), codes), seconds)
+        return Fit(_answers(model, _rows_for(model, features, fold.test, fold.train), codes), seconds)
     except Exception as error:
         return f"{type(error).__name__}: {error}"
+
+
+def _keywords_for_groups(model: Any) -> list[str]:
+    """The keywords by which `fit` hands groups to a model's own splitters, as a grouped search needs."""
+    places = [
+        key.removesuffix("cv")
+        for key, value in model.get_params().items()
+        if key.split("__")[-1] == "cv" and get_routing_for_object(value).consumes("split", ["groups"])
+    ]
+    if places and get_config()["enable_metadata_routing"]:
+        return ["groups"]
+    return [f"{place}groups" for place in places]
 
 
 def _rows_for(model: Any, features: Any, rows: Ints, train: Ints) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from taxoboard.core.arrays import NONE, Array, Ints
+from taxoboard.core.dataset import Groups
 from taxoboard.core.slices import are_numbers
 from taxoboard.core.splits import Experiment, split_name
 from taxoboard.errors import TaxoboardError, count, few, naming
@@ -80,7 +81,7 @@ def pairs_of(splitter: Any, items: Items) -> list[Pair]:
     labels = dataset.spelled(dataset.labels)
     groups = {}
     if dataset.groups is not None and splitter_takes_groups(splitter):
-        groups["groups"] = _as_given(dataset.groups.values, dataset.groups.numbers(np.arange(len(labels))))
+        groups["groups"] = groups_as_given(dataset.groups)
     try:
         return list(splitter.split(np.zeros((len(labels), 1)), labels, **groups))
     except (ValueError, TypeError) as error:
@@ -93,11 +94,12 @@ def splitter_takes_groups(splitter: Any) -> bool:
     return "Group" in kind.__name__ or not kind.__module__.startswith("sklearn.")
 
 
-def _as_given(groups: pl.Series, numbers: Ints) -> Array:
-    """Groups that sort as the user's own did, since that decides which fold each falls in."""
-    if not groups.has_nulls() and are_numbers(groups.unique()):
-        return np.array(groups.to_list(), dtype=float)
-    return numbers
+def groups_as_given(groups: Groups) -> Array:
+    """Each item's group, as numbers that sort as the user's did, since that decides a splitter's folds."""
+    values = groups.values
+    if not values.has_nulls() and are_numbers(values.unique()):
+        return np.array(values.to_list(), dtype=float)
+    return groups.numbers(np.arange(len(values)))
 
 
 def _are_pairs(splits: Any) -> bool:
