@@ -109,7 +109,7 @@ def check_hold_runs(paths: list[Path], remedy: str) -> None:
     if len(paths) > 1 and not could_hold_runs:
         raise TaxoboardError(
             f"with --runs, each of the {len(paths)} files would still be a method. If they are the runs of "
-            f"one, {remedy}. If each holds its own runs, leave out --runs."
+            f"one, {remedy}. If each holds its own runs, leave out --runs or give each a folder."
         )
 
 

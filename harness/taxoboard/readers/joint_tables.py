@@ -78,9 +78,11 @@ def read_joint_table(
         run = None if folds else _block_column(table, column_names.RUN, truth)
         blocks = [index for index in (method, run) if index is not None]
         ids = _id_column(table, options.id_column, folds, method)
+        item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
         if ids is None and blocks:
-            _check_same_order(table, truth, blocks)
-        items = _read_items(table, truth, ids, blocks, replace(label_options, fold_column=None), name, source)
+            _check_same_order(table, truth, item_ids, blocks[0])
+        item_options = replace(label_options, fold_column=None, has_ids=ids is not None or bool(blocks))
+        items = _read_items(table, truth, item_ids, item_options, name, source)
 
         taken = {
             truth,
@@ -96,7 +98,6 @@ def read_joint_table(
             raise TaxoboardError(_NO_PREDICTIONS)
         if options.label_column is not None and options.label_column.isdecimal():
             options = replace(options, label_column=table.name(columns.chosen(table, options.label_column)))
-        item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
         places = {"id": item_ids}
         understood = [f"{name}: the truth is in {table.title(truth)}"]
         experiment = None
@@ -237,34 +238,25 @@ def _row_numbers(table: Table, blocks: Sequence[int]) -> pl.Series:
     return marks.select(pl.int_range(pl.len()).over(marks.columns)).to_series().cast(pl.String)
 
 
-def _check_same_order(table: Table, truth: int, blocks: Sequence[int]) -> None:
+def _check_same_order(table: Table, truth: int, row_numbers: pl.Series, block: int) -> None:
     """Refuse blocks whose rows only their order could match, if their labels show that it differs."""
-    rows = pl.DataFrame({"row": _row_numbers(table, blocks), "label": table.column(truth)})
+    rows = pl.DataFrame({"row": row_numbers, "label": table.column(truth)})
     if rows.n_unique() > rows["row"].n_unique():
         raise TaxoboardError(
-            f"the values of {table.title(blocks[0])} have their items in different orders, and no column "
+            f"the values of {table.title(block)} have their items in different orders, and no column "
             "says which item a row is. Add a column id."
         )
 
 
 def _read_items(
-    table: Table,
-    truth: int,
-    ids: int | None,
-    blocks: Sequence[int],
-    options: LabelOptions,
-    name: str,
-    source: Any,
+    table: Table, truth: int, item_ids: pl.Series, options: LabelOptions, name: str, source: Any
 ) -> Items:
     """The labelled items, each once, though every method and run may repeat them."""
     header = list(table.header or [""] * table.width)
     header[truth] = table.name(truth) or "label"
     labels = replace(table, header=tuple(header))
-    options = replace(
-        options, label_column=header[truth], id_column="id", has_ids=ids is not None or bool(blocks)
-    )
+    options = replace(options, label_column=header[truth], id_column="id")
     if options.has_ids:
-        item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
         labels = _with_columns(labels, {"id": item_ids})
         firsts = pl.DataFrame({"id": item_ids, "label": table.column(truth)}).to_struct().is_first_distinct()
         labels = labels.in_order(np.flatnonzero(firsts))

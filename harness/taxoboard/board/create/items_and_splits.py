@@ -60,10 +60,10 @@ def read_items(options: InitOptions, ignore: Sequence[str]) -> Items:
         raise TaxoboardError("--slice names a column of the labels. Give them with --labels.")
     if table is None and options.texts is not None:
         raise TaxoboardError("texts are a column of the labels, and there is no table of labels.")
-    if (table is None or options.images) and are_declared(options.groups):
+    has_columns = table is not None and not options.images
+    if not has_columns and are_declared(options.groups):
         raise TaxoboardError("--groups names a column of the labels. Give them with --labels.")
-
-    if (table is None or options.images) and options.acceptable is not None:
+    if not has_columns and options.acceptable is not None:
         raise TaxoboardError("--acceptable names a column of the labels. Give them with --labels.")
 
     if options.images:
@@ -104,9 +104,8 @@ def make_splits(options: InitOptions, items: Items) -> tuple[Protocol, list[Expe
         return Protocol(splits="fixed"), [Experiment.fixed(len(dataset.ids))]
     drawing_options = (options.n_train, options.n_test, options.trials, options.seed)
     if "role" in items.marks.columns and all(option is None for option in drawing_options):
-        return Protocol(splits="supplied"), read_given_splits(
-            items.marks.select("role", "id"), items
-        ).experiments
+        marked = read_given_splits(items.marks.select("role", "id"), items)
+        return Protocol(splits="supplied"), marked.experiments
 
     n_test = N_TEST_OF_2007 if options.n_test is None else options.n_test
     seed = options.seed or 0

@@ -47,7 +47,7 @@ def read_splits(table: Table, matcher: IdMatcher, item_count: int) -> list[Exper
     )
     distinct = rows.unique(keep="first", maintain_order=True)
     if distinct.height < rows.height:
-        _check_no_lists_merged(rows, table, layout)
+        _check_no_lists_merged(rows, distinct.height, table, layout)
     kept = distinct.filter(pl.col("item") < item_count).sort(_LIST_COLUMNS, maintain_order=True)
     experiments = group_rows(kept.select(_LIST_COLUMNS), kept["item"].to_numpy())
     check_disjoint(experiments, matcher.ids)
@@ -92,9 +92,10 @@ def _trials(table: Table, layout: SplitColumns) -> Ints:
     return numbered.to_series().to_numpy().astype(np.int32)
 
 
-def _check_no_lists_merged(rows: pl.DataFrame, table: Table, layout: SplitColumns) -> None:
+def _check_no_lists_merged(
+    rows: pl.DataFrame, distinct_rows: int, table: Table, layout: SplitColumns
+) -> None:
     """Refuse rows that list an item twice, but differ in a column that would be passed over."""
-    distinct_rows = rows.n_unique()
     used = {layout.n_train, layout.role, layout.item, *layout.trials}
     for index in range(table.width):
         column = table.column(index)
