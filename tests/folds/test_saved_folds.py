@@ -118,6 +118,14 @@ def test_the_files_of_folds_may_be_listed_on_the_command_line(tmp_path):
     assert result["accuracy"] == approx(SINGLE[0])
 
 
+@pytest.mark.parametrize(("row", "fault"), [(",elm", " has no label"), ("elm,", ": no prediction")])
+def test_a_fault_in_one_fold_names_its_file(tmp_path, row, fault):
+    write(tmp_path / "fold1.csv", "truth,predicted\nash,ash\nelm,elm\n")
+    write(tmp_path / "fold2.csv", f"truth,predicted\nash,elm\n{row}\nelm,ash\n")
+    with pytest.raises(TaxoboardError, match=f"line 3 of fold2.csv{fault}"):
+        evaluate(tmp_path)
+
+
 def test_files_that_are_not_the_same_folds_are_refused(tmp_path):
     save_folds(tmp_path / "a", "fold{}.csv")
     save_folds(tmp_path / "b", "fold{}.csv", ONCE.assign(fold=np.arange(len(ONCE)) % 3))

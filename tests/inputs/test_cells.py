@@ -47,7 +47,7 @@ def test_lines_are_split_as_the_csv_module_splits_them(lines, separator):
 def test_rows_keep_their_lines_below_a_cell_that_spans_several(tmp_path):
     table = load(tmp_path, 'id,label,note\n\nx,a,"one\ntwo"\ny,b,\n')
     assert table.top()[1] == ("x", "a", "one\ntwo")
-    assert table.lines.tolist() == [1, 4, 5]
+    assert table.origins.numbers.tolist() == [1, 4, 5]
 
 
 @pytest.mark.parametrize("cell", ["a", '"a"'])

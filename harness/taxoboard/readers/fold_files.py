@@ -94,15 +94,14 @@ def _load_tables(paths: Sequence[Path], options: LabelOptions) -> tuple[dict[str
 
 def _stacked(tables: Mapping[str, Table]) -> Table:
     """The tables in one, with columns that say which file each row is from."""
-    marked = []
+    marked = {}
     for name, table in tables.items():
         own_marks = column_names.matching(table.header, column_names.FOLD[:1])
         own_marks += column_names.matching(table.header, column_names.RUN)
         table = table.keeping([index for index in range(table.width) if index not in own_marks])
         marks = {"repeat": pl.lit(" ".join(_OF_REPEAT.findall(name)) or "1"), "fold": pl.lit(name)}
-        marked.append(
-            replace(table, cells=table.cells.with_columns(**marks), header=(*(table.header or ()), *marks))
-        )
+        header = (*(table.header or ()), *marks)
+        marked[name] = replace(table, cells=table.cells.with_columns(**marks), header=header)
     return Table.stacked(marked)
 
 

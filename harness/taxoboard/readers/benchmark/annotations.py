@@ -3,6 +3,7 @@
 from typing import Any
 
 from taxoboard.readers.formats.documents import are_records, fields_of
+from taxoboard.readers.formats.origins import Origins
 from taxoboard.readers.formats.table import Cell, Table
 
 
@@ -18,7 +19,7 @@ def annotation_table(document: Any) -> Table:
     rows = []
     for image, label in _values(document, "annotations", "image_id", "category_id"):
         rows.append([file_names.get(image, image), label, image])
-    return Table.from_rows(rows, header=("id", "label", "image number"), unit="annotation")
+    return Table.from_rows(rows, Origins.counting(len(rows), "annotation"), ("id", "label", "image number"))
 
 
 def category_table(document: Any) -> Table | None:

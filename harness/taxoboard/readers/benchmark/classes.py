@@ -17,7 +17,7 @@ from taxoboard.readers.formats.documents import Document, document_table, fields
 from taxoboard.readers.formats.file import knows_nothing
 from taxoboard.readers.formats.loaders import as_table, load_one, name_of
 from taxoboard.readers.formats.numbers import is_number, whole_number
-from taxoboard.readers.formats.table import LINE, Table
+from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.headers import with_named_header
 from taxoboard.readers.matching.label_matcher import LabelMatcher
@@ -101,10 +101,10 @@ def _cut_into_ids_and_names(lines: Table) -> tuple[list[Table], list[Table]]:
             continue
         lead_with_codes = pattern is _ID_THEN_NAME and _are_codes(ids)
         if len(set(ids)) == len(ids) and (lead_with_codes or _first_number(ids) is not None):
-            table = Table.from_rows([match.groups() for match in matches], lines.lines, unit=LINE)
+            table = Table.from_rows([match.groups() for match in matches], lines.origins)
             likely.append(_in_number_order(table))
         else:
-            unlikely.append(Table.from_rows(list(zip(ids, names, strict=True)), lines.lines, unit=LINE))
+            unlikely.append(Table.from_rows(list(zip(ids, names, strict=True)), lines.origins))
     return likely, unlikely
 
 

@@ -10,8 +10,9 @@ from taxoboard.errors import TaxoboardError
 from taxoboard.readers import limits
 from taxoboard.readers.formats.cells import SPACE, first_lines, read_cells
 from taxoboard.readers.formats.file import File, Part
+from taxoboard.readers.formats.origins import LINE, Origins
 from taxoboard.readers.formats.separators import SAMPLE_LINES, choose_separator
-from taxoboard.readers.formats.table import LINE, SAMPLE_ROWS, Table
+from taxoboard.readers.formats.table import SAMPLE_ROWS, Table
 from taxoboard.readers.formats.text import decode, parsing
 
 _PRINTED_MATRIX = re.compile(r"(?m)^ *(?:\w+\()?\[(?P<rows>\s*\[[-+.,e\d\s\[\]]+\])\s*\].*")
@@ -52,9 +53,11 @@ def _table(text: str, file: File) -> Table:
     separator = choose_separator(lines, file)
     cells = read_cells(text, separator)
     if '"' in text:
-        table = Table.tidy(cells, _last_lines(cells), unit=LINE)
+        table = Table.tidy(cells, Origins(_last_lines(cells), LINE))
     else:
-        table = Table.tidy(cells, unit=LINE, is_trimmed=_has_no_blanks(text, separator))
+        table = Table.tidy(
+            cells, Origins.counting(cells.height, LINE), is_trimmed=_has_no_blanks(text, separator)
+        )
     return replace(table, spaced=separator == SPACE)
 
 

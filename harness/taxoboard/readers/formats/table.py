@@ -1,16 +1,16 @@
 """A table, whatever it came from. Its cells are matched as text, but numbers that came as such stay so."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
 import polars as pl
 
 from taxoboard.core.arrays import Array, Floats, Ints
 from taxoboard.errors import TaxoboardError, quote
 from taxoboard.readers import limits
 from taxoboard.readers.formats.numbers import whole_number
+from taxoboard.readers.formats.origins import LINE, Origins
 from taxoboard.readers.formats.text import parsing
 
 SAMPLE_ROWS = 50
@@ -18,9 +18,6 @@ SAMPLE_ROWS = 50
 
 NO_NAME = ("",)
 """The header of a plain list, in which every row is data, even an empty one."""
-
-LINE = "line"
-"""The unit of a table that was read from text."""
 
 NUMERIC_KINDS = "biuf"
 """NumPy's kinds of booleans, integers and floats."""
@@ -35,11 +32,8 @@ class Table:
 
     cells: pl.DataFrame
     """Numbers or trimmed text, and null where empty."""
-    lines: Ints
-    """Where each row stands in its file, from 1."""
+    origins: Origins
     header: tuple[str, ...] | None = None
-    unit: str = LINE
-    """What messages call a row."""
     spaced: bool = False
     """Whether spaces separate its cells, so that a name may have been cut into several."""
 
@@ -47,9 +41,8 @@ class Table:
     def tidy(
         cls,
         cells: pl.DataFrame,
-        lines: Ints | None = None,
+        origins: Origins | None = None,
         header: Sequence[str] | None = None,
-        unit: str = "row",
         *,
         is_trimmed: bool = False,
     ) -> Self:
@@ -63,22 +56,21 @@ class Table:
             cells = pl.DataFrame([_trimmed(column) for column in cells])
         if all(column.null_count() == len(column) for column in cells):
             raise TaxoboardError("it is empty.")
-        if lines is None:
-            lines = np.arange(1, cells.height + 1)
+        if origins is None:
+            origins = Origins.counting(cells.height)
         if (header is None or not is_lone) and all(column.has_nulls() for column in cells):
             is_filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series() | is_quoted_blank
             cells = cells.filter(is_filled)
-            lines = lines[is_filled.to_numpy()]
+            origins = origins[is_filled.to_numpy()]
         names = None if header is None else tuple(name.strip() for name in header)
-        return cls(cells, lines, names, unit)
+        return cls(cells, origins, names)
 
     @classmethod
     def from_rows(
         cls,
         rows: Sequence[Sequence[Cell]],
-        lines: Ints | None = None,
+        origins: Origins | None = None,
         header: Sequence[str] | None = None,
-        unit: str = "row",
     ) -> Self:
         """A table of rows that may differ in length."""
         width = max([len(header or ()), *map(len, rows)])
@@ -87,7 +79,7 @@ class Table:
         columns = {}
         for index in range(width):
             columns[f"c{index}"] = [row[index] if index < len(row) else None for row in rows]
-        return cls.tidy(pl.DataFrame(columns, strict=False, infer_schema_length=None), lines, header, unit)
+        return cls.tidy(pl.DataFrame(columns, strict=False, infer_schema_length=None), origins, header)
 
     @classmethod
     def from_array(cls, array: Array) -> Self:
@@ -104,12 +96,15 @@ class Table:
             return cls.tidy(cells, header=NO_NAME if cells.width == 1 else None)
 
     @classmethod
-    def stacked(cls, tables: Sequence[Self]) -> Self:
-        """Tables of the same columns, one below the other."""
-        names = tables[0].cells.columns
-        frames = [table.cells.rename(dict(zip(table.cells.columns, names, strict=True))) for table in tables]
-        cells = pl.concat(frames, how="vertical_relaxed")
-        return replace(tables[0], cells=cells, lines=np.concatenate([table.lines for table in tables]))
+    def stacked(cls, tables: Mapping[str, Self]) -> Self:
+        """Tables of the same columns, one below the other. Messages name a row's table by its key."""
+        first, *_ = tables.values()
+        frames = [
+            table.cells.rename(dict(zip(table.cells.columns, first.cells.columns, strict=True)))
+            for table in tables.values()
+        ]
+        origins = Origins.stacked({name: table.origins for name, table in tables.items()})
+        return replace(first, cells=pl.concat(frames, how="vertical_relaxed"), origins=origins)
 
     @property
     def height(self) -> int:
@@ -122,7 +117,7 @@ class Table:
     @property
     def is_from_text(self) -> bool:
         """Whether it was cut from lines of text, which could be read in other ways too."""
-        return self.unit == LINE
+        return self.origins.unit == LINE
 
     def column(self, index: int) -> pl.Series:
         """A column as text."""
@@ -156,7 +151,7 @@ class Table:
 
     def where(self, row: int) -> str:
         """How a message names a row, such as `line 7`."""
-        return f"{self.unit} {self.lines[row]}"
+        return self.origins.where(row)
 
     def first(self, marked: pl.Series) -> str:
         """Where the first marked row stands."""
@@ -168,11 +163,11 @@ class Table:
 
     def from_row(self, start: int) -> Self:
         """The table from a row on."""
-        return replace(self, cells=self.cells.slice(start), lines=self.lines[start:])
+        return replace(self, cells=self.cells.slice(start), origins=self.origins[start:])
 
     def in_order(self, rows: Ints) -> Self:
         """The table of the given rows alone, in that order."""
-        return replace(self, cells=self.cells[rows], lines=self.lines[rows])
+        return replace(self, cells=self.cells[rows], origins=self.origins[rows])
 
     def without_empty_columns(self) -> Self:
         filled = [index for index, column in enumerate(self.cells) if column.null_count() < self.height]

@@ -152,4 +152,4 @@ def _find_row(parts: Sequence[PartAnswers], row: int) -> tuple[PartAnswers, str]
     """The part that a row belongs to, and where it stands in that."""
     starts = np.cumsum([0, *(len(part.slots) for part in parts)])
     index = int(np.searchsorted(starts, row, side="right")) - 1
-    return parts[index], parts[index].where(row - starts[index])
+    return parts[index], parts[index].origins.where(row - starts[index])

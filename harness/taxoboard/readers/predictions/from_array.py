@@ -12,6 +12,7 @@ from taxoboard.core.predictions import Answers
 from taxoboard.errors import CategoryMismatch, Problems, TaxoboardError
 from taxoboard.options import ReadOptions
 from taxoboard.readers.formats.file import Part
+from taxoboard.readers.formats.origins import Origins
 from taxoboard.readers.formats.table import SAMPLE_ROWS
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.label_matcher import Coding, LabelMatcher
@@ -43,14 +44,14 @@ def read_array_answers(
         array = array.reshape(-1, *array.shape[2:])
         place = replace(place, holds_splits=True)
     array = _one_row_per_item(array, place, context)
-    lines = np.arange(1, len(array) + 1)
+    origins = Origins.counting(len(array))
     ids = None if part.ids is None else pl.Series(part.ids, dtype=pl.String)
     if ids is not None and len(ids) != len(array):
         raise TaxoboardError(f"it has {len(ids):,} ids for {len(array):,} rows.")
     scored_rows = target.scored_rows(len(array), ids)
     if scored_rows is not None:
         array = array[scored_rows]
-        lines = lines[scored_rows]
+        origins = origins[scored_rows]
         ids = None if ids is None else ids.gather(scored_rows)
 
     is_by_item = ids is None and follows_items(len(array), place, target)
@@ -60,14 +61,17 @@ def read_array_answers(
         slots = slots_by_order(splits_of_rows(len(array), place, context, ids), array.shape[1], context)
     else:
         splits = splits_of_rows(len(array), place, context, ids)
-        slots = slots_by_id(ids, splits, target, problems, lines=lines, unit="row")
+        slots = slots_by_id(ids, splits, target, problems, origins=origins)
 
     answers = None
     coding = Coding.NAMES
     holds_scores = False
     with problems.collecting():
         holds_scores = _holds_scores(array, context)
-        answers, coding = (_from_scores if holds_scores else _from_labels)(part, array, context)
+        if holds_scores:
+            answers, coding = _from_scores(part, array, origins, context)
+        else:
+            answers, coding = _from_labels(part, array, context)
     kind = "ranked labels" if array.shape[1] > 1 else "labels"
     if holds_scores:
         kind = context.options.kind or "scores"
@@ -75,8 +79,7 @@ def read_array_answers(
         name=part.name,
         slots=slots,
         answers=answers,
-        lines=lines,
-        unit="row",
+        origins=origins,
         has_ids=ids is not None,
         layout=f"{kind} in an array",
         coding=coding,
@@ -116,15 +119,15 @@ def _from_labels(part: Part, array: Array, context: Context) -> tuple[Answers, C
     return Answers(ranked), coding
 
 
-def _from_scores(part: Part, array: Array, context: Context) -> tuple[Answers, Coding]:
+def _from_scores(part: Part, array: Array, origins: Origins, context: Context) -> tuple[Answers, Coding]:
     categories = context.labels.order if part.classes is None else _listed_categories(part.classes, context)
     if array.shape[1] == 1:
         category = None if part.classes is None else int(categories[-1])
-        return read_lone_column(array[:, 0], part.name, context, category=category)
+        return read_lone_column(array[:, 0], origins, part.name, context, category=category)
     category_count = len(context.target.categories)
     if array.shape[1] != category_count or len(categories) != category_count:
         raise wrong_number_of_scores(array.shape[1], category_count)
-    answers = answers_from_scores(array, categories, part.name, context)
+    answers = answers_from_scores(array, origins, categories, part.name, context)
     return answers, Coding.COLUMNS if part.classes is None else Coding.NAMES
 
 

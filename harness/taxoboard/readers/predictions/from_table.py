@@ -84,8 +84,7 @@ def read_table_answers(
             _splits(table, roles, place, context, ids),
             context.target,
             problems,
-            lines=table.lines,
-            unit=table.unit,
+            origins=table.origins,
             has_truth=own_truth is not None,
         )
         # Row numbers and ids come to the same where the rows are in the board's order.
@@ -98,8 +97,7 @@ def read_table_answers(
         name=part.name,
         slots=slots,
         answers=answers,
-        lines=table.lines,
-        unit=table.unit,
+        origins=table.origins,
         has_ids=ids is not None,
         layout=roles.describe(table),
         coding=coding,
@@ -148,19 +146,18 @@ def _ids_may_be_row_numbers(table: Table, roles: ColumnRoles, context: Context) 
 def _answers(table: Table, roles: ColumnRoles, name: str, context: Context) -> tuple[Answers, Coding]:
     if roles.scores is not None:
         scores = table.numbers(roles.answers)
-        answers = answers_from_scores(scores, roles.scores.categories, name, context, lines=table.lines)
+        answers = answers_from_scores(scores, table.origins, roles.scores.categories, name, context)
         return answers, roles.scores.coding
 
     index, *others = roles.answers
     if not others and holds_lists_of_scores(table, index):
         scores = scores_in_lists(table, index, context)
-        return answers_from_scores(
-            scores, context.labels.order, name, context, lines=table.lines
-        ), Coding.COLUMNS
+        answers = answers_from_scores(scores, table.origins, context.labels.order, name, context)
+        return answers, Coding.COLUMNS
     if not others and is_lone_score(table, index, context):
         category = category_in_heading(table.name(index), context)
         column = table.numbers([index])[:, 0]
-        return read_lone_column(column, name, context, category=category, lines=table.lines)
+        return read_lone_column(column, table.origins, name, context, category=category)
     return _answers_from_labels(table, roles, name, context)
 
 

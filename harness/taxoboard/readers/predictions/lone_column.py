@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from taxoboard.core.arrays import Array, Ints
+from taxoboard.core.arrays import Array
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import TaxoboardError, quote
+from taxoboard.readers.formats.origins import Origins
 from taxoboard.readers.matching.label_matcher import Coding
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.distributions import are_probabilities
@@ -30,7 +31,7 @@ def category_in_heading(heading: str, context: Context) -> int | None:
 
 
 def read_lone_column(
-    column: Array, name: str, context: Context, *, category: int | None = None, lines: Ints | None = None
+    column: Array, origins: Origins, name: str, context: Context, *, category: int | None = None
 ) -> tuple[Answers, Coding]:
     """The answers that one column of scores gives. It is for the positive, unless its `category` is known."""
     categories = context.target.categories
@@ -52,9 +53,8 @@ def read_lone_column(
 
     order = np.array([1 - category, category])
     if context.options.logits or are_margins:
-        answers = answers_from_scores(
-            np.column_stack([np.zeros(len(column)), column]), order, name, context, lines=lines
-        )
+        scores = np.column_stack([np.zeros(len(column)), column])
+        answers = answers_from_scores(scores, origins, order, name, context)
     else:
         outside = column[~are_probabilities(column) & ~np.isnan(column)]
         if len(outside):
@@ -64,9 +64,8 @@ def read_lone_column(
                 f"mean the positive category above 0, add {context.option('kind', 'scores')}."
             )
         probability = column.astype(np.float64).clip(0, 1)
-        answers = answers_from_scores(
-            np.column_stack([1 - probability, probability]), order, name, context, lines=lines
-        )
+        scores = np.column_stack([1 - probability, probability])
+        answers = answers_from_scores(scores, origins, order, name, context)
         if answers.probabilities is not None:
             answers = replace(answers, probabilities=None, log_odds=log_odds_of_two(probability, category))
     return answers, Coding.NAMES if is_headed else Coding.LONE_COLUMN

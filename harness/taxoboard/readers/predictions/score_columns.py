@@ -121,7 +121,7 @@ def holds_lists_of_scores(table: Table, index: int) -> bool:
 def scores_in_lists(table: Table, index: int, context: Context) -> Floats:
     """(rows, K): the scores in a column of lists. A short list rules out the categories that it lacks."""
     lists = [_first_values(cell) for cell in table.filled(index, "scores")]
-    scores = Table.from_rows(lists, table.lines, unit=table.unit)
+    scores = Table.from_rows(lists, table.origins)
     values = np.nan_to_num(scores.numbers(range(scores.width)), nan=-np.inf, posinf=np.inf, neginf=-np.inf)
     if (values[:, 1:] <= values[:, :-1]).all():  # the best few, sorted
         raise _labels_are_lacking()

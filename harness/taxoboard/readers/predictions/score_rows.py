@@ -9,6 +9,7 @@ import numpy as np
 from taxoboard.core.arrays import TOP, VOTE_THRESHOLD, Array, Ints, sigmoid
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import CategoryMismatch, TaxoboardError
+from taxoboard.readers.formats.origins import Origins
 from taxoboard.readers.matching.target import Context
 from taxoboard.readers.predictions.distributions import (
     are_distributions,
@@ -22,10 +23,10 @@ BLOCK_CELLS = 2**20
 
 
 def answers_from_scores(
-    scores: Array, categories: Ints, name: str, context: Context, *, lines: Ints | None = None
+    scores: Array, origins: Origins, categories: Ints, name: str, context: Context
 ) -> Answers:
-    """The answers that scores give. `categories` are those of their columns, `lines` of their rows."""
-    rows = _ScoreRows(scores, categories, lines)
+    """The answers that scores give. `origins` are those of their rows, and `categories` of their columns."""
+    rows = _ScoreRows(scores, origins, categories)
     if context.options.kind == "one-vs-rest":
         return _answers_by_vote(rows, context)
     if context.options.logits:
@@ -43,11 +44,8 @@ class _ScoreRows:
     """Scores as they came, perhaps in a mapped file that is larger than memory."""
 
     scores: Array
+    origins: Origins
     categories: Ints
-    lines: Ints | None
-
-    def where(self, row: int) -> str:
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
 
     def blocks(self) -> Iterator[tuple[int, Array]]:
         """Each block's first row, and a writable copy of it with its columns in the board's order."""
@@ -60,7 +58,7 @@ class _ScoreRows:
             has_nan = np.isnan(block.max(axis=1))
             if has_nan.any():
                 raise TaxoboardError(
-                    f"{self.where(start + int(has_nan.argmax()))} holds NaN or an empty score. "
+                    f"{self.origins.where(start + int(has_nan.argmax()))} holds NaN or an empty score. "
                     "Give every item a score for every category."
                 )
             yield start, block if is_in_order else block[:, np.argsort(self.categories)]
@@ -118,8 +116,8 @@ def _answers_by_rank(rows: _ScoreRows, name: str, context: Context) -> Answers:
     are_whole = np.array_equal(best_scores, best_scores.round())  # votes, which may sum to 1 by chance
     if 0 < len(other_rows) < len(rows.scores) / 2 and not are_whole:
         context.warnings.append(
-            f"{name}: most rows are probabilities, but {rows.where(other_rows[0])} does not lie within "
-            "0 to 1 and sum to 1. So the scores only rank the categories."
+            f"{name}: most rows are probabilities, but {rows.origins.where(other_rows[0])} does not lie "
+            "within 0 to 1 and sum to 1. So the scores only rank the categories."
         )
     ranked = np.concatenate(ranked_blocks)
     if len(other_rows):
@@ -155,7 +153,7 @@ def _answers_by_vote(rows: _ScoreRows, context: Context) -> Answers:
         is_outside = ~are_probabilities(probabilities).all(axis=1)
         if is_outside.any():
             raise TaxoboardError(
-                f"{rows.where(start + int(is_outside.argmax()))} has a score outside 0 to 1. "
+                f"{rows.origins.where(start + int(is_outside.argmax()))} has a score outside 0 to 1. "
                 "One-vs-rest scores are probabilities: apply a sigmoid."
             )
         is_claimed = probabilities > VOTE_THRESHOLD

@@ -8,6 +8,7 @@ import polars as pl
 from taxoboard.core.arrays import Ints
 from taxoboard.core.predictions import Answers
 from taxoboard.errors import Problems, TaxoboardError, count, few, quote
+from taxoboard.readers.formats.origins import Origins
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.file_names import Place
 from taxoboard.readers.matching.id_matcher import AMBIGUOUS
@@ -25,10 +26,7 @@ class PartAnswers:
     """The slot of each row, or NO_SLOT for a row already complained of."""
     answers: Answers | None
     """None if they could not be read; the slots still tell what else is missing."""
-    lines: Ints
-    """Where each row stands in its file, from 1."""
-    unit: str
-    """What messages call a row, such as "line"."""
+    origins: Origins
     has_ids: bool
     layout: str
     """Where the answers were found, in words."""
@@ -47,9 +45,6 @@ class PartAnswers:
         """How the part was understood, for its entrant."""
         has_probabilities = self.answers is not None and self.answers.confidence is not None
         return f"{self.layout}; with probabilities" if has_probabilities else self.layout
-
-    def where(self, row: int) -> str:
-        return f"{self.unit} {self.lines[row]}"
 
 
 def splits_of_rows(height: int, place: Place, context: Context, ids: pl.Series | None) -> Ints:
@@ -107,8 +102,7 @@ def slots_by_id(
     target: Target,
     problems: Problems,
     *,
-    lines: Ints,
-    unit: str,
+    origins: Origins,
     has_truth: bool = False,
 ) -> Ints:
     """The slot of each row with an id. The rows that have none get NO_SLOT, and add to `problems`."""
@@ -118,7 +112,7 @@ def slots_by_id(
 
     def complain(rows: Ints, cause: str, remedy: str) -> None:
         examples = few([ids[int(row)] or "" for row in rows[:3]], total=len(rows))
-        problems.add(f"{unit} {lines[rows[0]]}: {count(len(rows), 'id')} {cause}: {examples}. {remedy}")
+        problems.add(f"{origins.where(rows[0])}: {count(len(rows), 'id')} {cause}: {examples}. {remedy}")
 
     unknown = np.flatnonzero(items == UNKNOWN)
     if len(unknown):

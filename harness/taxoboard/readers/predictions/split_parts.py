@@ -38,9 +38,10 @@ def joined_parts(parts: Sequence[Any], experiment: Experiment) -> Table | Array:
         raise TaxoboardError(
             f"it has {count(len(parts), 'part')}, but there are {experiment.trials} splits. Give one each."
         )
+    names = [split_name(None, trial + 1, experiment.trials) for trial in range(experiment.trials)]
     contents: list[Table | Array] = []
-    for trial, (part, test) in enumerate(zip(parts, experiment.test, strict=True), 1):
-        with naming(split_name(None, trial, experiment.trials)):
+    for name, part, test in zip(names, parts, experiment.test, strict=True):
+        with naming(name):
             content = load_object(part)
             contents.append(content if isinstance(content, np.ndarray) else as_table(content))
             _check_fits(contents[-1], contents[0], len(test))
@@ -48,7 +49,7 @@ def joined_parts(parts: Sequence[Any], experiment: Experiment) -> Table | Array:
     arrays = [content.reshape(len(content), -1) for content in contents if isinstance(content, np.ndarray)]
     if len(arrays) == len(contents):
         return np.concatenate(arrays)
-    return Table.stacked([as_table(content) for content in contents])
+    return Table.stacked(dict(zip(names, map(as_table, contents), strict=True)))
 
 
 def _check_fits(content: Table | Array, first: Table | Array, items: int) -> None:
