@@ -136,7 +136,8 @@ class Design:
 
         They are linear in the outcomes, so a pair's are the differences of its two methods'.
         """
-        effects = outcomes - self._centres(outcomes)
+        effects = outcomes.astype(np.float64)
+        effects -= self._centres(effects)
         effects *= self._row_effect
         return self._sum_by_unit(self._rows.sum_by_item(effects))
 

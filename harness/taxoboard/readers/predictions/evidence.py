@@ -35,6 +35,7 @@ class Judge:
         self._sizes = key.truth.counts.sum(axis=0)
         # Each category counts the same, as in the score.
         self._weights = 1 / (np.maximum(self._sizes, 1) * np.count_nonzero(self._sizes))
+        self._row_weights = self._weights.take(self._truth)
 
     @cached_property
     def _rows(self) -> Ints:
@@ -130,7 +131,8 @@ class Judge:
         return np.equal(self._scored(answers), self._truth)
 
     def _weight_of(self, rows: Bools) -> float:
-        return float(np.bincount(self._truth[rows], minlength=self._category_count) @ self._weights)
+        # Unlike `@`, this makes no copy of the marks as floats.
+        return float(np.einsum("r,r", self._row_weights, rows))
 
     def _is_far_better(self, rival: Ints, given: Ints) -> bool:
         """Whether the rival gains much, and is right twice as often in the rows where the two differ."""
