@@ -67,6 +67,70 @@ def test_repeats_with_no_ids_are_refused():
         evaluate(pd.DataFrame(TOOLS["caret"]).drop(columns="rowIndex"))
 
 
+BY_INDEX = pd.DataFrame(
+    {"truth": ROWS["truth"], "predicted": ROWS["answer"], "fold": 3 * ROWS["repeat"] + ROWS["fold"]}
+).set_axis(ROWS["row"].to_numpy())
+
+
+@pytest.mark.parametrize("methods", [["a"], ["a", "b"]])
+def test_an_index_tells_which_items_the_folds_repeat(tmp_path, methods):
+    frame = pd.concat([BY_INDEX.assign(model=method) for method in methods])
+    frame.to_csv(tmp_path / "saved.csv")
+    for fold, rows in BY_INDEX.groupby("fold"):
+        write(tmp_path / "net" / f"fold{fold}.csv", rows.drop(columns="fold").to_csv())
+    by_levels = pd.concat(dict.fromkeys(methods, BY_INDEX), names=["model"])
+    for source in (frame, by_levels, tmp_path / "saved.csv", tmp_path / "net"):
+        assert figures(evaluate(source)) == approx(REPEATED)
+
+
+def test_an_index_tells_repeats_with_no_folds_however_many_methods_there_are(tmp_path):
+    pooled = BY_INDEX.drop(columns="fold")
+    frame = pd.concat([pooled.assign(model="a"), pooled.assign(model="b")])
+    frame.to_csv(tmp_path / "saved.csv")
+    expected = figures(evaluate(pooled["truth"], pooled["predicted"].to_numpy(), groups=pooled.index))
+    for source in (pooled, frame, tmp_path / "saved.csv"):
+        assert figures(evaluate(source)) == approx(expected)
+
+
+def test_a_level_of_the_index_with_no_name_is_refused():
+    with pytest.raises(TaxoboardError, match="a level with no name"):
+        evaluate(pd.concat({"a": BY_INDEX, "b": BY_INDEX}))
+
+
+def test_ids_of_repeated_items_under_any_name_are_not_passed_over():
+    frame = BY_INDEX.reset_index(names="test_position")
+    with pytest.raises(TaxoboardError, match=r"'test_position' recur in several folds.* id_column"):
+        evaluate(frame)
+    assert figures(evaluate(frame, id_column="test_position")) == approx(REPEATED)
+
+
+@pytest.mark.parametrize("heading", ["rep", "repetition", "random_state"])
+def test_repeats_under_other_headings(heading):
+    frame = pd.DataFrame(TOOLS["OpenML"]).rename(columns={"repeat": heading})
+    assert figures(evaluate(frame)) == approx(REPEATED)
+    with pytest.raises(TaxoboardError, match="no column says which item a row is"):
+        evaluate(frame.drop(columns="row_id"))
+
+
+def test_a_category_called_rep_numbers_no_repeats():
+    chance = RNG.random(len(ONCE))
+    truth = np.where(RNG.random(len(ONCE)) < chance, "rep", "dem")
+    frame = pd.DataFrame({"truth": truth, "dem": 1 - chance, "rep": chance, "fold": ONCE["fold"]})
+    assert evaluate(frame).results[0].trials == 3
+
+
+def test_one_test_set_that_every_folds_model_answers_is_not_taken_for_new_items():
+    answers = [np.where(RNG.random(len(TRUTH)) < 0.6, TRUTH, "elm") for _ in range(3)]
+    frame = pd.concat(
+        pd.DataFrame({"truth": TRUTH, "predicted": own, "fold": fold}) for fold, own in enumerate(answers)
+    )
+    with pytest.raises(TaxoboardError, match="as if all tested the same items"):
+        evaluate(frame)
+    numbered = frame.reset_index(names="id")
+    named = numbered.assign(id="item " + numbered["id"].astype(str))
+    assert figures(evaluate(numbered)) == approx(figures(evaluate(named)))
+
+
 def test_a_column_of_folds_is_found_named_or_declined():
     assert figures(evaluate(ONCE)) == approx(SINGLE)
     assert figures(evaluate(ONCE.rename(columns={"fold": "part"}), splits="part")) == approx(SINGLE)

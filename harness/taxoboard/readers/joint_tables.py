@@ -24,12 +24,13 @@ from taxoboard.readers.benchmark.label_layout import with_label_header
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import labels_in, prepared, read_labels
 from taxoboard.readers.benchmark.other_data import check_could_hold_labels
-from taxoboard.readers.benchmark.pandas_index import with_ids_as_index
+from taxoboard.readers.benchmark.pandas_index import repeated_index_in, with_index_as_columns
 from taxoboard.readers.benchmark.slice_columns import read_slices
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
 from taxoboard.readers.formats.objects import is_pandas
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.interface import Interface
+from taxoboard.readers.joint_ids import JointRows
 from taxoboard.readers.matching import columns
 from taxoboard.readers.matching.positions import positions_in
 from taxoboard.readers.named_methods import lone_name
@@ -67,7 +68,9 @@ def read_joint_table(
     name = name_of(source, name)
     with naming(name):
         source, label_options = prepared(source, label_options)
-        content = load_one(with_ids_as_index(source) if is_pandas(source) else source, label_options.knows)
+        content = load_one(
+            with_index_as_columns(source) if is_pandas(source) else source, label_options.knows
+        )
         named = label_options.label_column or options.label_column
         table = with_label_header(as_table(content), replace(label_options, label_column=named))
         truth = _truth_column(table, label_options, options)
@@ -76,13 +79,13 @@ def read_joint_table(
         folds = _fold_columns(table, label_options) if finds_folds else []
         method = _block_column(table, column_names.METHOD, truth)
         run = None if folds else _block_column(table, column_names.RUN, truth)
-        blocks = [index for index in (method, run) if index is not None]
-        ids = _id_column(table, options.id_column, folds, method)
-        item_ids = _row_numbers(table, blocks) if ids is None else table.column(ids)
-        if ids is None and blocks:
-            _check_same_order(table, truth, item_ids, blocks[0])
-        item_options = replace(label_options, fold_column=None, has_ids=ids is not None or bool(blocks))
-        items = _read_items(table, truth, item_ids, item_options, name, source)
+        rows = JointRows(table, truth, folds, blocks=[index for index in (method, run) if index is not None])
+        ids = rows.id_column(options.id_column)
+        item_ids = (
+            rows.numbers_as_ids(label_options.option("id_column")) if ids is None else table.column(ids)
+        )
+        item_options = replace(label_options, fold_column=None, has_ids=ids is not None)
+        items = _read_items(rows, item_ids, item_options, name, source)
 
         taken = {
             truth,
@@ -210,57 +213,25 @@ def _block_column(table: Table, names: column_names.Names, truth: int) -> int | 
     return None
 
 
-def _id_column(table: Table, choice: str | None, folds: Sequence[int], method: int | None) -> int | None:
-    """The column that surely holds ids, or else one that could and has no value twice. None is needed."""
-    if choice is not None:
-        return columns.chosen(table, choice)
-    header = ["?" if index in folds else heading for index, heading in enumerate(table.header or ())]
-    surest = column_names.matching(header, column_names.ITEM[:1] + column_names.ROW_NUMBER)
-    likely = column_names.matching(header, (*column_names.ITEM[1:], frozenset({""})))
-    if folds:
-        blocks = [*folds] if method is None else [method, *folds]
-        surest = [index for index in surest if not _restarts(table, index, blocks)]
-    return next(iter(surest + [index for index in likely if table.column(index).is_unique().all()]), None)
+def _first_rows(table: Table, truth: int, item_ids: pl.Series) -> Table:
+    """A row for each item, though every method, run and repeat may have one."""
+    pairs = pl.DataFrame({"id": item_ids, "label": table.column(truth)})
+    return table.in_order(np.flatnonzero(pairs.to_struct().is_first_distinct()))
 
 
-def _restarts(table: Table, index: int, blocks: Sequence[int]) -> bool:
-    """Whether a column merely numbers the rows of each block, from 0 or from 1."""
-    numbers = _row_numbers(table, blocks)
-    from_one = (numbers.cast(pl.Int64) + 1).cast(pl.String)
-    return table.column(index).equals(numbers) or table.column(index).equals(from_one)
-
-
-def _row_numbers(table: Table, blocks: Sequence[int]) -> pl.Series:
-    """Each row's number from 0, within its method's or its run's block."""
-    if not blocks:
-        return pl.int_range(table.height, eager=True).cast(pl.String)
-    marks = table.cells[:, list(blocks)]
-    return marks.select(pl.int_range(pl.len()).over(marks.columns)).to_series().cast(pl.String)
-
-
-def _check_same_order(table: Table, truth: int, row_numbers: pl.Series, block: int) -> None:
-    """Refuse blocks whose rows only their order could match, if their labels show that it differs."""
-    rows = pl.DataFrame({"row": row_numbers, "label": table.column(truth)})
-    if rows.n_unique() > rows["row"].n_unique():
-        raise TaxoboardError(
-            f"the values of {table.title(block)} have their items in different orders, and no column "
-            "says which item a row is. Add a column id."
-        )
-
-
-def _read_items(
-    table: Table, truth: int, item_ids: pl.Series, options: LabelOptions, name: str, source: Any
-) -> Items:
-    """The labelled items, each once, though every method and run may repeat them."""
+def _read_items(rows: JointRows, item_ids: pl.Series, options: LabelOptions, name: str, source: Any) -> Items:
+    """The labelled items, each once."""
+    table = rows.table
     header = list(table.header or [""] * table.width)
-    header[truth] = table.name(truth) or "label"
+    header[rows.truth] = table.name(rows.truth) or "label"
     labels = replace(table, header=tuple(header))
-    options = replace(options, label_column=header[truth], id_column="id")
     if options.has_ids:
         labels = _with_columns(labels, {"id": item_ids})
-        firsts = pl.DataFrame({"id": item_ids, "label": table.column(truth)}).to_struct().is_first_distinct()
-        labels = labels.in_order(np.flatnonzero(firsts))
-    return labels_in(labels, options, name, source=source)
+    labels = _first_rows(labels, rows.truth, item_ids)
+    # With folds, an index that names items is the ids, and any other tells nothing.
+    index = None if rows.folds else repeated_index_in(labels, source)
+    options = replace(options, label_column=header[rows.truth], id_column="id")
+    return labels_in(labels, options, name, source=source, index=index)
 
 
 def _with_columns(table: Table, added: Mapping[str, pl.Series]) -> Table:

@@ -28,7 +28,19 @@ def fold_columns(table: Table, chosen: int | None = None) -> list[int]:
     if not folds:
         return [index for index in range(table.width) if _is_from_tidymodels(table, index)]
     repeats = column_names.matching(table.header, column_names.RUN)
+    repeats += [
+        index
+        for index in column_names.matching(table.header, column_names.MAYBE_REPEAT)
+        if _repeats_folds(table, index, folds[0])
+    ]
     return [*(index for index in repeats if index != folds[0]), folds[0]]
+
+
+def _repeats_folds(table: Table, index: int, fold: int) -> bool:
+    """Whether each of a column's values has as many rows as the others, and all the folds."""
+    marks = pl.DataFrame({"repeat": table.column(index), "fold": table.column(fold)})
+    has_all_folds = marks.n_unique() == marks["repeat"].n_unique() * marks["fold"].n_unique()
+    return has_all_folds and marks["repeat"].unique_counts().n_unique() == 1
 
 
 def _holds_folds(table: Table, index: int) -> bool:

@@ -49,7 +49,9 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
     with naming(name):
         source, options = prepared(source, options)
         table, is_divided, options = label_table(source, options)
-        return labels_in(table, options, name, is_divided=is_divided, source=source)
+        return labels_in(
+            table, options, name, is_divided=is_divided, source=source, index=repeated_index(source)
+        )
 
 
 def prepared(source: Any, options: LabelOptions) -> tuple[Any, LabelOptions]:
@@ -136,9 +138,9 @@ def labels_in(
     *,
     is_divided: bool = False,
     source: Any = None,
+    index: RepeatedIndex | None = None,
 ) -> Items:
     """The items in a table of labels, which warnings call `name`. It may have an object as its `source`."""
-    index = repeated_index(source)
     slices, columns_of_slices = read_slices(options.slices, table)
     texts, columns_of_texts = read_texts(options.texts, table)
     extra_columns = columns_of_slices + columns_of_texts

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from taxoboard.core.arrays import Array
 from taxoboard.core.dataset import Groups
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.objects import is_pandas, with_explicit_index
+from taxoboard.readers.formats.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +51,25 @@ def repeated_index(labels: Any) -> RepeatedIndex | None:
     index = labels.index
     codes, distinct = index.factorize()
     texts = pl.Series([*map(str, distinct), None])  # a missing value's code is -1, and so finds the last
-    return RepeatedIndex(texts.gather(codes), is_column=_may_hold_ids(index), is_counters=_is_counters(index))
+    is_counters = _is_counters(index.to_numpy())
+    return RepeatedIndex(texts.gather(codes), is_column=_may_hold_ids(index), is_counters=is_counters)
 
 
-def _is_counters(index: Any) -> bool:
-    numbers = index.to_numpy()
+def repeated_index_in(table: Table, source: Any) -> RepeatedIndex | None:
+    """The same of an index that is a column: that of a frame, or the unnamed first one of a saved frame."""
+    if is_pandas(source) and not source.index.is_unique:
+        values = table.column(source.index.nlevels - 1)
+    elif table.name(0) == "":
+        values = table.column(0)
+    else:
+        return None
+    if values.is_unique().all():
+        return None
+    numbers = values.cast(pl.Int64, strict=False).to_numpy()
+    return RepeatedIndex(values, is_column=False, is_counters=_is_counters(numbers))
+
+
+def _is_counters(numbers: Array) -> bool:
     if numbers.dtype.kind not in "iu":
         return False
     follows_previous = np.diff(numbers) == 1
@@ -68,6 +84,17 @@ def _may_hold_ids(index: Any) -> bool:
 def with_ids_as_index(labels: Any) -> Any:
     """A pandas object, less an index that holds no ids."""
     return with_explicit_index(labels) if _may_hold_ids(labels.index) else labels.reset_index(drop=True)
+
+
+def with_index_as_columns(frame: Any) -> Any:
+    """A frame of truth and answers, each level of whose index is to be read as a column."""
+    *outer, inner = frame.index.names
+    if None in outer:
+        raise TaxoboardError(
+            "its index has a level with no name, which could tell methods, folds or runs apart. Name it, as "
+            "with concat(..., names=['model']), or give it .reset_index(drop=True)."
+        )
+    return frame.rename_axis([*outer, inner or ""]) if outer else with_explicit_index(frame)
 
 
 def with_groups_as_columns(labels: Any, wanted: Any) -> Any:
