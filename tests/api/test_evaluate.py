@@ -24,6 +24,7 @@ POSITIONS = [0, 1, 0, 1, 1, 0]
 SCORES = 0.1 + 0.7 * np.eye(3)[POSITIONS]
 ACCURACY = (2 / 3 + 1 + 0) / 3
 SHUFFLED = [4, 2, 5, 0, 3, 1]
+SPLIT_OFF = [14, 2, 9, 0, 3, 21]
 
 LABELS = {
     "list": TRUTH,
@@ -33,12 +34,12 @@ LABELS = {
     "column": np.array(TRUTH)[:, None],
     "generator": lambda: iter(TRUTH),
     "series": pd.Series(TRUTH, name="species"),
-    "shuffled series": pd.Series(TRUTH, SHUFFLED),
+    "series split off": pd.Series(TRUTH, SPLIT_OFF),
     "joined folds": pd.Series(TRUTH, [0, 1, 2] * 2),
     "categorical": pd.Series(TRUTH, dtype="category"),
     "one-column frame": pd.DataFrame({"species": TRUTH}),
     "frame": pd.DataFrame({"id": IDS, "label": TRUTH}),
-    "shuffled frame": pd.DataFrame({"species": TRUTH}, SHUFFLED),
+    "frame split off": pd.DataFrame({"species": TRUTH}, SPLIT_OFF),
     "two levels": pd.Series(TRUTH, [IDS, SHUFFLED]),
     "dummies": pd.get_dummies(TRUTH),
     "beside folds": pd.DataFrame({"label": TRUTH, "fold": [1, 2] * 3}),
@@ -66,6 +67,18 @@ def test_every_form_of_labels_with_every_form_of_answers(form):
     labels = LABELS[form]() if callable(LABELS[form]) else LABELS[form]
     scores = {result.method: result.accuracy for result in evaluate(labels, ANSWERS).results}
     assert scores == approx(dict.fromkeys(ANSWERS, ACCURACY))
+
+
+def test_numbered_answers_follow_shuffled_labels_only_if_they_plainly_fit_so():
+    rng = np.random.default_rng(0)
+    in_order = pd.Series(rng.integers(2, size=400))
+    labels = in_order.sample(frac=1, random_state=0)
+    weak = in_order.where(rng.random(400) < 0.6, 1 - in_order)
+    with pytest.raises(TaxoboardError, match=r"the labels are shuffled, but its index is still 0, 1, 2"):
+        evaluate(labels, weak)
+    assert accuracy(labels, weak.loc[labels.index]) == approx(balanced_accuracy_score(in_order, weak))
+    assert accuracy(labels, labels.reset_index(drop=True)) == 1
+    assert accuracy(labels, pd.Series([1] * 400)) == 0.5
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,14 @@ def test_an_index_tells_repeats_with_no_folds_however_many_methods_there_are(tmp
         assert figures(evaluate(source)) == approx(expected)
 
 
+@pytest.mark.parametrize("heading", ["model", "seed"])
+def test_a_saved_index_that_numbers_all_methods_or_runs_is_no_ids(tmp_path, heading):
+    first = ONCE.drop(columns="fold").assign(**{heading: 1})
+    frame = pd.concat([first, first.assign(predicted="elm", **{heading: 2})], ignore_index=True)
+    frame.to_csv(tmp_path / "saved.csv")
+    assert figures(evaluate(tmp_path / "saved.csv")) == approx(figures(evaluate(frame)))
+
+
 def test_a_level_of_the_index_with_no_name_is_refused():
     with pytest.raises(TaxoboardError, match="a level with no name"):
         evaluate(pd.concat({"a": BY_INDEX, "b": BY_INDEX}))

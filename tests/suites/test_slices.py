@@ -86,6 +86,11 @@ def test_a_slice_says_what_it_lacks(board):
     assert "only 20 items" in ok("compare", "a", "b", "--where", "site=small", "--board", board).err
 
 
+def test_where_in_the_command_lines_spelling_is_refused(board):
+    with pytest.raises(TaxoboardError, match="a value for each column"):
+        Board(board).score().where("level=2")
+
+
 def test_unknown_slices_are_named(board):
     assert "no slice 'levle'. Did you mean 'level'?" in refused(board, "score", "--by", "levle")
     assert "no test item has level=3" in refused(board, "score", "--where", "level=3")

@@ -1,9 +1,11 @@
 """Fits scikit-learn's estimators on the same splits, and scores them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.util import find_spec
 from numbers import Integral
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -14,15 +16,28 @@ from taxoboard.api.in_memory import empty_evaluation, facts_of
 from taxoboard.api.leaderboard import Leaderboard
 from taxoboard.benchmark import Benchmark
 from taxoboard.core.arrays import NONE, Array
+from taxoboard.core.dataset import Dataset
 from taxoboard.core.predictions import Answers, Invalid, Submission
 from taxoboard.core.splits import Experiment, split_name
-from taxoboard.errors import TaxoboardError, count, warn
+from taxoboard.errors import TaxoboardError, count, quote, warn
 from taxoboard.leaderboard.evaluation import Evaluation
 from taxoboard.leaderboard.own_measures import MeasureError, OwnMeasure
 from taxoboard.methods.progress import ProgressReporter
 from taxoboard.options import RankBy
 from taxoboard.readers.benchmark.classes import read_classes
-from taxoboard.readers.benchmark.given_splits import groups_as_given, prepared_splits, read_given_splits
+from taxoboard.readers.benchmark.feature_frames import (
+    check_no_groups,
+    check_same_order,
+    slices_named,
+    values_named,
+    without_named,
+)
+from taxoboard.readers.benchmark.given_splits import (
+    column_named,
+    groups_as_given,
+    prepared_splits,
+    read_given_splits,
+)
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
 from taxoboard.readers.formats.objects import is_pandas
@@ -30,6 +45,8 @@ from taxoboard.readers.named_methods import with_tidy_names
 from taxoboard.readers.trees.placing import read_hierarchy
 
 FOLDS = 10
+FEWEST_FOLDS = 3
+"""Unasked, there are never fewer, since each model would learn from too few of the items."""
 
 
 def cross_validate(
@@ -37,7 +54,7 @@ def cross_validate(
     X: Any,  # noqa: N803 - as scikit-learn has it
     y: Any,
     *,
-    cv: Any = FOLDS,
+    cv: Any = None,
     groups: Any = None,
     n_jobs: int | None = -1,
     quiet: bool = False,
@@ -65,9 +82,11 @@ def cross_validate(
         X: The features, a row for each item, in any form that the estimators take.
         y: A label for each item.
         cv: A number of folds, which are shuffled with a fixed seed, are stratified and keep groups together.
-            Or else a splitter, pairs of training and test positions, or a fold for each item.
+            By default it is ten, or fewer if a category could not be in so many. Or else a splitter, pairs
+            of training and test positions, or a fold for each item, which may be a column of X.
         groups: Which items belong together, as one patient's do: a value for each, or a column of X.
-            A search whose own `cv` splits by group gets those of its training items.
+            A column of X that is named here or as `cv` is no feature. A search whose
+            own `cv` splits by group gets those of its training items.
         n_jobs: How many processes fit at once; by default, one a core. joblib's backend is used.
         quiet: Show no progress.
         categories, exclude, taxonomies, costs, acceptable, slices, texts, facts, positive, threshold,
@@ -83,19 +102,20 @@ def cross_validate(
         raise TaxoboardError("cross_validate needs scikit-learn. Install the extra: taxoboard[scikit-learn].")
     models = _named(models)
     labels = _labels(y, X)
-    if isinstance(groups, str) and groups in getattr(X, "columns", ()):
-        groups = np.asarray(X[groups])
+    check_same_order(X, y)
     options = LabelOptions(
         command="evaluate",
         classes=_distinct_labels(labels) if categories is None else read_classes(categories),
         exclude=listed_labels(exclude),
-        slices=slices,
-        texts=texts,
-        groups=groups,
+        slices=slices_named(X, slices),
+        texts=values_named(X, texts),
+        groups=values_named(X, groups),
         acceptable=acceptable,
     )
     items = read_labels(y if is_pandas(y) and y.ndim == 1 else labels, options)  # an index gives the ids
-    experiment = _experiment(prepared_splits(FOLDS if cv is None else cv, y), items)
+    if groups is None and items.dataset.groups is None:
+        check_no_groups(X)
+    experiment = _experiment(prepared_splits(values_named(X, cv), y), items)
 
     # Fitting takes long, so all else is checked first.
     evaluation = empty_evaluation(
@@ -111,7 +131,9 @@ def cross_validate(
     evaluation.with_measures(measures or {}, rank_by)
     known_facts = facts_of(facts, list(models))
 
-    submissions, invalid = _fit(models, X, labels, items, experiment, n_jobs, quiet=quiet)
+    found_groups = items.dataset.groups and items.dataset.groups.column
+    features = without_named(X, groups, found_groups, cv)
+    submissions, invalid = _fit(models, features, labels, items, experiment, n_jobs, quiet=quiet)
     evaluation = replace(evaluation, submissions=submissions, invalid=invalid).with_facts(known_facts)
     return Leaderboard(_with_working_measures(evaluation, measures or {}, rank_by))
 
@@ -155,6 +177,10 @@ def _experiment(cv: Any, items: Items) -> Experiment:
     dataset = items.dataset
     if len(np.unique(dataset.labels)) < 2:
         raise TaxoboardError("y needs two categories or more.")
+    if (column := column_named(cv)) is not None:
+        raise TaxoboardError(f"cv is {quote(column)}, but X has no such column.")
+    if cv is None:
+        cv = _usual_folds(dataset)
     if isinstance(cv, Integral):
         if int(cv) < 2:
             raise TaxoboardError(f"cv is {cv}. Give 2 folds or more.")
@@ -165,6 +191,20 @@ def _experiment(cv: Any, items: Items) -> Experiment:
     if others or experiment.n_train is not None:
         raise TaxoboardError("cv has an N_train, which only a board's splits have.")
     return experiment
+
+
+def _usual_folds(dataset: Dataset) -> int:
+    """Ten, or as many as can each have every category. Folds that lack one bias a weak model's scores."""
+    items = np.arange(len(dataset.labels))
+    units = items if dataset.groups is None else dataset.groups.numbers(items)
+    categories, _ = np.unique([dataset.labels, units], axis=1)
+    rarest, fewest = min(Counter(categories.tolist()).items(), key=itemgetter(1))
+    if not FEWEST_FOLDS <= fewest < FOLDS:
+        return FOLDS
+    unit = "item" if dataset.groups is None else "group"
+    name = quote(dataset.categories.ids[rarest])
+    warn(f"{name} has only {count(fewest, unit)}, so there are {fewest} folds, and not {FOLDS}.")
+    return fewest
 
 
 def _fit(

@@ -129,6 +129,8 @@ class Leaderboard(Displayed):
         >>> leaderboard.where({"light": "day"}).results[0].accuracy
         1.0
         """
+        if not isinstance(slices, Mapping):
+            raise TaxoboardError("where takes a value for each column, as in where({'light': 'day'}).")
         leaderboard = self
         for column, values in slices.items():
             leaderboard = leaderboard._viewed(

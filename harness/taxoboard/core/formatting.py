@@ -8,7 +8,7 @@ JSON_FORMAT = 1
 
 # Advice that ends a table's note. A paper leaves it out, since flags mean nothing to its reader.
 ADVICE_ON_TOP = "; --top shows more"
-ADVICE_ON_GROUPS = " To decline them, give --groups none, or in board.yaml `groups: none`."
+ADVICE_ON_GROUPS = " To decline them, give groups=False (--groups none), or in board.yaml `groups: none`."
 
 # Lets an exact half round away from zero, whichever way floating point holds it.
 _NUDGE = 1 + 1e-12

@@ -98,7 +98,8 @@ class BoardStandings(Standings):
             notes.append(groups_note(groups, self.groups))
         if self.key.is_pooled:
             notes.append(
-                "Some folds lack a category, so each repeat's folds are pooled and scored as one trial."
+                "Some folds lack a category, so each repeat's folds are pooled and scored as one trial. "
+                "That can put a weak method below chance."
             )
         if not self.key.tested.all() and any(
             entry.counts and entry.counts.answers_untested for entry in self.entries

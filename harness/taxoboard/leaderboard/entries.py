@@ -228,11 +228,12 @@ class Entry:
         coarseness: float = 1.0,
         pooled: float | None = None,
         bias: float = 0.0,
+        chance: float | None = None,
     ) -> Measurement:
         """A score for each of its trials or runs. Confusion matrices have no rows, and so no outcomes."""
         if self.answers is None:
             outcomes = None
-        return Measurement(scores, self.runs, outcomes, basis, means, coarseness, pooled, bias)
+        return Measurement(scores, self.runs, outcomes, basis, means, coarseness, pooled, bias, chance)
 
     def mean_matrix(self) -> Cells:
         """The confusion matrix, averaged over trials. It is large, and so not kept."""

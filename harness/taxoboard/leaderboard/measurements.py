@@ -15,7 +15,10 @@ from taxoboard.scoring.truth import Truth
 
 
 def accuracy(entry: Entry) -> Measurement:
-    return entry.measurement(entry.recalls.by_trial, lambda: np.asarray(entry.right), means=entry.recalls)
+    chance = 1 / np.count_nonzero(entry.key.ever_tested)
+    return entry.measurement(
+        entry.recalls.by_trial, lambda: np.asarray(entry.right), means=entry.recalls, chance=chance
+    )
 
 
 def item_accuracy(entry: Entry) -> Measurement | None:
@@ -25,7 +28,10 @@ def item_accuracy(entry: Entry) -> Measurement | None:
     scores = (entry.recalls.table * truth.counts).sum(axis=1) / truth.counts.sum(axis=1)
     if entry.kind == "averaged-matrix":
         scores = scores.mean(keepdims=True)
-    return entry.measurement(scores, lambda: np.asarray(entry.right) * truth.item_scale, basis=entry.right)
+    chance = None if entry.counts is None else entry.counts.by_chance.right.sum() / truth.counts.sum()
+    return entry.measurement(
+        scores, lambda: np.asarray(entry.right) * truth.item_scale, basis=entry.right, chance=chance
+    )
 
 
 def top5(entry: Entry) -> Measurement | None:
@@ -48,6 +54,7 @@ def macro_precision(entry: Entry) -> Measurement | None:
         basis=answers,
         coarseness=counts.precision_coarseness,
         pooled=counts.pooled.precision.overall,
+        chance=counts.by_chance.precision.overall,
     )
 
 
@@ -62,6 +69,7 @@ def macro_f1(entry: Entry) -> Measurement | None:
         lambda: counts.f1_outcomes(entry.truth, answers),
         basis=answers,
         pooled=counts.pooled.f1.overall,
+        chance=counts.by_chance.f1.overall,
     )
 
 
@@ -76,6 +84,7 @@ def mcc(entry: Entry) -> Measurement | None:
         basis=answers,
         coarseness=counts.mcc_coarseness,
         pooled=counts.pooled.mcc.item(),
+        chance=0.0,
     )
 
 
@@ -101,6 +110,7 @@ def _kappa(entry: Entry, disagreement: Disagreement) -> Measurement | None:
         basis=answers,
         coarseness=agreement.coarseness,
         pooled=agreement.pooled.by_trial.item(),
+        chance=0.0,
     )
 
 
@@ -127,7 +137,9 @@ def _recall(entry: Entry, category: int) -> Measurement | None:
         return truth.outcomes_of((is_hit() - expected) * truth.rate)
 
     basis = None if entry.answers is None else is_hit()
-    return _of_category(entry, entry.recalls, category, outcomes, basis=basis)
+    counts = entry.counts
+    chance = None if counts is None else counts.predicted[:, category].sum() / counts.true.sum()
+    return _of_category(entry, entry.recalls, category, outcomes, basis=basis, chance=chance)
 
 
 def precision(entry: Entry) -> Measurement | None:
@@ -144,6 +156,7 @@ def precision(entry: Entry) -> Measurement | None:
         basis=answers == positive,
         coarseness=counts.items_per_answer(positive),
         pooled=counts.pooled.precision.table.item(positive),
+        chance=counts.by_chance.precision.by_category.item(positive),
     )
 
 
@@ -161,6 +174,7 @@ def f1(entry: Entry) -> Measurement | None:
         basis=answers == positive,
         coarseness=counts.f1_coarseness_of(positive),
         pooled=counts.pooled.f1.table.item(positive),
+        chance=counts.by_chance.f1.by_category.item(positive),
     )
 
 
@@ -173,6 +187,7 @@ def _of_category(
     basis: Array | None,
     coarseness: float = 1.0,
     pooled: float | None = None,
+    chance: float | None = None,
 ) -> Measurement | None:
     """One category's figure, as a mean over the trials that test it."""
     is_tested = figures.tested[:, category]
@@ -184,6 +199,7 @@ def _of_category(
         basis=basis,
         coarseness=coarseness,
         pooled=pooled,
+        chance=chance,
     )
 
 
@@ -214,19 +230,22 @@ def auroc(entry: Entry) -> Measurement | None:
     areas = entry.areas
     if areas is None:
         return None
-    return entry.measurement(areas.auroc, lambda: areas.auroc_outcomes)
+    return entry.measurement(areas.auroc, lambda: areas.auroc_outcomes, chance=0.5)
 
 
 def average_precision(entry: Entry) -> Measurement | None:
     areas = entry.areas
     if areas is None:
         return None
+    sizes = entry.truth.counts.sum(axis=0)
+    positive = entry.key.benchmark.positive
     return entry.measurement(
         areas.average_precision,
         lambda: areas.precision_outcomes,
         coarseness=PRECISION_COARSENESS,
         bias=areas.precision_bias,
         pooled=entry.pooled_areas.average_precision.item() if entry.pooled_areas else None,
+        chance=1 / np.count_nonzero(sizes) if positive is None else sizes[positive] / sizes.sum(),
     )
 
 

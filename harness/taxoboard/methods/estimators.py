@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn import get_config
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import KFold, StratifiedGroupKFold, StratifiedKFold
 from sklearn.utils import _safe_indexing, get_tags, indexable
@@ -81,25 +81,22 @@ def _try_to_fit(model: Any, features: Any, labels: Array, fold: Fold, codes: Cod
     try:
         model = clone(model)
         seen = _rows_for(model, features, fold.train, fold.train)
-        groups = {} if fold.groups is None else dict.fromkeys(_keywords_for_groups(model), fold.groups)
         start = time.perf_counter()
-        model.fit(seen, labels[fold.train], **groups)
+        if fold.groups is not None and _splits_by_group(model):
+            with config_context(enable_metadata_routing=True):
+                model.fit(seen, labels[fold.train], groups=fold.groups)
+        else:
+            model.fit(seen, labels[fold.train])
         seconds = time.perf_counter() - start
         return Fit(_answers(model, _rows_for(model, features, fold.test, fold.train), codes), seconds)
     except Exception as error:
         return f"{type(error).__name__}: {error}"
 
 
-def _keywords_for_groups(model: Any) -> list[str]:
-    """The keywords by which `fit` hands groups to a model's own splitters, as a grouped search needs."""
-    places = [
-        key.removesuffix("cv")
-        for key, value in model.get_params().items()
-        if key.split("__")[-1] == "cv" and get_routing_for_object(value).consumes("split", ["groups"])
-    ]
-    if places and get_config()["enable_metadata_routing"]:
-        return ["groups"]
-    return [f"{place}groups" for place in places]
+def _splits_by_group(model: Any) -> bool:
+    """Whether it holds a splitter that needs groups, as a search with `cv=GroupKFold()` does."""
+    splitters = [value for key, value in model.get_params().items() if key.split("__")[-1] == "cv"]
+    return any(get_routing_for_object(splitter).consumes("split", ["groups"]) for splitter in splitters)
 
 
 def _rows_for(model: Any, features: Any, rows: Ints, train: Ints) -> Any:

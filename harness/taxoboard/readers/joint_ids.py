@@ -6,6 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
+from taxoboard.core.arrays import is_ascending
 from taxoboard.errors import TaxoboardError
 from taxoboard.readers import column_names
 from taxoboard.readers.formats.numbers import is_fraction
@@ -31,7 +32,10 @@ class JointRows:
         """The column that surely holds ids, or else one that could and behaves so. None is needed."""
         if choice is not None:
             return columns.chosen(self.table, choice)
-        header = ["?" if index in self.folds else name for index, name in enumerate(self.table.header or ())]
+        header = [
+            "?" if index in self.folds or self._runs_through_blocks(index) else name
+            for index, name in enumerate(self.table.header or ())
+        ]
         for index in column_names.matching(header, column_names.ITEM[:1] + column_names.ROW_NUMBER):
             if not self._restarts(index) or self._are_folds_alike:
                 return index
@@ -102,6 +106,13 @@ class JointRows:
         steps = pl.DataFrame({"from": labels.head(-1), "to": labels.tail(-1)})
         # Labels that are sorted, or that take turns, have fewer kinds of step.
         return steps.n_unique() >= 2 * labels.n_unique()
+
+    def _runs_through_blocks(self, index: int) -> bool:
+        """Whether a column numbers the whole table's rows, in which each method or run repeats the items."""
+        if not self.blocks:
+            return False
+        numbers = self.table.cells.to_series(index).cast(pl.Int64, strict=False)
+        return not numbers.has_nulls() and is_ascending(numbers.to_numpy())
 
     def _restarts(self, index: int) -> bool:
         """Whether a column merely numbers the rows of each fold, from 0 or from 1."""

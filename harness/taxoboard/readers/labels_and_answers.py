@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from taxoboard.benchmark import Benchmark
-from taxoboard.core.predictions import Answers, Runs, Submission
+from taxoboard.core.predictions import Answers, Submission
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import CategoryMismatch, Problems, TaxoboardError, few, naming, warn
 from taxoboard.options import ReadOptions
@@ -21,19 +21,17 @@ from taxoboard.readers.benchmark.given_splits import (
 from taxoboard.readers.benchmark.label_layout import HeaderInDoubt
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import read_labels
-from taxoboard.readers.benchmark.pandas_index import answers_for_repeats
 from taxoboard.readers.fold_files import fold_files_in, read_fold_files
 from taxoboard.readers.formats.loaders import is_path, name_of
 from taxoboard.readers.formats.numbers import is_padded, whole_number
-from taxoboard.readers.formats.objects import has_default_index, is_pandas, lasting, with_explicit_index
+from taxoboard.readers.formats.objects import lasting
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.joint_tables import read_joint_table
 from taxoboard.readers.matching.label_matcher import Coding
 from taxoboard.readers.matching.target import Conventions, Target
 from taxoboard.readers.matching.tasks import positive_category
 from taxoboard.readers.named_methods import answers_by_method, with_tidy_names
-from taxoboard.readers.predictions.evidence import Judge
-from taxoboard.readers.predictions.misreadings import OtherReading, refuse_if_better
+from taxoboard.readers.pandas_answers import aligned, check_rows_are_matched
 from taxoboard.readers.predictions.sources import is_on_disk
 from taxoboard.readers.submission import ReadSubmission, read_submission
 from taxoboard.readers.trees.placing import read_hierarchy
@@ -200,7 +198,7 @@ def _read_methods(
     """Each method's answers. All faults are raised at once, after any that the answers show in the labels."""
 
     def read(name: str) -> ReadSubmission:
-        return read_submission(_aligned(methods[name], labels, items), target, options, name, interface)
+        return read_submission(aligned(methods[name], labels, items), target, options, name, interface)
 
     problems = Problems()
     readings = {}
@@ -210,7 +208,7 @@ def _read_methods(
         for name, answers in methods.items():
             with problems.collecting():
                 readings[name] = files[name].result() if name in files else read(name)
-                _check_rows_are_matched(readings[name], answers, target, options, name)
+                check_rows_are_matched(readings[name], answers, labels, target, options, name)
 
     marks = [mark for mark in items.doubts if not _is_answered(target.categories.positions[mark], readings)]
     if marks:
@@ -243,64 +241,3 @@ def _test_set(
             warn(warning)
     submissions = [Submission(name, readings[name].predictions) for name in sorted(readings)]
     return TestSet(target.benchmark, submissions, lines)
-
-
-def _aligned(answers: Any, labels: Any, items: Items) -> Any:
-    """The answers. An unnamed index from pandas places the rows if it names the labels', or else goes."""
-    if isinstance(answers, Runs):
-        return Runs(_aligned(run, labels, items) for run in answers.answers)
-    if isinstance(answers, list | tuple) and answers and all(map(is_pandas, answers)):  # one for each split
-        is_indexed = not items.dataset.numbered and not all(map(has_default_index, answers))
-        return [
-            part.set_axis(part.index.to_numpy()) if is_indexed else part.reset_index(drop=True)
-            for part in answers
-        ]
-    if not is_pandas(answers):
-        return answers
-    if items.are_repeated:
-        answers = answers_for_repeats(answers, labels.index)
-    if items.dataset.numbered and is_pandas(labels) and answers.index.equals(labels.index):
-        return answers.reset_index(drop=True)
-    if answers.index.names != [None]:
-        return answers
-    if not items.dataset.numbered:
-        return with_explicit_index(answers)
-    if is_pandas(labels) and has_default_index(labels) and _is_shuffled(answers):
-        answers = answers.sort_index()
-    return answers.reset_index(drop=True)
-
-
-def _is_shuffled(answers: Any) -> bool:
-    """Whether a pandas object's index is 0, 1, 2 … in another order."""
-    return not has_default_index(answers) and set(answers.index) == set(range(len(answers)))
-
-
-def _check_rows_are_matched(
-    reading: ReadSubmission, answers: Any, target: Target, options: ReadOptions, name: str
-) -> None:
-    """Refuse answers from pandas that fit far better by their order than by their index, or the other way."""
-    if (
-        options.as_given
-        or list(target.benchmark.keys) != [None]
-        or not is_pandas(answers)
-        or answers.index.names != [None]
-        or has_default_index(answers)
-    ):
-        return
-    (given,) = reading.predictions.values()
-    judge = Judge(target.benchmark.keys[None])
-    if not isinstance(given, Answers) or len(given.ranked) != len(target.item_ids):  # a matrix, or runs
-        return
-
-    other_ways = {"in the order of the labels": ("reset_index(drop=True)", answers.reset_index(drop=True))}
-    if _is_shuffled(answers):
-        by_index = answers.sort_index().reset_index(drop=True)
-        other_ways["numbered by its index"] = ("sort_index().reset_index(drop=True)", by_index)
-    readings = []
-    for way, (call, rows) in other_ways.items():
-        with suppress(TaxoboardError):
-            (other,) = read_submission(rows, target, replace(options, as_given=True)).predictions.values()
-            if isinstance(other, Answers):
-                readings.append(OtherReading(f"its rows are {way}", f"give its .{call}", other.first))
-    with naming(name):
-        refuse_if_better(readings, given.first, judge, Interface.PYTHON)

@@ -4,7 +4,7 @@ Each has its *outcomes*: for each row, its first-order effect on the measure, on
 accuracy's is 1 or 0.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -44,6 +44,11 @@ class Counts:
         return Counts(
             *(table.sum(axis=0, keepdims=True) for table in (self.true, self.right, self.predicted))
         )
+
+    @property
+    def by_chance(self) -> "Counts":
+        """What the same answers would give on average, if they were dealt to the items at random."""
+        return replace(self, right=self.true * self._named / np.maximum(self._items, 1)[:, None])
 
     @property
     def precision(self) -> Means:

@@ -37,6 +37,8 @@ class Measurement:
     """The score of all trials' rows together, if it is a ratio, which a small trial gives with a bias."""
     bias: float = 0.0
     """How far a test set of this size puts the score above that of a very large one, where that is known."""
+    chance: float | None = None
+    """What its answers would score if they were dealt to the items at random, where that is known."""
 
     @property
     def value(self) -> float:
@@ -55,6 +57,16 @@ class Measurement:
     def trial_scores(self) -> Floats | None:
         """Its scores, if they are of several trials."""
         return self.scores if self.runs == 1 and len(self.scores) > 1 else None
+
+    def shortfall(self, design: Design) -> float:
+        """How far below chance cross-validation has put it.
+
+        A fold's model is trained on what the fold lacks, and one that finds no signal leans that way. So a
+        score below chance tells of the folds, and not of the method.
+        """
+        if design.folding == "none" or self.chance is None:
+            return 0.0
+        return max(float(self.chance) - self.value, 0.0)
 
     def luck(self, design: Design) -> tuple[Floats, Term]:
         """The residual of each unit, and the term that its runs add. It must have outcomes."""
@@ -100,8 +112,8 @@ def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Esti
     method = interval_method(design, has_answers=residuals is not None, runs=measurement.runs)
     result = with_interval(without_interval(measurement), error, grain, bounds, method, measurement.bias)
     if design.folding == "folds" and measurement.pooled is not None:
-        return _stretched(result, measurement.pooled - measurement.value, bounds)
-    return result
+        result = _stretched(result, measurement.pooled - measurement.value, bounds)
+    return _stretched(result, measurement.shortfall(design), bounds)
 
 
 def _stretched(result: Estimate, shift: float, bounds: Interval) -> Estimate:

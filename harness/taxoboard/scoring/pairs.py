@@ -28,14 +28,17 @@ class PairTests:
     """The variance that intervals and tests add to that of the standard error."""
     differing: Floats
     """The units on which a pair differs, counted at least up to PLENTY."""
+    artefact: Floats
+    """How much of the difference lies below chance, over folds. It is no evidence of a lead."""
 
     @cached_property
     def half_width(self) -> Floats:
-        return self.error.widened(self.unseen).half_width
+        return self.error.widened(self.unseen).half_width + self.artefact
 
     @cached_property
     def p_value(self) -> Floats:
-        return p_values(self.difference, self.error.widened(self.unseen), self.differing)
+        lead = np.maximum(np.abs(self.difference) - self.artefact, 0.0)
+        return p_values(lead, self.error.widened(self.unseen), self.differing)
 
     @cached_property
     def p_holm(self) -> Floats:
@@ -50,7 +53,9 @@ class PairTests:
         """The tests between the methods at some places alone."""
         block = np.ix_(places, places)
         error = StandardError(self.error.value[block], self.error.freedom[block])
-        return PairTests(self.difference[block], error, self.unseen[block], self.differing[block])
+        return PairTests(
+            self.difference[block], error, self.unseen[block], self.differing[block], self.artefact[block]
+        )
 
     def is_tested(self, a: int, b: int) -> bool:
         return not math.isnan(self.p_value.item(a, b))
@@ -86,7 +91,9 @@ def compare_all(methods: Sequence[Measurement], design: Design, span: float = 1.
     unseen = unseen_variance(design, span) * np.square(np.maximum.outer(coarseness, coarseness))
     biases = np.array([_bias_of(method, design) for method in methods])
     unseen = unseen + np.square(np.subtract.outer(biases, biases))
-    return PairTests(scores[:, None] - scores[None, :], error, unseen, differing)
+    shortfalls = np.array([method.shortfall(design) for method in methods])
+    artefact = np.abs(np.subtract.outer(shortfalls, shortfalls))
+    return PairTests(np.subtract.outer(scores, scores), error, unseen, differing, artefact)
 
 
 def _bias_of(method: Measurement, design: Design) -> float:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taxoboard.core.arrays import Array, Floats, Ints, members_of
+from taxoboard.core.arrays import TIE, Array, Floats, Ints, members_of
 from taxoboard.scoring.truth import Truth
 
 BLOCK_CELLS = 2**22
@@ -35,35 +35,43 @@ def areas_of(scores: Array, truth: Truth, positive: int | None) -> Areas | None:
     """The means over categories or, of two, the `positive` one's. None if a trial tests only one category."""
     if np.count_nonzero(truth.counts, axis=1).min() < 2:
         return None
-    aurocs = np.zeros(truth.trials)
+    aurocs = np.zeros(truth.counts.shape)
+    shares = np.zeros(truth.counts.shape)
     precisions = np.zeros(truth.trials)
     biases = np.zeros(truth.trials)
     auroc_effects = np.zeros(len(scores))
     precision_effects = np.zeros(len(scores))
 
     for trial, rows in enumerate(truth.rows_by_trial):
-        sizes = truth.counts[trial]
-        share = 1 / np.count_nonzero(sizes) if positive is None else 1.0
-        category = truth.category[rows]
-        negative_gains = np.zeros(truth.categories)
-        for target, ranking in _rankings(scores[rows], category, positive):
-            aurocs[trial] += share * ranking.auroc
+        share = 1 / np.count_nonzero(truth.counts[trial]) if positive is None else 1.0
+        for target, ranking in _rankings(scores[rows], truth.category[rows], positive):
+            shares[trial, target] = share
+            aurocs[trial, target] = ranking.auroc
             precisions[trial] += share * ranking.average_precision
             biases[trial] += share * ranking.precision_bias
             ranking.add_auroc_effects(auroc_effects[rows], share)
             ranking.add_precision_effects(precision_effects[rows], share)
-            negative_gains[target] = share * (1 - ranking.auroc) / ranking.negative_count
-        # Each negative gets back what one costs on average, so that the outcomes' mean is the area.
-        auroc_effects[rows] += negative_gains.sum() - negative_gains[category]
-        auroc_effects[rows] += aurocs[trial] * truth.weight[rows] * truth.trials
 
+    auroc = (shares * aurocs).sum(axis=1)
+    auroc_effects -= _expected_effects(aurocs, shares, truth.counts).take(truth.matrix_row)
     return Areas(
-        auroc=aurocs,
-        auroc_outcomes=truth.outcomes_of(auroc_effects),
+        auroc=auroc,
+        auroc_outcomes=truth.outcomes_of(auroc_effects) + auroc.mean(),
         average_precision=precisions,
         precision_outcomes=truth.outcomes_of(precision_effects),
         precision_bias=float(biases.mean()),
     )
+
+
+def _expected_effects(aurocs: Floats, shares: Floats, sizes: Ints) -> Floats:
+    """(J, K): what an item of each trial and category adds to AUROC on average.
+
+    That goes by each category's area over all trials. By its own trial's, a lone positive would seem certain.
+    """
+    means = (shares * aurocs).sum(axis=0) / np.maximum(shares.sum(axis=0), TIE)
+    as_positive = shares * means / np.maximum(sizes, 1)
+    as_negative = shares * (means - 1) / (sizes.sum(axis=1, keepdims=True) - sizes)
+    return np.asarray(as_positive + as_negative.sum(axis=1, keepdims=True) - as_negative)
 
 
 class _Ranking:
@@ -93,9 +101,9 @@ class _Ranking:
         self.average_precision = float(self._precisions.mean())
 
     def add_auroc_effects(self, effects: Floats, share: float) -> None:
-        """Add a `share` of each item's effect on AUROC, but for the negatives' mean, to its place."""
+        """Add a `share` of what each positive wins for AUROC, and each negative loses, to its place."""
         size = len(self._positives)
-        effects[self._positives] += (self._wins - self.auroc) * (share / size)
+        effects[self._positives] += self._wins * (share / size)
         effects[self._negatives] -= (self._below + self._up_to) * (share / (2 * size * self.negative_count))
 
     def add_precision_effects(self, effects: Floats, share: float) -> None:

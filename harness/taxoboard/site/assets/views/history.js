@@ -61,6 +61,8 @@ function drawProgress(attempts) {
     height: 320,
     xaxis: Charts.axis("Time (UTC)", {
       type: "date",
+      // About one instant, the ticks would count milliseconds.
+      ...(new Set(x).size === 1 && { tickvals: x.slice(0, 1), tickformat: "%Y-%m-%d %H:%M" }),
       nticks: Math.max(4, Math.floor(byId("progress").clientWidth / 110)),
     }),
     yaxis: Charts.axis(title),
