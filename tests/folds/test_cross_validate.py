@@ -12,6 +12,7 @@ from pytest import approx
 from scipy import sparse, stats
 from sklearn import config_context, metrics, model_selection as selection
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine, make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
@@ -150,6 +151,38 @@ def test_groups_that_are_found_in_a_slice_are_no_feature_either():
     features = pd.DataFrame(X, columns=[*"abcd"]).assign(patient=100 * (np.arange(150) % 15))
     found = run(KNeighborsClassifier(), features, slices="patient").results[0]
     assert found.accuracy == run(KNeighborsClassifier(), features, groups="patient").results[0].accuracy
+
+
+@pytest.mark.parametrize("pick", [[1, 2], slice(1, 3)])
+def test_a_model_that_picks_columns_by_position_is_not_given_others(pick):
+    features = pd.DataFrame({"site": np.arange(150) % 15, "a": X[:, 2], "b": X[:, 3], "c": X[:, 1]})
+
+    def model_of(columns):
+        return make_pipeline(make_column_transformer(("passthrough", columns)), GaussianNB())
+
+    with pytest.raises(TaxoboardError, match="picks columns by position"):
+        run(model_of(pick), features, groups="site")
+    by_name = run(model_of(["a", "b"]), features, groups="site").results[0]
+    assert by_name.accuracy == run(model_of(pick), features, groups=features["site"]).results[0].accuracy
+
+
+def test_groups_that_alone_are_shuffled_are_refused():
+    groups = pd.Series(np.arange(150) % 15).sample(frac=1, random_state=0)
+    with pytest.raises(TaxoboardError, match="the other's index is still 0, 1, 2"):
+        run(GaussianNB(), labels=pd.Series(Y), groups=groups)
+
+
+def test_slices_in_a_list_must_be_names():
+    with pytest.raises(TaxoboardError, match="slices are names of columns"):
+        run(GaussianNB(), pd.DataFrame(X), slices=[Y, Y])
+
+
+def test_stratified_folds_do_not_excuse_a_method_that_is_always_wrong():
+    labels = np.arange(200) % 2
+    methods = {"wrong": 1 - labels, "constant": np.zeros(200, dtype=int)}
+    leaderboard = evaluate(labels, methods, splits=np.arange(200) // 40, as_given=True)
+    assert leaderboard.estimate("wrong", "accuracy").interval[1] < 0.15
+    assert leaderboard.compare("constant", "wrong").p_value < 0.001
 
 
 def test_features_and_labels_in_different_orders_are_refused():

@@ -100,6 +100,59 @@ def test_a_saved_index_that_numbers_all_methods_or_runs_is_no_ids(tmp_path, head
     assert figures(evaluate(tmp_path / "saved.csv")) == approx(figures(evaluate(frame)))
 
 
+BY_FILE = BY_INDEX.assign(filename=[f"{row}.png" for row in BY_INDEX.index]).reset_index(drop=True)
+
+
+@pytest.mark.parametrize("counter", ["index", "id"])
+def test_a_counter_of_rows_gives_way_to_names_that_repeat(counter):
+    assert figures(evaluate(BY_FILE.reset_index(names=counter))) == approx(REPEATED)
+
+
+@pytest.mark.filterwarnings("ignore:.*items of the same groups")
+@pytest.mark.parametrize(
+    "frame",
+    [
+        BY_FILE.drop(columns="fold"),
+        BY_FILE.assign(fold=BY_FILE["fold"] // 2),
+        BY_INDEX.assign(fold=BY_INDEX["fold"] // 2),
+    ],
+)
+def test_repeats_that_no_folds_tell_apart_are_groups(frame):
+    assert evaluate(frame).results[0].groups == len(TRUTH)
+
+
+def test_labels_that_were_saved_apart_keep_their_repeats(tmp_path):
+    BY_INDEX["truth"].to_csv(tmp_path / "labels.csv")
+    BY_INDEX["predicted"].to_csv(tmp_path / "net.csv")
+    expected = figures(evaluate(BY_INDEX["truth"], BY_INDEX["predicted"]))
+    assert figures(evaluate(tmp_path / "labels.csv", tmp_path / "net.csv")) == approx(expected)
+
+
+def test_the_files_of_folds_keep_their_own_repeats(tmp_path):
+    for (repeat, fold), rows in BY_INDEX.groupby([ROWS["repeat"].to_numpy(), "fold"]):
+        own = rows.drop(columns="fold")
+        write(tmp_path / "repeats" / f"fold{fold}.csv", own.assign(repeat=repeat).to_csv(index=False))
+        if not repeat:
+            write(tmp_path / "once" / f"fold{fold}.csv", own.assign(seed=fold).to_csv(index=False))
+    with pytest.raises(TaxoboardError, match="no column says which item a row is"):
+        evaluate(tmp_path / "repeats")
+    assert figures(evaluate(tmp_path / "once")) == approx(SINGLE)
+
+
+def test_texts_show_repeats_though_some_are_doubled_or_missing():
+    texts = [f"text {max(row, 2)}" if row else None for row in BY_INDEX.index]
+    frame = BY_INDEX.assign(text=texts).reset_index(drop=True)
+    with pytest.raises(TaxoboardError, match="'text' recur in several folds"):
+        evaluate(frame)
+    assert evaluate(frame, groups=False).results[0].accuracy == approx(REPEATED[0])
+
+
+def test_seeds_that_each_drew_a_test_set_are_not_pooled():
+    frame = ONCE.drop(columns="fold").assign(seed=np.arange(len(ONCE)) // 40)
+    with pytest.raises(TaxoboardError, match="'seed' have different labels"):
+        evaluate(frame)
+
+
 def test_a_level_of_the_index_with_no_name_is_refused():
     with pytest.raises(TaxoboardError, match="a level with no name"):
         evaluate(pd.concat({"a": BY_INDEX, "b": BY_INDEX}))
@@ -133,10 +186,11 @@ def test_one_test_set_that_every_folds_model_answers_is_not_taken_for_new_items(
         pd.DataFrame({"truth": TRUTH, "predicted": own, "fold": fold}) for fold, own in enumerate(answers)
     )
     with pytest.raises(TaxoboardError, match="as if all tested the same items"):
-        evaluate(frame)
+        evaluate(frame.reset_index(drop=True))
     numbered = frame.reset_index(names="id")
     named = numbered.assign(id="item " + numbered["id"].astype(str))
-    assert figures(evaluate(numbered)) == approx(figures(evaluate(named)))
+    for source in (frame, numbered, numbered.sample(frac=1, random_state=0)):
+        assert figures(evaluate(source)) == approx(figures(evaluate(named)))
 
 
 def test_a_column_of_folds_is_found_named_or_declined():
@@ -150,7 +204,9 @@ def test_a_column_of_folds_is_found_named_or_declined():
 
 
 def test_numbers_that_start_anew_in_each_fold_are_no_ids():
-    assert figures(evaluate(ONCE.assign(index=ONCE.groupby("fold").cumcount()))) == approx(SINGLE)
+    numbered = ONCE.assign(index=ONCE.groupby("fold").cumcount())
+    assert figures(evaluate(numbered)) == approx(SINGLE)
+    assert figures(evaluate(numbered.sample(frac=1, random_state=0))) == approx(SINGLE)
 
 
 def test_several_methods_by_column_or_by_row():
@@ -209,8 +265,8 @@ def test_files_that_are_not_the_same_folds_are_refused(tmp_path):
     with pytest.raises(TaxoboardError, match="do not look like one method's folds"):
         evaluate(tmp_path / "methods")
     save_folds(tmp_path / "seeds", "split0_seed{}.csv", same_items)
-    with pytest.raises(TaxoboardError, match="no column says which item a row is"):
-        evaluate(tmp_path / "seeds")
+    once = evaluate(ONCE, splits=False).results[0]
+    assert evaluate(tmp_path / "seeds").results[0].standard_error == approx(once.standard_error)
 
 
 def test_folds_with_equal_labels_need_a_sign_that_they_are_folds(tmp_path):

@@ -133,6 +133,8 @@ def cross_validate(
 
     found_groups = items.dataset.groups and items.dataset.groups.column
     features = without_named(X, groups, found_groups, cv)
+    if features is not X:
+        _check_columns_may_move(models)
     submissions, invalid = _fit(models, features, labels, items, experiment, n_jobs, quiet=quiet)
     evaluation = replace(evaluation, submissions=submissions, invalid=invalid).with_facts(known_facts)
     return Leaderboard(_with_working_measures(evaluation, measures or {}, rank_by))
@@ -145,6 +147,17 @@ def _named(models: Any) -> dict[str, Any]:
         if len(models) < len(listed):
             raise TaxoboardError("two models have one name. Name them: {'small': one, 'large': other}.")
     return with_tidy_names(models, "model")
+
+
+def _check_columns_may_move(models: Mapping[str, Any]) -> None:
+    from taxoboard.methods.estimators import picks_columns_by_place
+
+    for name, model in models.items():
+        if picks_columns_by_place(model):
+            raise TaxoboardError(
+                f"{name} picks columns by position, and those move when the groups or folds are taken out of "
+                "X. Pick them by name, or give the groups or folds as values."
+            )
 
 
 def _class_name(model: Any) -> str:

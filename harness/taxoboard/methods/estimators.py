@@ -3,11 +3,13 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
 from sklearn.model_selection import KFold, StratifiedGroupKFold, StratifiedKFold
 from sklearn.utils import _safe_indexing, get_tags, indexable
 from sklearn.utils.metadata_routing import get_routing_for_object
@@ -41,6 +43,19 @@ def shuffled_folds(number: int, *, has_groups: bool, largest_category: int) -> A
         return StratifiedGroupKFold(number, shuffle=True, random_state=0)
     kind = StratifiedKFold if largest_category >= number else KFold
     return kind(number, shuffle=True, random_state=0)
+
+
+def picks_columns_by_place(model: Any) -> bool:
+    """Whether it holds a ColumnTransformer that would pick other columns if one were taken out."""
+    parts = model.get_params().values() if hasattr(model, "get_params") else ()
+    transformers = [
+        step for part in parts if isinstance(part, ColumnTransformer) for step in part.transformers
+    ]
+    picks = [
+        [columns.start, columns.stop] if isinstance(columns, slice) else columns
+        for *_, columns in transformers
+    ]
+    return any(isinstance(pick, Integral) for columns in picks for pick in np.ravel(columns))
 
 
 def fit_all(

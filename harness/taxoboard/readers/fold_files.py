@@ -94,15 +94,31 @@ def _load_tables(paths: Sequence[Path], options: LabelOptions) -> tuple[dict[str
 
 def _stacked(tables: Mapping[str, Table]) -> Table:
     """The tables in one, with columns that say which file each row is from."""
+    own_repeats = {name: _own_repeats(table) for name, table in tables.items()}
+    # A seed for each file only seeds that fold's model.
+    is_seed_of_fold = all(own.n_unique() == 1 for own in own_repeats.values()) and (
+        pl.concat(own_repeats.values()).n_unique() == len(tables)
+    )
     marked = {}
     for name, table in tables.items():
         own_marks = column_names.matching(table.header, column_names.FOLD[:1])
         own_marks += column_names.matching(table.header, column_names.RUN)
         table = table.keeping([index for index in range(table.width) if index not in own_marks])
-        marks = {"repeat": pl.lit(" ".join(_OF_REPEAT.findall(name)) or "1"), "fold": pl.lit(name)}
+        repeat = pl.lit(" ".join(["repeat", *_OF_REPEAT.findall(name)]))
+        marks = {
+            "repeat": repeat if is_seed_of_fold else repeat + " " + own_repeats[name],
+            "fold": pl.lit(name),
+        }
         header = (*(table.header or ()), *marks)
         marked[name] = replace(table, cells=table.cells.with_columns(**marks), header=header)
     return Table.stacked(marked)
+
+
+def _own_repeats(table: Table) -> pl.Series:
+    """What a file's own columns, such as `seed`, say of each row's repeat."""
+    columns = [table.column(index) for index in column_names.matching(table.header, column_names.RUN)]
+    blank = pl.repeat("", table.height, eager=True)
+    return pl.select(pl.concat_str(blank, *columns, separator=" ", ignore_nulls=True)).to_series()
 
 
 def _table_of(content: Table | Array | Document, name: str, options: LabelOptions) -> Table:

@@ -24,7 +24,7 @@ from taxoboard.readers.benchmark.label_layout import with_label_header
 from taxoboard.readers.benchmark.labelled_items import Items, LabelOptions
 from taxoboard.readers.benchmark.labels import labels_in, prepared, read_labels
 from taxoboard.readers.benchmark.other_data import check_could_hold_labels
-from taxoboard.readers.benchmark.pandas_index import repeated_index_in, with_index_as_columns
+from taxoboard.readers.benchmark.pandas_index import RepeatedIndex, index_column, with_index_as_columns
 from taxoboard.readers.benchmark.slice_columns import read_slices
 from taxoboard.readers.formats.loaders import as_table, is_path, load_one, name_of
 from taxoboard.readers.formats.objects import is_pandas
@@ -79,17 +79,17 @@ def read_joint_table(
         folds = _fold_columns(table, label_options) if finds_folds else []
         method = _block_column(table, column_names.METHOD, truth)
         run = None if folds else _block_column(table, column_names.RUN, truth)
-        rows = JointRows(table, truth, folds, blocks=[index for index in (method, run) if index is not None])
-        ids = rows.id_column(options.id_column)
-        item_ids = (
-            rows.numbers_as_ids(label_options.option("id_column")) if ids is None else table.column(ids)
-        )
+        blocks = [index for index in (method, run) if index is not None]
+        rows = JointRows(table, truth, folds, blocks, index_column(table, source))
+        ids, repeats = rows.identity(options.id_column, label_options)
+        item_ids = rows.numbers_as_ids() if ids is None else table.column(ids)
         item_options = replace(label_options, fold_column=None, has_ids=ids is not None)
-        items = _read_items(rows, item_ids, item_options, name, source)
+        items = _read_items(rows, item_ids, repeats, item_options, name, source)
 
         taken = {
             truth,
             ids,
+            repeats,
             method,
             *folds,
             declared_column(label_options.groups, table),
@@ -219,8 +219,10 @@ def _first_rows(table: Table, truth: int, item_ids: pl.Series) -> Table:
     return table.in_order(np.flatnonzero(pairs.to_struct().is_first_distinct()))
 
 
-def _read_items(rows: JointRows, item_ids: pl.Series, options: LabelOptions, name: str, source: Any) -> Items:
-    """The labelled items, each once."""
+def _read_items(
+    rows: JointRows, item_ids: pl.Series, repeats: int | None, options: LabelOptions, name: str, source: Any
+) -> Items:
+    """The labelled items, each once. The rows that share a value in the column `repeats` are a group."""
     table = rows.table
     header = list(table.header or [""] * table.width)
     header[rows.truth] = table.name(rows.truth) or "label"
@@ -228,8 +230,7 @@ def _read_items(rows: JointRows, item_ids: pl.Series, options: LabelOptions, nam
     if options.has_ids:
         labels = _with_columns(labels, {"id": item_ids})
     labels = _first_rows(labels, rows.truth, item_ids)
-    # With folds, an index that names items is the ids, and any other tells nothing.
-    index = None if rows.folds else repeated_index_in(labels, source)
+    index = None if repeats is None else RepeatedIndex.of_column(labels, repeats)
     options = replace(options, label_column=header[rows.truth], id_column="id")
     return labels_in(labels, options, name, source=source, index=index)
 

@@ -62,11 +62,15 @@ class Measurement:
         """How far below chance cross-validation has put it.
 
         A fold's model is trained on what the fold lacks, and one that finds no signal leans that way. So a
-        score below chance tells of the folds, and not of the method.
+        score below chance tells of the folds, and not of the method. Folds that each have every category
+        lean only as far as few items can.
         """
         if design.folding == "none" or self.chance is None:
             return 0.0
-        return max(float(self.chance) - self.value, 0.0)
+        shortfall = max(float(self.chance) - self.value, 0.0)
+        if design.folding == "folds" and shortfall:
+            return min(shortfall, math.sqrt(design.unit_weight.item()))
+        return shortfall
 
     def luck(self, design: Design) -> tuple[Floats, Term]:
         """The residual of each unit, and the term that its runs add. It must have outcomes."""

@@ -26,7 +26,9 @@ def slices_named(features: Any, wanted: Any) -> Any:
     """The slices by name, if the argument names columns. Any other stays as it is."""
     names = [wanted] if isinstance(wanted, str) else wanted
     known = [*_columns(features), *_levels(features)]
-    if not isinstance(names, list | tuple) or not all(name in known for name in names):
+    if not isinstance(names, list | tuple) or not all(
+        isinstance(name, str) and name in known for name in names
+    ):
         return wanted
     return {name: values_named(features, name) for name in names}
 

@@ -28,6 +28,7 @@ from taxoboard.readers.benchmark.one_hot import from_one_hot
 from taxoboard.readers.benchmark.pandas_index import (
     RepeatedIndex,
     repeated_index,
+    saved_repeated_index,
     with_groups_as_columns,
     with_ids_as_index,
 )
@@ -49,9 +50,8 @@ def read_labels(source: Any, options: LabelOptions) -> Items:
     with naming(name):
         source, options = prepared(source, options)
         table, is_divided, options = label_table(source, options)
-        return labels_in(
-            table, options, name, is_divided=is_divided, source=source, index=repeated_index(source)
-        )
+        index = saved_repeated_index(table) if is_path(source) else repeated_index(source)
+        return labels_in(table, options, name, is_divided=is_divided, source=source, index=index)
 
 
 def prepared(source: Any, options: LabelOptions) -> tuple[Any, LabelOptions]:

@@ -1,7 +1,7 @@
 """What the index of labels from pandas says: the items' ids, their groups, or that items are repeated."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -24,6 +24,14 @@ class RepeatedIndex:
     """Whether it is also the first column of the labels' table."""
     is_counters: bool
     """Whether it only counts from 0 again and again, as after joining frames."""
+    heading: str | None = None
+    """What a table calls it."""
+
+    @classmethod
+    def of_column(cls, table: Table, column: int) -> Self:
+        values = table.column(column)
+        is_counters = _is_counters(values.cast(pl.Int64, strict=False).to_numpy())
+        return cls(values, is_column=column == 0, is_counters=is_counters, heading=table.name(column) or None)
 
     def names_items(self, labels: pl.Series) -> bool:
         """Whether each value always has the same label, as a repeated item would."""
@@ -38,9 +46,9 @@ class RepeatedIndex:
             raise TaxoboardError(
                 "its index counts from 0 more than once, with the same label at each number, so the rows "
                 "could be repeats of the same items. If they are, give groups=labels.index. If they are "
-                "different items, give labels.reset_index(drop=True), or groups=False."
+                "different items, give labels.reset_index(drop=True), or groups=False (--groups none)."
             )
-        groups = Groups(self.values.gather(rows), is_declared=False)
+        groups = Groups(self.values.gather(rows), self.heading, is_declared=False)
         return groups if groups.join_some_items else None
 
 
@@ -55,18 +63,18 @@ def repeated_index(labels: Any) -> RepeatedIndex | None:
     return RepeatedIndex(texts.gather(codes), is_column=_may_hold_ids(index), is_counters=is_counters)
 
 
-def repeated_index_in(table: Table, source: Any) -> RepeatedIndex | None:
-    """The same of an index that is a column: that of a frame, or the unnamed first one of a saved frame."""
+def saved_repeated_index(table: Table) -> RepeatedIndex | None:
+    """The same of labels that pandas has saved with their index."""
+    if index_column(table) is None or table.width == 1 or table.column(0).is_unique().all():
+        return None
+    return RepeatedIndex.of_column(table, 0)
+
+
+def index_column(table: Table, source: Any = None) -> int | None:
+    """The column of a table that is its source's index, or that was one when the frame was saved."""
     if is_pandas(source) and not source.index.is_unique:
-        values = table.column(source.index.nlevels - 1)
-    elif table.name(0) == "":
-        values = table.column(0)
-    else:
-        return None
-    if values.is_unique().all():
-        return None
-    numbers = values.cast(pl.Int64, strict=False).to_numpy()
-    return RepeatedIndex(values, is_column=False, is_counters=_is_counters(numbers))
+        return int(source.index.nlevels) - 1
+    return 0 if table.header and table.name(0) in ("", "Unnamed: 0") else None
 
 
 def _is_counters(numbers: Array) -> bool:

@@ -31,6 +31,8 @@ def read_slices(wanted: Any, table: Table) -> tuple[dict[str, pl.Series], list[i
     else:
         names = [wanted] if isinstance(wanted, str) else list(wanted or ())
         for name in names:
+            if not isinstance(name, str):
+                raise TaxoboardError("slices are names of columns, or a mapping such as {'site': sites}.")
             index = columns.chosen(table, name)
             slices[table.name(index) or name] = table.column(index)
             used_columns.append(index)
@@ -76,16 +78,12 @@ def in_order_of(labels: Any, values: Any) -> Any:
     """Items' values in the labels' order. pandas objects are matched by index, unless it is 0, 1, 2 …"""
     if isinstance(values, Mapping):
         return {name: in_order_of(labels, column) for name, column in values.items()}
-    if (
-        _is_indexed(labels)
-        and is_pandas(values)
-        and not _is_indexed(values)
-        and _is_reordered(labels, values)
-    ):
+    is_one_numbered = is_pandas(labels) and is_pandas(values) and _is_indexed(labels) != _is_indexed(values)
+    if is_one_numbered and _is_reordered(labels, values):
         raise TaxoboardError(
-            "the labels are shuffled, but the index of their slices, groups, folds, texts or acceptable "
-            "labels is still 0, 1, 2 … To match them by it, give .loc[labels.index]; to keep their order, "
-            ".to_numpy()."
+            "either the labels are shuffled, or their slices, groups, folds, texts or acceptable labels are, "
+            "while the other's index is still 0, 1, 2 … To match them by it, give .loc[labels.index]; to "
+            "keep their order, .to_numpy()."
         )
     if not _is_indexed(labels) or not _is_indexed(values) or values.index.equals(labels.index):
         return values
