@@ -79,7 +79,8 @@ def test_an_index_tells_which_items_the_folds_repeat(tmp_path, methods):
     for fold, rows in BY_INDEX.groupby("fold"):
         write(tmp_path / "net" / f"fold{fold}.csv", rows.drop(columns="fold").to_csv())
     by_levels = pd.concat(dict.fromkeys(methods, BY_INDEX), names=["model"])
-    for source in (frame, by_levels, tmp_path / "saved.csv", tmp_path / "net"):
+    by_fold = pd.concat(dict(list(BY_INDEX.drop(columns="fold").groupby(BY_INDEX["fold"]))), names=["fold"])
+    for source in (frame, by_levels, by_fold, tmp_path / "saved.csv", tmp_path / "net"):
         assert figures(evaluate(source)) == approx(REPEATED)
 
 
@@ -145,6 +146,12 @@ def test_texts_show_repeats_though_some_are_doubled_or_missing():
     with pytest.raises(TaxoboardError, match="'text' recur in several folds"):
         evaluate(frame)
     assert evaluate(frame, groups=False).results[0].accuracy == approx(REPEATED[0])
+
+
+def test_a_measurement_that_recurs_exactly_shows_repeats():
+    frame = BY_INDEX.assign(height=RNG.random(len(TRUTH))[BY_INDEX.index]).reset_index(drop=True)
+    with pytest.raises(TaxoboardError, match="'height' recur in several folds"):
+        evaluate(frame)
 
 
 def test_seeds_that_each_drew_a_test_set_are_not_pooled():

@@ -48,7 +48,7 @@ N_TRAIN = _tiers("ntrain", "trainsize shots nshot kshot")
 TRIAL = _tiers("trial", "fold resample", "split", "run repeat")
 FOLD = _tiers("fold folds resample kfold cvfold foldid foldno", "split")
 RUN = _tiers("seed seeds randomseed", "run runid repeat")
-MAYBE_REPEAT = _tiers("rep repetition repeats repeatid repid randomstate")
+MAYBE_REPEAT = _tiers("rep repetition iter cvrepeat repeats repeatid repid randomstate")
 """These number the repeats of cross-validation only where each value has all the folds."""
 REPEAT = (frozenset().union(*TRIAL, *RUN),)
 """Every column that tells trials or runs apart."""

@@ -137,15 +137,16 @@ class JointRows:
     def _recurs_in_folds(self, column: int) -> bool:
         """Whether a column of any name, such as a text, mostly behaves as the ids of repeated items do."""
         table = self.table
-        if column in (*self._splits, *columns_of_people(table)) or any(
-            map(is_fraction, table.sample(column))
+        if self._largest_fold < _SMALLEST_TELLING_FOLD or column in (
+            *self._splits,
+            *columns_of_people(table),
         ):
             return False
         values = table.column(column)
         distinct = values.n_unique()
-        if self._largest_fold < _SMALLEST_TELLING_FOLD:
-            return False
-        if not max(self._categories, self._largest_fold) < distinct <= _MOST * self._block_size:
+        # Rounded scores often meet by chance, so those must recur more.
+        share = 0.5 if any(map(is_fraction, table.sample(column))) else _MOST
+        if not max(self._categories, self._largest_fold) < distinct <= share * self._block_size:
             return False
         is_once_in_a_fold = table.cells[:, [column, *self._splits]].n_unique() >= _MOST * table.height
         return is_once_in_a_fold and distinct >= _MOST * self._labelled_values(values)

@@ -72,7 +72,7 @@ def saved_repeated_index(table: Table) -> RepeatedIndex | None:
 
 def index_column(table: Table, source: Any = None) -> int | None:
     """The column of a table that is its source's index, or that was one when the frame was saved."""
-    if is_pandas(source) and not source.index.is_unique:
+    if is_pandas(source) and (source.index.nlevels > 1 or not source.index.is_unique):
         return int(source.index.nlevels) - 1
     return 0 if table.header and table.name(0) in ("", "Unnamed: 0") else None
 
