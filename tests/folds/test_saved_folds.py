@@ -154,6 +154,13 @@ def test_a_measurement_that_recurs_exactly_shows_repeats():
         evaluate(frame)
 
 
+def test_methods_are_not_pooled_because_one_lacks_a_row():
+    frame = pd.concat([ONCE.assign(model="a"), ONCE.assign(model="b")[1:]], ignore_index=True)
+    with pytest.raises(TaxoboardError, match="the values of 'model' have different labels"):
+        evaluate(frame)
+    assert list(evaluate(frame, slices="model", splits=False).by("model")) == ["a", "b"]
+
+
 def test_seeds_that_each_drew_a_test_set_are_not_pooled():
     frame = ONCE.drop(columns="fold").assign(seed=np.arange(len(ONCE)) // 40)
     with pytest.raises(TaxoboardError, match="'seed' have different labels"):

@@ -85,8 +85,8 @@ def cross_validate(
             By default it is ten, or fewer if a category could not be in so many. Or else a splitter, pairs
             of training and test positions, or a fold for each item, which may be a column of X.
         groups: Which items belong together, as one patient's do: a value for each, or a column of X.
-            A column of X that is named here or as `cv` is no feature. A search whose
-            own `cv` splits by group gets those of its training items.
+            A column of X that is named here or as `cv` is no feature. A search whose own `cv` splits by group
+            gets the groups of its training items.
         n_jobs: How many processes fit at once; by default, one a core. joblib's backend is used.
         quiet: Show no progress.
         categories, exclude, taxonomies, costs, acceptable, slices, texts, facts, positive, threshold,
@@ -131,8 +131,8 @@ def cross_validate(
     evaluation.with_measures(measures or {}, rank_by)
     known_facts = facts_of(facts, list(models))
 
-    found_groups = items.dataset.groups and items.dataset.groups.column
-    features = without_named(X, groups, found_groups, cv)
+    found_column = None if items.dataset.groups is None else items.dataset.groups.column
+    features = without_named(X, groups, found_column, cv)
     if features is not X:
         _check_columns_may_move(models)
     submissions, invalid = _fit(models, features, labels, items, experiment, n_jobs, quiet=quiet)

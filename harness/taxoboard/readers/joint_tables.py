@@ -78,6 +78,8 @@ def read_joint_table(
 
         folds = _fold_columns(table, label_options) if finds_folds else []
         method = _block_column(table, column_names.METHOD, truth)
+        if method is None:
+            _check_no_methods_pooled(table, [truth, *folds], label_options)
         run = None if folds else _block_column(table, column_names.RUN, truth)
         blocks = [index for index in (method, run) if index is not None]
         rows = JointRows(table, truth, folds, blocks, index_column(table, source))
@@ -201,6 +203,19 @@ def _unlike_rows(table: Table, truth: int) -> Iterator[tuple[int, str]]:
     checkpoint = _block_column(table, column_names.CHECKPOINT, truth)
     if checkpoint is not None:
         yield checkpoint, "repeats the same items"
+
+
+def _check_no_methods_pooled(table: Table, used: Sequence[int], options: LabelOptions) -> None:
+    """Refuse a column such as `model` whose values answer different items, unless it has another use."""
+    _, sliced = read_slices(options.slices, table)
+    others = (*used, *sliced, declared_column(options.groups, table))
+    slicing = "--by" if options.interface is Interface.COMMAND else "slices="
+    for index in column_names.matching(table.header, column_names.METHOD):
+        if index not in others and table.column(index).n_unique() > 1:
+            raise TaxoboardError(
+                f"the values of {table.title(index)} have different labels, so they cannot be compared as "
+                f"methods. Give each the same items. If they are no methods, name the column with {slicing}."
+            )
 
 
 def _block_column(table: Table, names: column_names.Names, truth: int) -> int | None:
