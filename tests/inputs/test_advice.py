@@ -29,6 +29,13 @@ MANY = sorted(f"c{n}" for n in range(30))
 VERY_MANY = [f"c{n:03}" for n in range(120)]
 BOARD = "init b --labels labels.csv --fixed"
 DRAWN = "init b --labels labels.csv --n-train 2,3 --n-test 1 --trials 1"
+JOINED_FRAMES = {
+    "labels.csv": ",label\n" + "".join(f"{row % 30},{label}\n" for row, label in enumerate(TRUTH)),
+    "p.txt": "\n".join(TRUTH),
+}
+REPEATED_FOLDS = "place,truth,predicted,fold\n" + "".join(
+    f"{row % 60},{label},{label},{row // 12}\n" for row, label in enumerate(TRUTH * 2)
+)
 
 
 def table(header, *columns):
@@ -384,6 +391,14 @@ ADVICE = [
         "evaluate labels.csv right.csv {}",
         {"labels.csv": table("id,label,patient", TRUTH, "vwxyz" * 12)},
         (),
+    ),
+    *(
+        Advice("counts from 0 more than once", advice, "evaluate labels.csv p.txt {}", JOINED_FRAMES, ())
+        for advice in ("--groups 1", "--groups none")
+    ),
+    *(
+        Advice("recur in several folds", advice, "evaluate saved.csv {}", {"saved.csv": REPEATED_FOLDS}, ())
+        for advice in ("--id-column place", "--groups none")
     ),
     making(
         "--groups names a column", "--fixed --groups label {}", "--labels labels.csv", first="--images photos"

@@ -45,8 +45,9 @@ class RepeatedIndex:
         if self.is_counters:
             raise TaxoboardError(
                 "its index counts from 0 more than once, with the same label at each number, so the rows "
-                "could be repeats of the same items. If they are, give groups=labels.index. If they are "
-                "different items, give labels.reset_index(drop=True), or groups=False (--groups none)."
+                "could be repeats of the same items. If they are, give groups=labels.index (--groups 1). If "
+                "they are different items, give labels.reset_index(drop=True), or groups=False "
+                "(--groups none)."
             )
         groups = Groups(self.values.gather(rows), self.heading, is_declared=False)
         return groups if groups.join_some_items else None
