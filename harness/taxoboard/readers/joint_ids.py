@@ -53,24 +53,24 @@ class JointRows:
         likely = [*surest, *self._headed(column_names.ITEM[1])]
         if self.index is not None and self.index not in (self.truth, *self._splits):
             likely.append(self.index)
-        for column in filter(self._repeats_items, likely):
-            is_by_fold = self._largest_fold > 1 and self._is_once_within(column, self._splits)
-            return Identity(ids=column) if is_by_fold else Identity(repeats=column)
+        repeats = next(filter(self._repeats_items, likely), None)
+        if repeats is not None:
+            is_by_fold = self._largest_fold > 1 and self._is_once_within(repeats, self._splits)
+            return Identity(ids=repeats) if is_by_fold else Identity(repeats=repeats)
 
-        if not are_declined(options.groups):
-            for sign in self._signs_of_repeats():
-                raise TaxoboardError(
-                    f"{sign}, but no column says which item a row is. Add a column id, or name one with "
-                    f"{options.option('id_column')}. If every row is another item, give "
-                    "groups=False (--groups none)."
-                )
+        if not are_declined(options.groups) and (sign := next(self._signs_of_repeats(), None)):
+            raise TaxoboardError(
+                f"{sign}, but no column says which item a row is. Add a column id, or name one with "
+                f"{options.option('id_column')}. If every row is another item, give "
+                "groups=False (--groups none)."
+            )
         likely += self._headed(column_names.ITEM[2])
         return Identity(ids=next(filter(self._lists_items, likely), None))
 
     def numbers_as_ids(self) -> pl.Series:
         """Each row's number in its block. Blocks whose labels show that their orders differ are refused."""
         numbers = self._numbers_within(self.blocks).cast(pl.String)
-        if self._labelled_values(numbers) > numbers.n_unique():
+        if self.blocks and self._labelled_values(numbers) > self._block_size:
             raise TaxoboardError(
                 f"the values of {self.table.title(self.blocks[0])} have their items in different orders, and "
                 "no column says which item a row is. Add a column id."
@@ -121,7 +121,11 @@ class JointRows:
             return
         if self._is_one_test_set(self._numbers_within(self._splits)):
             yield "every fold has the same labels in the same order, as if all tested the same items"
-        for column in filter(self._recurs_in_folds, range(self.table.width)):
+        if self._largest_fold < _SMALLEST_TELLING_FOLD:
+            return
+        known = (*self._splits, *columns_of_people(self.table))
+        others = [column for column in range(self.table.width) if column not in known]
+        for column in filter(self._recurs_in_folds, others):
             yield f"the values of {title(column)} recur in several folds, as repeated items would"
 
     def _is_one_test_set(self, places: pl.Series) -> bool:
@@ -137,11 +141,6 @@ class JointRows:
     def _recurs_in_folds(self, column: int) -> bool:
         """Whether a column of any name, such as a text, mostly behaves as the ids of repeated items do."""
         table = self.table
-        if self._largest_fold < _SMALLEST_TELLING_FOLD or column in (
-            *self._splits,
-            *columns_of_people(table),
-        ):
-            return False
         values = table.column(column)
         distinct = values.n_unique()
         # Rounded scores often meet by chance, so those must recur more.

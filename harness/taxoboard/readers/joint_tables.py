@@ -244,7 +244,8 @@ def _read_items(
     labels = replace(table, header=tuple(header))
     if options.has_ids:
         labels = _with_columns(labels, {"id": item_ids})
-    labels = _first_rows(labels, rows.truth, item_ids)
+    if options.has_ids or rows.blocks:
+        labels = _first_rows(labels, rows.truth, item_ids)
     index = None if repeats is None else RepeatedIndex.of_column(labels, repeats)
     options = replace(options, label_column=header[rows.truth], id_column="id")
     return labels_in(labels, options, name, source=source, index=index)

@@ -8,7 +8,7 @@ from taxoboard.errors import TaxoboardError, quote
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.group_columns import groups_among
 from taxoboard.readers.formats.loaders import as_table
-from taxoboard.readers.formats.objects import is_pandas, load_object
+from taxoboard.readers.formats.objects import have_same_rows, is_pandas, load_object
 
 
 def values_named(features: Any, wanted: Any) -> Any:
@@ -25,12 +25,10 @@ def values_named(features: Any, wanted: Any) -> Any:
 def slices_named(features: Any, wanted: Any) -> Any:
     """The slices by name, if the argument names columns. Any other stays as it is."""
     names = [wanted] if isinstance(wanted, str) else wanted
-    known = [*_columns(features), *_levels(features)]
-    if not isinstance(names, list | tuple) or not all(
-        isinstance(name, str) and name in known for name in names
-    ):
-        return wanted
-    return {name: values_named(features, name) for name in names}
+    known = _names(features)
+    if isinstance(names, list | tuple) and all(isinstance(name, str) and name in known for name in names):
+        return {name: values_named(features, name) for name in names}
+    return wanted
 
 
 def without_named(features: Any, *arguments: Any) -> Any:
@@ -44,7 +42,7 @@ def check_same_order(features: Any, labels: Any) -> None:
     """Refuse features and labels from pandas whose indexes name the same items in different orders."""
     if not (is_pandas(features) and is_pandas(labels)) or features.index.equals(labels.index):
         return
-    if set(features.index) == set(labels.index):
+    if have_same_rows(features, labels):
         raise TaxoboardError(
             "X and y have the same index in different orders. To match their rows by it, give "
             "y.loc[X.index]; to keep their order, y.to_numpy()."
@@ -53,7 +51,7 @@ def check_same_order(features: Any, labels: Any) -> None:
 
 def check_no_groups(features: Any) -> None:
     """Refuse features with a column such as `patient`, since folds that divide one would flatter a model."""
-    names = [name for name in (*_columns(features), *_levels(features)) if isinstance(name, str)]
+    names = _names(features)
     people = {
         names[place]: as_table(load_object(values_named(features, names[place]))).column(0)
         for place in column_names.matching(names, column_names.GROUP)
@@ -65,6 +63,10 @@ def check_no_groups(features: Any) -> None:
             f"X has {column}, which looks like groups of items. To keep each group in one fold, give "
             f"groups={column}. If the items are independent all the same, give groups=False."
         )
+
+
+def _names(features: Any) -> list[str]:
+    return [name for name in (*_columns(features), *_levels(features)) if isinstance(name, str)]
 
 
 def _columns(features: Any) -> list[Any]:

@@ -7,7 +7,7 @@ import polars as pl
 
 from taxoboard.errors import TaxoboardError, count, naming, quote
 from taxoboard.readers.formats.loaders import as_table
-from taxoboard.readers.formats.objects import has_default_index, is_pandas, load_object
+from taxoboard.readers.formats.objects import has_default_index, have_same_rows, is_pandas, load_object
 from taxoboard.readers.formats.table import Table
 from taxoboard.readers.matching import columns
 
@@ -79,7 +79,7 @@ def in_order_of(labels: Any, values: Any) -> Any:
     if isinstance(values, Mapping):
         return {name: in_order_of(labels, column) for name, column in values.items()}
     is_one_numbered = is_pandas(labels) and is_pandas(values) and _is_indexed(labels) != _is_indexed(values)
-    if is_one_numbered and _is_reordered(labels, values):
+    if is_one_numbered and have_same_rows(labels, values):
         raise TaxoboardError(
             "either the labels are shuffled, or their slices, groups, folds, texts or acceptable labels are, "
             "while the other's index is still 0, 1, 2 … To match them by it, give .loc[labels.index]; to "
@@ -92,10 +92,6 @@ def in_order_of(labels: Any, values: Any) -> Any:
             "the index of the slices, groups, folds or texts must have each of the labels' once."
         )
     return values.loc[labels.index]
-
-
-def _is_reordered(labels: Any, values: Any) -> bool:
-    return len(labels) == len(values) and set(labels.index) == set(values.index)
 
 
 def _is_indexed(value: Any) -> bool:

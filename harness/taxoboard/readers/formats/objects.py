@@ -102,6 +102,11 @@ def has_default_index(value: Any) -> bool:
     return bool(value.index.equals(value.reset_index(drop=True).index))
 
 
+def have_same_rows(first: Any, second: Any) -> bool:
+    """Whether the indexes of two pandas objects name the same rows, in whatever order."""
+    return len(first) == len(second) and set(first.index) == set(second.index)
+
+
 def with_explicit_index(value: Any) -> Any:
     """A pandas object whose index, if it is a range left by slicing, names its rows as any other does."""
     if _is_range(value.index) and not has_default_index(value):
