@@ -5,14 +5,13 @@ import warnings
 import joblib
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
+from fitting import X, Y, run
 from hypothesis import given, settings, strategies as st
 from pytest import approx
 from scipy import sparse, stats
 from sklearn import config_context, metrics, model_selection as selection
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine, make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
@@ -23,9 +22,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
-from taxoboard import TaxoboardError, TaxoboardWarning, combine, cross_validate, evaluate
+from taxoboard import TaxoboardError, TaxoboardWarning, combine, evaluate
 
-X, Y = load_iris(return_X_y=True)
 FOLDS = selection.StratifiedKFold(10, shuffle=True, random_state=0)
 SCORERS = {
     "accuracy": "balanced_accuracy",
@@ -48,10 +46,6 @@ SPLITTERS = {
     "grouped and stratified": lambda seed: selection.StratifiedGroupKFold(3, shuffle=True, random_state=seed),
     "grouped and shuffled": lambda seed: selection.GroupShuffleSplit(3, test_size=0.4, random_state=seed),
 }
-
-
-def run(models, features=X, labels=Y, **options):
-    return cross_validate(models, features, labels, **{"n_jobs": 1, "quiet": True, **options})
 
 
 @pytest.mark.parametrize("kind", SPLITTERS)
@@ -116,123 +110,6 @@ def test_a_search_by_group_gets_the_groups_of_its_training_items(is_routed, is_i
 def test_a_calibration_by_group_gets_them_too():
     model = CalibratedClassifierCV(GaussianNB(), cv=selection.GroupKFold(2))
     assert run(model, groups=np.arange(150) % 15).results[0].accuracy > 0.9
-
-
-@pytest.mark.parametrize("frame_of", [pd.DataFrame, pl.DataFrame])
-@pytest.mark.parametrize("argument", ["groups", "cv"])
-def test_a_column_that_gives_the_groups_or_the_folds_is_no_feature(frame_of, argument):
-    sites = np.arange(150) % 10
-    features = frame_of({**dict(zip("abcd", X.T, strict=True)), "site": 1000 * sites + 50 * Y[::-1]})
-    values = np.asarray(features["site"])
-    expected = run(KNeighborsClassifier(), **{argument: values}).results[0]
-    found = run(KNeighborsClassifier(), features, **{argument: "site"}).results[0]
-    assert (found.accuracy, found.interval) == (expected.accuracy, expected.interval)
-
-
-def test_a_column_of_the_features_may_slice_them():
-    features = pd.DataFrame(X, columns=[*"abcd"]).assign(night=np.arange(150) % 2)
-    assert list(run(GaussianNB(), features, slices="night").by("night")) == ["0", "1"]
-    with pytest.raises(TaxoboardError, match="cv is 'fold', but X has no such column"):
-        run(GaussianNB(), features, cv="fold")
-
-
-@pytest.mark.parametrize("is_index", [False, True])
-def test_people_among_the_features_are_not_divided_unasked(is_index):
-    features = pd.DataFrame(X, columns=[*"abcd"]).assign(patient=np.arange(150) % 15)
-    if is_index:
-        features = features.set_index("patient")
-    with pytest.raises(TaxoboardError, match="give groups='patient'"):
-        run(GaussianNB(), features)
-    assert run(GaussianNB(), features, groups="patient").results[0].groups == 15
-    assert run(GaussianNB(), features, groups=False).results[0].groups is None
-
-
-def test_groups_that_are_found_in_a_slice_are_no_feature_either():
-    features = pd.DataFrame(X, columns=[*"abcd"]).assign(patient=100 * (np.arange(150) % 15))
-    found = run(KNeighborsClassifier(), features, slices="patient").results[0]
-    assert found.accuracy == run(KNeighborsClassifier(), features, groups="patient").results[0].accuracy
-
-
-@pytest.mark.parametrize("pick", [[1, 2], slice(1, 3)])
-def test_a_model_that_picks_columns_by_position_is_not_given_others(pick):
-    features = pd.DataFrame({"site": np.arange(150) % 15, "a": X[:, 2], "b": X[:, 3], "c": X[:, 1]})
-
-    def model_of(columns):
-        return make_pipeline(make_column_transformer(("passthrough", columns)), GaussianNB())
-
-    with pytest.raises(TaxoboardError, match="picks columns by position"):
-        run(model_of(pick), features, groups="site")
-    by_name = run(model_of(["a", "b"]), features, groups="site").results[0]
-    assert by_name.accuracy == run(model_of(pick), features, groups=features["site"]).results[0].accuracy
-
-
-def test_groups_that_alone_are_shuffled_are_refused():
-    groups = pd.Series(np.arange(150) % 15).sample(frac=1, random_state=0)
-    with pytest.raises(TaxoboardError, match="the other's index is still 0, 1, 2"):
-        run(GaussianNB(), labels=pd.Series(Y), groups=groups)
-
-
-def test_slices_in_a_list_must_be_names():
-    with pytest.raises(TaxoboardError, match="slices are names of columns"):
-        run(GaussianNB(), pd.DataFrame(X), slices=[Y, Y])
-
-
-def test_stratified_folds_do_not_excuse_a_method_that_is_always_wrong():
-    labels = np.arange(200) % 2
-    methods = {"wrong": 1 - labels, "constant": np.zeros(200, dtype=int)}
-    leaderboard = evaluate(labels, methods, splits=np.arange(200) // 40, as_given=True)
-    assert leaderboard.estimate("wrong", "accuracy").interval[1] < 0.15
-    assert leaderboard.compare("constant", "wrong").p_value < 0.001
-
-
-def test_features_and_labels_in_different_orders_are_refused():
-    features = pd.DataFrame(X).sample(frac=1, random_state=0)
-    labels = pd.Series(Y)
-    with pytest.raises(TaxoboardError, match="the same index in different orders"):
-        run(GaussianNB(), features, labels)
-    assert run(GaussianNB(), features, labels.loc[features.index]).results[0].accuracy > 0.9
-
-
-def test_by_default_every_fold_has_every_category():
-    labels = np.arange(150) < 7
-    with pytest.warns(TaxoboardWarning, match="'True' has only 7 items, so there are 7 folds"):
-        (result,) = run(DummyClassifier(), labels=labels).results
-    assert (result.trials, result.auroc) == (7, 0.5)
-
-    patients = np.arange(150) % 8
-    with pytest.warns(TaxoboardWarning, match="only 4 groups, so there are 4 folds"):
-        assert run(GaussianNB(), labels=patients % 2, groups=patients).results[0].trials == 4
-
-
-@pytest.mark.parametrize(
-    "measure", ["accuracy", "item_accuracy", "macro_f1", "mcc", "auroc", "average_precision"]
-)
-def test_a_score_that_folds_put_below_chance_is_no_evidence(measure):
-    patients = np.arange(200) // 10
-    labels = patients % 2
-    noise = np.random.default_rng(0).normal(size=(200, 1))
-    oracle = make_pipeline(FunctionTransformer(lambda rows: rows[:, 1:]), LogisticRegression())
-    neighbours = make_pipeline(FunctionTransformer(lambda rows: rows[:, :1]), KNeighborsClassifier())
-    prior = make_pipeline(FunctionTransformer(lambda rows: rows[:, :1]), LogisticRegression(C=1e-6))
-    models = {"prior": prior, "neighbours": neighbours, "oracle": oracle}
-    options = {"groups": patients, "cv": selection.LeaveOneGroupOut(), "rank_by": measure}
-    leaderboard = run(models, np.column_stack([noise, labels]), labels, **options)
-
-    chance = 0 if measure == "mcc" else 0.5
-    estimate = leaderboard.estimate("prior", measure)
-    assert estimate.value < chance - 0.15
-    assert estimate.interval[1] >= chance
-    assert leaderboard.compare("neighbours", "prior").p_value > 0.3
-    assert leaderboard.compare("oracle", "prior").p_value < 0.01
-
-
-def test_a_fold_with_one_positive_does_not_make_it_certain():
-    labels = np.arange(200) < 10
-    scores = np.random.default_rng(0).random(200)
-    whole = evaluate(labels, scores, as_given=True).estimate("method", "auroc")
-    folds = evaluate(labels, scores, splits=np.arange(200) % 10, as_given=True).estimate("method", "auroc")
-    # The folds' spread stands for the luck of training, and so must come on top of the items'.
-    assert folds.standard_error**2 - folds.sem**2 > 0.8 * whole.standard_error**2
 
 
 def test_columns_follow_each_models_classes():

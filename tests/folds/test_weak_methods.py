@@ -1,0 +1,64 @@
+"""Verdicts over folds on methods that have little or no skill."""
+
+import numpy as np
+import pytest
+from sklearn import model_selection as selection
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from fitting import run
+from taxoboard import TaxoboardWarning, evaluate
+
+
+def test_stratified_folds_do_not_excuse_a_method_that_is_always_wrong():
+    labels = np.arange(200) % 2
+    methods = {"wrong": 1 - labels, "constant": np.zeros(200, dtype=int)}
+    leaderboard = evaluate(labels, methods, splits=np.arange(200) // 40, as_given=True)
+    assert leaderboard.estimate("wrong", "accuracy").interval[1] < 0.15
+    assert leaderboard.compare("constant", "wrong").p_value < 0.001
+
+
+def test_by_default_every_fold_has_every_category():
+    labels = np.arange(150) < 7
+    with pytest.warns(TaxoboardWarning, match="'True' has only 7 items, so there are 7 folds"):
+        (result,) = run(DummyClassifier(), labels=labels).results
+    assert (result.trials, result.auroc) == (7, 0.5)
+
+    patients = np.arange(150) % 8
+    with pytest.warns(TaxoboardWarning, match="only 4 groups, so there are 4 folds"):
+        assert run(GaussianNB(), labels=patients % 2, groups=patients).results[0].trials == 4
+
+
+@pytest.mark.parametrize(
+    "measure", ["accuracy", "item_accuracy", "macro_f1", "mcc", "auroc", "average_precision"]
+)
+def test_a_score_that_folds_put_below_chance_is_no_evidence(measure):
+    patients = np.arange(200) // 10
+    labels = patients % 2
+    noise = np.random.default_rng(0).normal(size=(200, 1))
+    oracle = make_pipeline(FunctionTransformer(lambda rows: rows[:, 1:]), LogisticRegression())
+    neighbours = make_pipeline(FunctionTransformer(lambda rows: rows[:, :1]), KNeighborsClassifier())
+    prior = make_pipeline(FunctionTransformer(lambda rows: rows[:, :1]), LogisticRegression(C=1e-6))
+    models = {"prior": prior, "neighbours": neighbours, "oracle": oracle}
+    options = {"groups": patients, "cv": selection.LeaveOneGroupOut(), "rank_by": measure}
+    leaderboard = run(models, np.column_stack([noise, labels]), labels, **options)
+
+    chance = 0 if measure == "mcc" else 0.5
+    estimate = leaderboard.estimate("prior", measure)
+    assert estimate.value < chance - 0.15
+    assert estimate.interval[1] >= chance
+    assert leaderboard.compare("neighbours", "prior").p_value > 0.3
+    assert leaderboard.compare("oracle", "prior").p_value < 0.01
+
+
+def test_a_fold_with_one_positive_does_not_make_it_certain():
+    labels = np.arange(200) < 10
+    scores = np.random.default_rng(0).random(200)
+    whole = evaluate(labels, scores, as_given=True).estimate("method", "auroc")
+    folds = evaluate(labels, scores, splits=np.arange(200) % 10, as_given=True).estimate("method", "auroc")
+    # The folds' spread stands for the luck of training, and so must come on top of the items'.
+    assert folds.standard_error**2 - folds.sem**2 > 0.8 * whole.standard_error**2
