@@ -8,8 +8,9 @@ SIZE ?= full
 site: $(VENV)/core
 	$(BIN)/taxoboard build
 
+# ruff's cache does not see that a new file has changed the right order of another's imports.
 lint: $(VENV)/test
-	$(BIN)/ruff check
+	$(BIN)/ruff check --no-cache
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo

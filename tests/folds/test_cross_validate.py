@@ -6,7 +6,6 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from fitting import X, Y, run
 from hypothesis import given, settings, strategies as st
 from pytest import approx
 from scipy import sparse, stats
@@ -22,6 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
+from fitting import X, Y, run
 from taxoboard import TaxoboardError, TaxoboardWarning, combine, evaluate
 
 FOLDS = selection.StratifiedKFold(10, shuffle=True, random_state=0)
