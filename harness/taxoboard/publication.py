@@ -29,6 +29,7 @@ from taxoboard.leaderboard.results import Result, SuiteResult
 from taxoboard.leaderboard.scores import Scores, ScoreTable
 from taxoboard.leaderboard.slice_scores import SliceScores, slice_scores
 from taxoboard.leaderboard.standings import Standings
+from taxoboard.leaderboard.suite_standings import Alike
 from taxoboard.leaderboard.verdicts import Verdict
 from taxoboard.options import Spread
 from taxoboard.scoring.estimate import Estimate
@@ -119,8 +120,7 @@ class Publication:
     # Of a suite.
     boards: Mapping[str, "Publication"] = field(default_factory=dict)
     related: bool = False
-    alike: Mapping[NTrain, Sequence[Sequence[str]]] = field(default_factory=dict)
-    """The sets of methods that the boards do not tell apart."""
+    alike: Mapping[NTrain, Alike] = field(default_factory=dict)
 
     @property
     def has_texts(self) -> bool:

@@ -94,10 +94,26 @@ def test_a_suite_is_methods_against_boards(three):
     other = evaluate(TRUTH, {"best": answers(200), "close": answers(30), "poor": answers(33, 100)})
     assert rows_of(combine({"one": three, "two": other}).to_latex()) == [
         ["Method", "one", "two", "Mean", "Mean rank"],
-        ["close", r"\underline{89.50}", r"\textbf{95.00}", r"\textbf{92.25}", "1.50"],
+        ["close", r"\underline{89.50}", r"\textbf{95.00}", r"\textbf{92.25}", r"\textbf{1.50}"],
         ["best", r"\textbf{90.00}", "66.67", "78.33", "2.00"],
         ["poor", "50.00", r"\underline{94.50}", "72.25", "2.50"],
     ]
+
+
+def test_the_measure_and_its_unit_outlast_a_caption_of_ones_own(three, awkward):
+    assert r"The scores are accuracy (\%)." in combine({"a": three, "b": three}).to_latex(caption="Ours")
+    assert "The scores are MCC." in awkward.score().to_latex(["mcc"], caption="Ours")
+
+
+def test_a_table_that_goes_on_keeps_its_number():
+    latex = evaluate(TRUTH, {f"m{number}": answers(number) for number in range(50)}).to_latex(["accuracy"])
+    assert latex.count(r"\caption") == 2
+    assert latex.index("(continued)") > latex.index(r"\addtocounter{table}{-1}") > latex.index(r"\end{table")
+
+
+def test_balanced_accuracy_is_told_its_key(three):
+    with pytest.raises(TaxoboardError, match="Balanced accuracy has the key accuracy"):
+        three.to_latex(["balanced_accuracy"])
 
 
 def test_a_paper_hears_of_groups_but_of_no_flag():

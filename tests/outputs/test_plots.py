@@ -272,6 +272,35 @@ def test_the_critical_difference_diagram_joins_what_wilcoxon_and_holm_do_not_par
     assert [list(line.get_xdata()) for line in lines[4:]] == [ranks[:2], ranks[2:]]
 
 
+@pytest.mark.parametrize(("methods", "fewest"), [(2, 6), (5, 9), (20, 13)])
+def test_a_diagram_says_when_its_boards_are_too_few_to_part_any(methods, fewest):
+    truth = np.arange(100) % 2
+    board = evaluate(truth, {f"m{n}": truth ^ (np.arange(100) < n) for n in range(methods)})
+
+    def small_print(boards):
+        axes = axes_of(combine({f"b{n}": board for n in range(boards)}), "critical-difference")
+        return " ".join(texts(axes.texts)[-1].split())
+
+    assert f"too few: Wilcoxon's test needs {fewest} to tell any of {methods}" in small_print(fewest - 1)
+    assert small_print(fewest) == "Wilcoxon's test tells all apart"
+
+
+def test_a_method_keeps_its_colour_where_others_are_left_out():
+    leaderboard = evaluate(TRUTH, {"labels": TRUTH, **SCORES}, taxonomies=[TREE])
+    colours = {}
+    for kind in ("roc", "reliability", "tree", "levels"):
+        legend = axes_of(leaderboard, kind).get_legend()
+        for name, line in zip(texts(legend.get_texts()), legend.legend_handles, strict=True):
+            assert colours.setdefault(name.split(",")[0], line.get_color()) == line.get_color()
+        assert ("3 of 4 methods" in " ".join(legend.get_title().get_text().split())) == (kind != "levels")
+    assert len(set(colours.values())) == 4
+
+
+def test_a_reliability_diagram_of_folds_says_that_its_ece_is_not_the_curves():
+    legend = axes_of(evaluate(TRUTH, SCORES, splits=np.arange(400) % 5), "reliability").get_legend()
+    assert "ECE is the mean of each one's" in " ".join(legend.get_title().get_text().split())
+
+
 def test_every_pair_that_is_not_told_apart_is_joined_and_no_other():
     for seed in range(50):
         upper = np.triu(np.random.default_rng(seed).random((7, 7)) < 0.4, k=1)

@@ -94,8 +94,37 @@ def test_sorting_categories_by_a_method_leads_to_that_methods_mistakes(visit, mi
     assert known[0][1] > known[-1][1]
     visitor.click("#recalls tbody th a")
     assert page.inner_text("h1") == worst["name"]
+    assert page.inner_text("#finding").startswith(f"For weak, its recall is {percent(worst['recall'], 1)}")
     assert page.inner_text("#mistaken-for-title").startswith("By weak")
     assert page.locator("#examples").evaluate(BOTTOM) < page.locator("#mistaken-for").evaluate(BOTTOM)
+
+
+def test_a_finding_owns_up_to_a_tie(visit, flat):
+    finding = visit().open(flat[1], "categories", m="b").inner_text("#finding")
+    assert "recall of 0.0% (tied with 4 others)" in finding
+    assert finding.endswith("100.0% (tied with 293 others).")
+
+
+def test_cards_are_headed_by_the_confusion_that_was_chosen(visit, cifar):
+    page = visit().open(cifar, "items", show="hardest", c="girl", both=1, **{"as": "woman"})
+    assert set(page.locator(".item h2").all_inner_texts()) == {"girl → woman", "woman → girl"}
+    assert set(page.locator(".item button:text('It is')").all_inner_texts()) == {"It is girl", "It is woman"}
+
+
+def test_a_legend_stays_above_its_lines_when_a_chart_widens(visit, cifar):
+    visitor = visit()
+    visitor.open(cifar, "index").locator("[name=level]").locator("visible=true").select_option("1")
+    page = visitor.settled()
+    assert (
+        page.locator("#levels .legend").evaluate(BOTTOM)
+        <= page.locator("#levels .nsewdrag").bounding_box()["y"]
+    )
+
+
+def test_a_chart_of_leads_says_how_many_real_ones_it_has_room_for(visit, cifar):
+    page = visit().open(cifar, "compare", a="multi-class", b="correlation")
+    real = page.inner_text("#real").split(" better on ")[1].split()[0]
+    assert f"These are 10 of {real} real ones" in page.inner_text("#leads-key")
 
 
 def test_compare_opens_on_the_real_differences_both_ways(visit, flat):

@@ -141,6 +141,7 @@ def test_the_page_says_what_it_lacks(visit, tmp_path, monkeypatch):
     visitor = visit()
     page = visitor.open(board.build(items=True).parent, "items", show="hardest")
     assert "the 10 hardest and most suspect of 84 test items" in page.inner_text("#held")
+    assert page.inner_text("#finding").startswith("10 items, among those that the site holds")
     assert listed(visitor)[:5] == board.items(limit=5)["id"].to_list()
 
 

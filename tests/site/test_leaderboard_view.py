@@ -117,11 +117,24 @@ def test_every_n_train_follows_a_filter_whose_box_stays(visit, tmp_path):
     assert page.locator(".verdict").locator("visible=true").inner_text() == "No method fits."
 
 
+def test_the_menu_leads_to_methods_that_are_shown(visit, models):
+    visitor = visit()
+    visitor.open(models, "index", q="vgg", m="slow")
+    visitor.click("nav a:text('Compare')")
+    assert [visitor.chosen("#a"), visitor.chosen("#b")] == ["vgg16_bn", "vgg16"]
+    visitor.open(models, "index", q="vgg")
+    assert visitor.click("nav a:text('Methods')").inner_text("h1") == "vgg16_bn"
+
+
+def test_a_headline_names_its_level(visit, models):
+    assert "At Level 1: 2 categories." in visit().open(models, "index", level=1).inner_text(".headline")
+
+
 def test_facts_are_columns_that_sort(visit, models):
     visitor = visit()
     visitor.open(models, "index")
     visitor.click("th[data-key='fact.images per second'] button")
-    assert shown(visitor)[:6] == sorted(SPEEDS, key=SPEEDS.get)
+    assert shown(visitor)[:6] == sorted(SPEEDS, key=SPEEDS.get)[::-1]
     visitor.click("th[data-key='fact.family'] button")
     assert [row[-2] for row in visitor.rows(".standings")][:7] == ["=", "r", "r", "s", "v", "v", "–"]
 

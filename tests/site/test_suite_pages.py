@@ -86,6 +86,16 @@ def test_search_filters_and_the_pareto_front(visit, site):
     page.wait_for_selector("text=1 of 4 methods shown")
 
 
+def test_three_boards_are_said_to_be_too_few_for_the_diagram(visit, site):
+    assert "the boards are too few" in visit().open(site, "boards").inner_text("#ranks-key")
+
+
+def test_about_explains_what_the_suites_pages_show(visit, site):
+    terms = visit().open(site, "about").locator("dt").all_inner_texts()
+    assert {"Log loss", "Mean rank"} <= set(terms)
+    assert "Kappa" not in terms
+
+
 def test_slices_are_pythons(visit, suite, site):
     visitor, levels = visit(), suite.boards["blur"].score().by("level").values()
     expected = [next(x.log_loss for x in each.results if x.method == "large") for each in levels]

@@ -40,7 +40,9 @@ def boards_finding(table: ScoreTable, measure: Measure) -> str:
     merits = measure.sign * np.array([list(result.boards.values()) for result in ranked])
     led = int((merits[ranked.index(best)] >= merits.max(axis=0) - TIE).sum())
     boards = f"{led or 'none'} of {count(len(best.boards), 'board')}"
-    return f"{best.method} has the best mean rank, {fixed(best.mean_rank)}, and leads on {boards}."
+    is_shared = sum(result.mean_rank == best.mean_rank for result in ranked) > 1
+    verb = "shares" if is_shared else "has"
+    return f"{best.method} {verb} the best mean rank, {fixed(best.mean_rank)}, and leads on {boards}."
 
 
 def classsim_finding(similar: ClassSim) -> str:

@@ -49,14 +49,18 @@ def _floats(table: TextTable, caption: str | None, label: str | None) -> list[st
     is_tight = width > TEXT_WIDTH
     size = r"\scriptsize" if width_of(table, wrapped=is_tight) > TEXT_WIDTH else r"\footnotesize"
     note = table.note.replace(ADVICE_ON_TOP, "").replace(ADVICE_ON_GROUPS, "")
+    title = caption or ": ".join(filter(None, [table.caption, table.subject]))
+    if caption and table.subject:
+        note = f"The scores are {table.subject}. {note}".strip()
 
     floats = []
     for number, page in enumerate(_pages(table)):
-        if number:
-            heading = f"{(caption or table.caption).rstrip('.')} (continued)"
-        else:
-            heading = caption or f"{table.caption}. {note}".strip()
         lines = [rf"\centering{size}\setlength{{\tabcolsep}}{{{GAP // 2}pt}}"]
+        if number:
+            heading = f"{title.rstrip('.')} (continued)"
+            lines.append(r"\addtocounter{table}{-1}")
+        else:
+            heading = caption or f"{title}. {note}".strip()
         lines.append(rf"\caption{{{escaped(heading)}}}")
         if label and not number:
             lines.append(rf"\label{{{label}}}")

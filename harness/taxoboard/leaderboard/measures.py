@@ -135,7 +135,8 @@ Measures = Mapping[str, Measure]
 
 def measure_named(key: str, measures: Measures) -> Measure:
     if key not in measures:
-        raise TaxoboardError(f"{quote(key)} is not one of the measures {', '.join(measures)}.")
+        advice = " Balanced accuracy has the key accuracy." if "balanced" in str(key).lower() else ""
+        raise TaxoboardError(f"{quote(key)} is not one of the measures {', '.join(measures)}.{advice}")
     return measures[key]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -29,6 +29,13 @@ from taxoboard.scoring.signed_rank import signed_rank_p
 from taxoboard.scoring.significance import SIGNIFICANCE
 
 Value = TypeVar("Value")
+
+
+class Alike(NamedTuple):
+    """The bars of a critical-difference diagram: the methods that each joins, and what that means."""
+
+    sets: list[list[str]]
+    meaning: str
 
 
 class SuiteStandings(Standings):
@@ -155,11 +162,20 @@ class SuiteStandings(Standings):
     def mean_ranks(self) -> dict[str, float]:
         return dict(zip(self.ranks, self._board_ranks.mean(axis=0).tolist(), strict=True))
 
-    def alike(self, methods: Sequence[str]) -> list[list[str]]:
-        """The sets of some ranked methods, in the order given, that the boards do not tell apart."""
+    def alike(self, methods: Sequence[str]) -> Alike:
+        """Those of some ranked methods, in the order given, that the boards do not tell apart."""
         places = [self.places[method] for method in methods]
         are_apart = suites.told_apart(self._merits)[np.ix_(places, places)]
-        return [[methods[place] for place in members] for members in suites.alike_sets(are_apart)]
+        sets = [[methods[place] for place in members] for members in suites.alike_sets(are_apart)]
+        if not sets:
+            return Alike(sets, "Wilcoxon's test tells all apart" if len(methods) > 1 else "")
+        fewest = suites.fewest_boards(len(self.ranks))
+        if len(self.board_names) < fewest:
+            needs = f"Wilcoxon's test needs {fewest} to tell any of {len(self.ranks)} methods apart"
+            return Alike(sets, f"The bar joins all, as the boards are too few: {needs}")
+        return Alike(
+            sets, "A bar joins those that Wilcoxon's test, with Holm's correction, does not tell apart"
+        )
 
     @cached_property
     def p_friedman(self) -> float | None:

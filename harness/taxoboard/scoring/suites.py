@@ -104,6 +104,14 @@ def told_apart(scores: Floats) -> Bools:
     return are_apart | are_apart.T
 
 
+def fewest_boards(methods: int) -> int:
+    """How many boards it takes before any two of so many methods can be told apart.
+
+    A method that wins on all of B boards has a p of 2 / 2^B, and Holm multiplies that by the pairs.
+    """
+    return math.ceil(math.log2(2 * math.comb(methods, 2) / SIGNIFICANCE))
+
+
 def alike_sets(are_apart: Bools) -> list[list[int]]:
     """The longest stretches of methods of which no two are told apart; then such pairs that none holds."""
     methods = len(are_apart)

@@ -42,7 +42,7 @@ def board_script(site: Publication) -> bytes:
     }
     if site.boards:
         board["boards"] = [{"name": name, "folder": board_folder(name)} for name in site.boards]
-        board["alike"] = list(site.alike.values())
+        board["alike"] = [alike._asdict() for alike in site.alike.values()]
     if site.categories is not None:
         trees = site.hierarchy.trees if site.hierarchy else ()
         board |= {

@@ -82,17 +82,17 @@ def draw_tree(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> No
     shown = _largest(every)
     axes = canvas.open_rows([""] * len(shown), margin=6)
     lines = []
-    for index, result in enumerate(results):
+    for index, (style, result) in enumerate(subject.styled(results)):
         recalls = np.ma.masked_invalid(subject.board.entry_of[result.method].recalls.by_category)
         means = np.ma.hstack([recalls[list(branch.members)].mean() for branch in shown]).filled(np.nan)
         rows = np.arange(len(shown)) + dodge(index, len(results))
-        lines += axes.plot(100 * means, rows, markersize=3.5, linestyle="none", **series_style(index))
+        lines += axes.plot(100 * means, rows, markersize=3.5, linestyle="none", **series_style(style))
     axes.grid()
     axes.locator_params("x", nbins=4)
     _draw_outline(canvas, shown, subject.board.categories.labels)
     which = "" if len(shown) == len(every) else f"The {len(shown)} largest branches"
     canvas.label(x="Mean recall (%)", title=which)
-    canvas.legend(lines, [name_of(result, 24) for result in results], subject.key(results))
+    canvas.legend(lines, [name_of(result, 24) for result in results], subject.series_key(results))
 
 
 def _draw_outline(canvas: Canvas, branches: Sequence[Branch], labels: Sequence[str]) -> None:

@@ -38,10 +38,7 @@ def draw_scores(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> 
         ranges = [result.rank_range or (standings.ranks[result.method],) * 2 for result in results]
         canvas.beside("Rank", [rank_span((best, worst)) for best, worst in ranges])
     canvas.label(x=_score_label(subject, error_bar, reaches))
-    is_cut = len(results) < len(standings.ranks)
-    canvas.footnote(
-        subject.key(results, f"{len(results)} of {len(standings.ranks)} methods" if is_cut else "")
-    )
+    canvas.footnote(subject.series_key(results))
 
 
 def _with_bars(cells: Sequence[tuple[Standings, str]], error_bar: ErrorBar) -> tuple[Floats, Floats]:
@@ -88,7 +85,7 @@ def draw_runs(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> No
     axes.locator_params("x", nbins=4)
     canvas.label(x=_score_label(subject, error_bar, reaches))
     repeat = "run" if has_runs(results) else "trial"
-    canvas.legend([bars[0], dots], ["Mean", f"One {repeat}"], subject.key(results))
+    canvas.legend([bars[0], dots], ["Mean", f"One {repeat}"], subject.series_key(results))
 
 
 def draw_learning_curves(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> None:
@@ -98,11 +95,11 @@ def draw_learning_curves(canvas: Canvas, subject: Subject, results: Sequence[Res
     error_bar: ErrorBar = subject.error_bar or usual_error_bar(subject.standings.results)
     lines = []
     all_reaches = []
-    for index, result in enumerate(results):
+    for style, result in subject.styled(results):
         entered = [table for table in tables if result.method in table.ranks]
         scores, reaches = _with_bars([(table, result.method) for table in entered], error_bar)
         n_trains = np.array([table.n_train for table in entered], dtype=float)
-        lines.append(axes.errorbar(n_trains, scores, reaches, capsize=2, **series_style(index))[0])
+        lines.append(axes.errorbar(n_trains, scores, reaches, capsize=2, **series_style(style))[0])
         all_reaches.append(reaches)
 
     sizes = [table.n_train or 1 for table in tables]
@@ -111,7 +108,8 @@ def draw_learning_curves(canvas: Canvas, subject: Subject, results: Sequence[Res
     axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y")
     canvas.label(x="Training items per category", y=_score_label(subject, error_bar, np.hstack(all_reaches)))
-    canvas.legend(lines, [name_of(result) for result in results], key_of(results))
+    key = "; ".join(filter(None, [subject.share_shown(results), key_of(results)]))
+    canvas.legend(lines, [name_of(result) for result in results], key)
 
 
 def draw_levels(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> None:
@@ -119,16 +117,16 @@ def draw_levels(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> 
     axes = canvas.open(21)
     levels = subject.levels
     lines = []
-    for index, result in enumerate(results):
+    for style, result in subject.styled(results):
         own = levels.filter(method=result.method)
-        lines += axes.plot(own["level"], 100 * own["accuracy"], **series_style(index))
+        lines += axes.plot(own["level"], 100 * own["accuracy"], **series_style(style))
     ticks = levels["level", "level_name", "categories"].unique(maintain_order=True).rows()
     labels = [f"{clipped(name or str(level), 12)} ({categories:,})" for level, name, categories in ticks]
     shown = _fitting(canvas, labels)
     canvas.name_ticks(axes.xaxis, [ticks[place][0] for place in shown], [labels[place] for place in shown])
     axes.grid(axis="y")
     canvas.label(x="Level of the tree (its branches)", y="Mean recall of branches (%)")
-    canvas.legend(lines, [name_of(result) for result in results], subject.key(results))
+    canvas.legend(lines, [name_of(result) for result in results], subject.series_key(results))
 
 
 def _fitting(canvas: Canvas, labels: Sequence[str]) -> range:
@@ -147,17 +145,21 @@ def draw_slices(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> 
         [slices.scores.get(each.method, blank) for each in results], dtype=float
     )
     label = measure.with_unit(measure.title)
-    if slices.are_ordered:
-        lines = _slice_curves(canvas, slices, scores, label)
-    else:
-        lines = _slice_rows(canvas, slices, scores, label)
-    canvas.legend(lines, [name_of(result) for result in results], subject.key(results))
+    styles = [style for style, _ in subject.styled(results)]
+    draw = _slice_curves if slices.are_ordered else _slice_rows
+    lines = draw(canvas, slices, scores, styles, label)
+    canvas.legend(lines, [name_of(result) for result in results], subject.series_key(results))
 
 
-def _slice_curves(canvas: Canvas, slices: SliceScores, scores: Floats, label: str) -> list[Line2D]:
+def _slice_curves(
+    canvas: Canvas, slices: SliceScores, scores: Floats, styles: Sequence[int], label: str
+) -> list[Line2D]:
     axes = canvas.open(20)
     every = math.ceil(len(slices.values) / 12)
-    lines = [axes.plot(own, markevery=every, **series_style(index))[0] for index, own in enumerate(scores)]
+    lines = [
+        axes.plot(own, markevery=every, **series_style(style))[0]
+        for own, style in zip(scores, styles, strict=True)
+    ]
     labels = [clipped(value, 12) for value in slices.values]
     shown = _fitting(canvas, labels)
     canvas.name_ticks(axes.xaxis, shown, [labels[place] for place in shown])
@@ -166,14 +168,16 @@ def _slice_curves(canvas: Canvas, slices: SliceScores, scores: Floats, label: st
     return lines
 
 
-def _slice_rows(canvas: Canvas, slices: SliceScores, scores: Floats, label: str) -> list[Line2D]:
+def _slice_rows(
+    canvas: Canvas, slices: SliceScores, scores: Floats, styles: Sequence[int], label: str
+) -> list[Line2D]:
     """A row for each slice, or of many, for those on which the first method does worst."""
     shown = np.sort(np.argsort(slices.sign * scores[0], kind="stable")[:MOST_SLICE_ROWS])
     axes = canvas.open_rows([slices.values[place] for place in shown])
     rows = np.arange(len(shown))
     lines = [
-        axes.plot(own[shown], rows + dodge(index, len(scores)), linestyle="none", **series_style(index))[0]
-        for index, own in enumerate(scores)
+        axes.plot(own[shown], rows + dodge(index, len(scores)), linestyle="none", **series_style(style))[0]
+        for index, (own, style) in enumerate(zip(scores, styles, strict=True))
     ]
     axes.grid()
     which = f", the hardest {len(shown)} of {len(slices.values)}" if len(shown) < len(slices.values) else ""

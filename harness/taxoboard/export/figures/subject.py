@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import polars as pl
 
-from taxoboard.export.figures.canvas import clipped
+from taxoboard.export.figures.canvas import COLOURS, clipped
 from taxoboard.leaderboard.board_standings import BoardStandings
 from taxoboard.leaderboard.combination import Combination
 from taxoboard.leaderboard.entries import key_to_signs, signed
@@ -73,6 +74,23 @@ class Subject:
         """The small print of a plot: any remarks, which experiment it is of, and what the signs stand for."""
         experiment = f"N_train {self.standings.n_train}" if len(self.scores.tables) > 1 else ""
         return "; ".join(filter(None, [*remarks, experiment, key_of(results)]))
+
+    def series_key(self, results: Sequence[Result], *remarks: str) -> str:
+        """The same for a plot of any number of methods."""
+        return self.key(results, *remarks, self.share_shown(results))
+
+    def share_shown(self, results: Sequence[Result]) -> str:
+        """How many of the methods a plot shows, if it has left some out unasked."""
+        methods = len(self.standings.names)
+        is_cut = len(results) < methods and not (self.is_exact and self.named)
+        return f"{len(results)} of {methods} methods" if is_cut else ""
+
+    def styled(self, results: Sequence[Result]) -> list[tuple[int, Result]]:
+        """Each result with the number of its colour and marker. The leaders keep theirs in every plot."""
+        places = [self.standings.places[result.method] for result in results]
+        spare = (number for number in count() if number not in places or number >= len(COLOURS))
+        numbers = [place if place < len(COLOURS) else next(spare) for place in places]
+        return list(zip(numbers, results, strict=True))
 
     def result(self, method: str) -> Result:
         return self.standings.results[self.standings.places[method]]

@@ -31,8 +31,8 @@ def draw_boards(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> 
     write_in_cells(axes, image, texts)
     names = [clipped(board, 20) for board in boards]
     canvas.name_ticks(axes.xaxis, range(len(boards)), names, rotation=40, ha="right", rotation_mode="anchor")
-    canvas.label(title=measure.with_unit(measure.title))
-    canvas.footnote(subject.key(results))
+    canvas.label(x="Each board has its own scale of colour", title=measure.with_unit(measure.title))
+    canvas.footnote(subject.series_key(results))
 
 
 def draw_critical_difference(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> None:
@@ -40,7 +40,7 @@ def draw_critical_difference(canvas: Canvas, subject: Subject, results: Sequence
     suite = subject.suite
     results = sorted(results, key=lambda result: suite.mean_ranks[result.method])
     ranks = {result.method: suite.mean_ranks[result.method] for result in results}
-    sets = suite.alike(list(ranks))
+    sets, meaning = suite.alike(list(ranks))
     # The bars lie between the axis and the first name, each in a lane of its own.
     lane = 0.45
     top = -0.5 - lane * (len(sets) + 0.5)
@@ -60,7 +60,6 @@ def draw_critical_difference(canvas: Canvas, subject: Subject, results: Sequence
     axes.xaxis.tick_top()
     axes.spines[["left", "right", "bottom"]].set_visible(False)
     axes.spines["top"].set_visible(True)
-    reading = "A bar joins those that Wilcoxon's test, with Holm's correction, does not tell apart"
     canvas.beside("", [fixed(rank) for rank in ranks.values()])
     canvas.label(title=f"Mean rank on {count(len(suite.board_names), 'board')}")
-    canvas.footnote(subject.key(results, reading if sets else "Wilcoxon's test tells all apart"))
+    canvas.footnote(subject.series_key(results, meaning))

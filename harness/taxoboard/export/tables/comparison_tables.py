@@ -84,6 +84,8 @@ def pair_tables(pairs: Sequence[Verdict]) -> list[TextTable]:
     for n_train, group in groupby(pairs, lambda pair: pair.n_train):
         rows = list(group)
         notes = [note]
+        if any(_p_across_boards(pair) != ABSENT for pair in rows):
+            notes.append("The p across boards is Wilcoxon's, and is not corrected.")
         if rows[0].groups is not None:
             notes.append(f"The tests rest on {count(rows[0].groups, 'group')}.")
         reasons = dict.fromkeys(pair.untested_reason for pair in rows if pair.untested_reason)

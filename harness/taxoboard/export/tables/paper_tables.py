@@ -63,9 +63,10 @@ class _Layout:
         level = self.level_with_best(table, key, column.title)
         return replace(column, is_level=lambda result: result.method in level)
 
-    def caption(self, subject: str) -> str:
+    @property
+    def caption(self) -> str:
         n_train = next(iter(self.layouts)).n_train if len(self.layouts) == 1 else None
-        return f"{self.scores.full_title}{at_n_train(n_train)}{SHARES[self.scores.share]}{subject}"
+        return f"{self.scores.full_title}{at_n_train(n_train)}{SHARES[self.scores.share]}"
 
     def note(self) -> str:
         """It is whole once the columns are made."""
@@ -83,7 +84,7 @@ class _Layout:
             notes.append(f"{key}.")
         return " ".join(dict.fromkeys(notes))
 
-    def stacked(self, caption: str, panels: Mapping[str, TextTable]) -> TextTable:
+    def stacked(self, subject: str, panels: Mapping[str, TextTable]) -> TextTable:
         """Tables of like columns as one, each under its heading if there are several."""
         first = next(iter(panels.values()))
         rows = [row for panel in panels.values() for row in panel.rows]
@@ -93,7 +94,9 @@ class _Layout:
             headings[start] = heading
             start += len(panel.rows)
         shown = headings if len(panels) > 1 else {}
-        return replace(first, caption=caption, rows=rows, note=self.note(), panels=shown)
+        return replace(
+            first, caption=self.caption, subject=subject, rows=rows, note=self.note(), panels=shown
+        )
 
 
 class _ByMeasure(_Layout):
@@ -103,7 +106,7 @@ class _ByMeasure(_Layout):
         for key in layout.asked or self._usual_keys(layout):
             column = layout.column(key)
             columns.append(self.marked(column, table, key) if key in layout.measures else column)
-        return TextTable.of(self.caption(""), columns, table.results, self.note())
+        return TextTable.of(self.caption, columns, table.results, self.note())
 
     def _usual_keys(self, layout: StandingsLayout) -> list[str]:
         """As many of the usual columns as fit the page."""
@@ -121,7 +124,7 @@ class _ByBoard(_Layout):
         panels = {
             f"{table.n_train} training items per category": self._panel(table) for table in self.layouts
         }
-        return self.stacked(self.caption(f": {measure.with_unit(measure.name)}"), panels)
+        return self.stacked(measure.with_unit(measure.name), panels)
 
     def _panel(self, table: Standings) -> TextTable:
         assert isinstance(table, SuiteStandings)
@@ -135,10 +138,18 @@ class _ByBoard(_Layout):
             columns.append(column if board is None else self.marked(column, board, key))
         mean = replace(layout.column(key), title="Mean", text=lambda result: _figure(layout, key, result))
         columns.append(self.marked(mean, table, key))
-        columns.append(
-            Column("Mean rank", lambda result: fixed(table.mean_ranks.get(result.method)), always=True)
-        )
+        columns.append(self._mean_rank(table))
         return TextTable.of("", columns, table.results)
+
+    def _mean_rank(self, table: SuiteStandings) -> Column[Result]:
+        self._untested.append("Mean rank")
+        merits = {method: -rank for method, rank in table.mean_ranks.items()}
+        return Column(
+            "Mean rank",
+            lambda result: fixed(table.mean_ranks.get(result.method)),
+            merit=lambda result: merits.get(result.method),
+            always=True,
+        )
 
 
 class _ByNTrain(_Layout):
@@ -153,7 +164,7 @@ class _ByNTrain(_Layout):
             measure.with_unit(measure.title): self._panel(key) for key, measure in layout.measures.items()
         }
         names = ", ".join(measure.with_unit(measure.name) for measure in layout.measures.values())
-        return replace(self.stacked(self.caption(f": {names}"), panels), banner="Training items per category")
+        return replace(self.stacked(names, panels), banner="Training items per category")
 
     def _panel(self, key: str) -> TextTable:
         columns = [METHOD, *(self._column(table, key) for table in self.layouts)]

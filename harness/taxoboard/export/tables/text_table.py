@@ -45,6 +45,8 @@ class TextTable:
     aligns: Sequence[Literal["left", "right"]]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    subject: str = ""
+    """In a paper, what its figures are, where no heading says so."""
     banner: str = ""
     """In a paper, a heading over all columns but the first."""
     panels: Mapping[int, str] = field(default_factory=dict)

@@ -51,7 +51,7 @@ class Table:
         In a lone column, an empty cell is a missing value and stays, unless it is a blank line of a file.
         """
         is_lone = cells.width == 1
-        is_quoted_blank = is_lone and cells.to_series().cast(pl.String).eq_missing("")
+        is_quoted_blank = cells.dtypes == [pl.String] and cells.to_series().eq_missing("")
         if not is_trimmed:
             cells = pl.DataFrame([_trimmed(column) for column in cells])
         if all(column.null_count() == len(column) for column in cells):

@@ -177,15 +177,21 @@ const Charts = {
     host.onPoint = onClick;
     host.classList.toggle("clickable", Boolean(onClick));
     // Searching and sorting leave thousands of dots as they are.
-    if (host.signature !== before) await Plotly.react(host, figure);
-    if (!before) this.listen(host);
+    if (host.signature === before) return;
+    // At another width, an update would leave the legend where it was, on top of the lines.
+    if (host.layout?.width === figure.layout.width) return Plotly.react(host, figure);
+    await Plotly.newPlot(host, figure);
+    this.listen(host);
   },
 
   /** Plotly takes a tap for two clicks, and a swipe, whose pointer the browser cancels, for one. */
   listen(host) {
     let pointer = null;
-    host.addEventListener("pointerdown", (event) => (pointer = event), { capture: true });
-    host.addEventListener("pointercancel", () => (pointer = null), { capture: true });
+    host.listeners?.abort();
+    host.listeners = new AbortController();
+    const options = { capture: true, signal: host.listeners.signal };
+    host.addEventListener("pointerdown", (event) => (pointer = event), options);
+    host.addEventListener("pointercancel", () => (pointer = null), options);
     host.on("plotly_click", ({ points }) => {
       if (pointer) host.onPoint?.(points[0], pointer.pointerType === "mouse");
       pointer = null;

@@ -36,6 +36,12 @@ const Format = (() => {
     whole: (number) => number.toLocaleString("en"),
     count: (number, noun, plural = `${noun}s`) => `${Format.whole(number)} ${number === 1 ? noun : plural}`,
     categories: (number) => Format.count(number, "category", "categories"),
+    /** Follows the name of one of some `values`, if others equal it. */
+    ties(values, value) {
+      const others =
+        values.filter((each) => !absent(each) && Math.abs(each - value) <= Data.board.tie).length - 1;
+      return others > 0 ? ` (tied with ${Format.count(others, "other")})` : "";
+    },
     /** Names often differ only in how they end, so that is kept. */
     clip(text, longest) {
       const letters = [...text];

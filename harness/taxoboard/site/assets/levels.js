@@ -48,7 +48,7 @@ const Levels = (() => {
 
   /**
    * Show the standings at the chosen level in place of the usual ones, or those again. It returns null, or
-   * the level with its `rankBy`, its `rows` of the `shown` results, and its `headline` if that is about those.
+   * the level with its `title`, `rankBy`, `rows` of the `shown` results, and `headline` if that is about those.
    */
   async function showStandings(section, shown) {
     const level = chosen(section);
@@ -81,7 +81,7 @@ const Levels = (() => {
     });
     Page.entitle(title(level));
     const hasLeaders = all.slice(0, 2).every(({ method }) => own.has(method));
-    return { ...level, rankBy, rows, sorted, headline: hasLeaders ? headline : null };
+    return { ...level, title: title(level), rankBy, rows, sorted, headline: hasLeaders ? headline : null };
   }
 
   function download({ depth, rankBy, sorted }) {

@@ -47,7 +47,12 @@ const Pareto = (() => {
     const isYear = values.every((x) => Number.isInteger(x) && x > 1900 && x < 2200);
     const position = isWide ? Math.log10 : (x) => x;
     const [low, high] = Charts.rangeOf(values.map(position));
-    const more = { type: isWide ? "log" : "linear", range: [low, high], ...(isYear && { tickformat: "d" }) };
+    const more = {
+      type: isWide ? "log" : "linear",
+      range: [low, high],
+      minorloglabels: "complete",
+      ...(isYear && { tickformat: "d" }),
+    };
     return {
       position,
       share: (x) => (position(x) - low) / (high - low),
@@ -107,7 +112,7 @@ const Pareto = (() => {
     };
     Charts.showKey("pareto", placed, { hollow: true });
     Charts.draw("pareto", traces, layout, ({ customdata }) => View.go(Methods.href(customdata)));
-    return { key, front: front.map(({ result }) => result) };
+    return { key, front: points.length > 1 ? front.map(({ result }) => result) : [] };
   }
 
   return { draw };

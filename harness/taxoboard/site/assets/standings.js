@@ -9,7 +9,9 @@ const Standings = (() => {
     const order = chosenOrder("sort", "rank");
     const headers = [...table.tHead.rows[0].cells];
     for (const header of headers.filter((each) => each.dataset.key)) {
-      makeSortable(header, "sort", header.dataset.key, order, header.dataset.order === "descending");
+      const { key, order: best } = header.dataset;
+      const isSpeed = key.startsWith("fact.") && Facts.isMoreBetter(key.slice("fact.".length));
+      makeSortable(header, "sort", key, order, best === "descending" || isSpeed);
     }
     const header = headers.find((each) => each.dataset.key === order.key) ?? headers[0];
     function value(row) {
@@ -44,6 +46,14 @@ const Standings = (() => {
       link.href = View.link("compare", { a: methodOf(row), b: rival?.method, m: null });
       link.ariaLabel = `Compare ${methodOf(row)} with ${rival?.method}`;
     }
+  }
+
+  /** The menu leads to methods that are shown: those that the visitor came with, or else the first. */
+  function linkMenu(shown) {
+    const names = shown.map((result) => result.method);
+    const [a, b] = new Set([...Methods.inView().filter((name) => names.includes(name)), ...names]);
+    View.keep({ m: a });
+    document.querySelector('nav [href^="compare.html"]')?.setAttribute("href", View.link("compare", { b }));
   }
 
   /** In the tables of every N_train, a name leads to the chosen one, or else to the last that it entered. */
@@ -85,7 +95,10 @@ const Standings = (() => {
     const say = (sentence, ...more) =>
       box.replaceChildren(element("p", { className: "verdict" }, sentence), ...more);
     box.asBuilt ??= [...box.childNodes];
-    if (level) return say(level.headline ?? plainFinding(level.rows, level.rankBy));
+    if (level) {
+      const where = element("p", {}, `At ${level.title}.`);
+      return say(level.headline ?? plainFinding(level.rows, level.rankBy), where);
+    }
     if (shown.length === results.length) return box.replaceChildren(...box.asBuilt);
 
     const [a, b] = shown.filter((result) => result.rank);
@@ -103,5 +116,5 @@ const Standings = (() => {
     Csv.download("standings.csv", [header, ...shown.map((row) => lineOf.get(methodOf(row)))]);
   }
 
-  return { sort, showRows, linkRivals, linkNames, markFront, showHeadline, download };
+  return { sort, showRows, linkRivals, linkMenu, linkNames, markFront, showHeadline, download };
 })();

@@ -8,7 +8,8 @@ function drawRanks(results) {
   const ranked = results.filter((result) => result.rank).toSorted((a, b) => a.mean_rank - b.mean_rank);
   const shown = ranked.slice(0, MOST_RANKS);
   const rankOf = new Map(shown.map((result) => [result.method, result.mean_rank]));
-  const sets = (Data.board.alike[View.experiment()] ?? [])
+  const alike = Data.board.alike[View.experiment()];
+  const sets = (alike?.sets ?? [])
     .map((methods) => methods.filter((method) => rankOf.has(method)))
     .filter((methods) => methods.length > 1);
   const lane = 0.5;
@@ -29,6 +30,7 @@ function drawRanks(results) {
     hovertext: methods.map((method) => Charts.text(method)),
   }));
   Charts.showKey("ranks", shown);
+  if (alike?.meaning) byId("ranks-key").prepend(`${alike.meaning}. `);
   Charts.draw("ranks", [...lines, ...bars], {
     height: Charts.rowsHigh(shown.length - top),
     xaxis: Charts.axis("Mean rank", {

@@ -27,7 +27,9 @@ function showFinding({ result, recalls }, tested) {
   if (!tested.length) return Page.say("No complete entry has a figure for any category.");
   const ends = [tested[0], tested.at(-1)];
   const [hardest, easiest] = ends.map(categoryLink);
-  const [lowest, highest] = ends.map((category) => Format.percent(recalls[category], 1));
+  const [lowest, highest] = ends.map(
+    (category) => Format.percent(recalls[category], 1) + Format.ties(recalls, recalls[category]),
+  );
   const opening = result
     ? [`${result.method} does worst on `, hardest, `, with a recall of ${lowest}, and best on `]
     : ["The hardest category is ", hardest, `, with a mean recall of ${lowest}, and the easiest is `];
@@ -231,14 +233,22 @@ function showMistakes(id, category, side, recall) {
   });
 }
 
+/** How hard a category is for a method, or for the mean of all, given their `recalls`. */
+function showDifficulty(category, { result }, recalls) {
+  if (Number.isNaN(recalls[category]))
+    return Page.say(
+      `${result ? `${result.method} has no` : "No complete entry has a"} figure for this category.`,
+    );
+  const harder = recalls.filter((recall) => recall < recalls[category] - Data.board.tie).length;
+  const recall = Format.percent(recalls[category], 1);
+  const opening = result ? `For ${result.method}, its recall is` : "Its mean recall is";
+  const rest = harder ? Format.count(harder, "category is", "categories are") : "no category is";
+  Page.say(`${opening} ${recall}, and ${rest} harder.`);
+}
+
 async function showDetail(category, experiment, results, recalls, means) {
-  const harder = means.filter((recall) => recall < means[category] - Data.board.tie).length;
-  Page.say(
-    Number.isNaN(means[category])
-      ? "No complete entry has a figure for this category."
-      : `Its mean recall is ${Format.percent(means[category], 1)}, and ${harder ? Format.count(harder, "category is", "categories are") : "no category is"} harder.`,
-  );
   const chosen = Methods.choose(results);
+  showDifficulty(category, chosen[0], recalls[chosen[0].place] ?? means);
   Page.entitle(Data.board.labels[category], chosen.map(({ name }) => name).join(" and "));
   showRecalls(category, results, recalls, chosen);
   showPlaces(category);

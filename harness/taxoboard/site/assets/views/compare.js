@@ -32,10 +32,12 @@ function drawLeads(a, b, rows) {
     .sort((first, second) => second.lead - first.lead)
     .map((row) => ({ ...row, lead: 100 * row.lead, text: `${Format.signed(row.lead)} points` }));
   byId("leads-figure").hidden = !bars.length;
-  if (bars.length)
-    Leads.draw("leads", [a, b], bars, "Lead in recall (points)", ({ category }) =>
-      View.go(categoryHref(category)),
-    );
+  if (!bars.length) return;
+  Leads.draw("leads", [a, b], bars, "Lead in recall (points)", ({ category }) =>
+    View.go(categoryHref(category)),
+  );
+  const [drawn, real] = [bars, rows].map((some) => some.filter((row) => row.isReal).length);
+  if (drawn < real) byId("leads-key").prepend(`These are ${drawn} of ${real} real ones; the table has all. `);
 }
 
 function showTally(a, b, rows) {

@@ -83,6 +83,7 @@ Page.start(async () => {
   const results = await Data.results(View.experiment());
   const shown = Facts.filter(section.querySelector("[data-filters]"), results);
   Standings.showRows(section, shown, results);
+  if (shown.length < results.length) Standings.linkMenu(shown);
   Standings.linkRivals(section, shown);
   const level = await Levels.showStandings(section, shown);
   await Standings.showHeadline(section, shown, results, level);

@@ -9,9 +9,9 @@ function showMarkCount() {
   byId("mark-count").textContent = `${Format.count(Marks.size(), "item")} marked`;
 }
 
-function markControls(items, item) {
+function markControls(items, item, rival) {
   const { ids, labels } = Data.board;
-  const [id, rival] = [items.ids[item], items.rivals[item]];
+  const id = items.ids[item];
   const state = element("p", { className: "state", role: "status" });
   const toggle = (text, label) =>
     pushButton(text, () => mark(Marks.get(id) === label ? undefined : label), { label });
@@ -94,7 +94,8 @@ function verdictsOn(items, item, results) {
   });
 }
 
-function card(items, item, results, shown) {
+/** It is headed by the item's label and one `mistake`, or by its label alone if that is −1. */
+function card(items, item, mistake, results, shown) {
   const [label, rival] = [items.labels[item], items.rivals[item]];
   const { labels } = Data.board;
   const shares = [`${Format.percent(items.shareRight[item], 0)} say ${labels[label]}`];
@@ -107,13 +108,13 @@ function card(items, item, results, shown) {
   return element(
     "li",
     { className: "item" },
-    element("h2", {}, categoryLink(label), ...(rival < 0 ? [] : [" → ", categoryLink(rival)])),
+    element("h2", {}, categoryLink(label), ...(mistake < 0 ? [] : [" → ", categoryLink(mistake)])),
     items.pictures[item] < 0 ? null : thumbnail(items.pictures[item], `The item ${items.ids[item]}`),
     items.texts ? element("blockquote", {}, items.texts[item]) : null,
     element("dl", { className: "answers" }, termsOf(lines)),
     element("small", { className: "id" }, breakable(items.ids[item])),
     allAnswers(items, item, results),
-    markControls(items, item),
+    markControls(items, item, mistake),
   );
 }
 
@@ -126,8 +127,8 @@ function checkBox(id, key, value, applies) {
 }
 
 /**
- * The view's filters: whether they `keep` an item, and the `words` for each. `chosen` has the answers of the
- * methods that the view names.
+ * The view's filters: whether they `keep` an item, the `mistakeOf` an item that they are about, and the `words`
+ * for each. `chosen` has the answers of the methods that the view names.
  */
 async function itemFilter(items, results, chosen) {
   const { labels } = Data.board;
@@ -153,6 +154,10 @@ async function itemFilter(items, results, chosen) {
     (!chosen.right || chosen.right.isRight(item)) &&
     (!chosen.wrong || !chosen.wrong.isRight(item)) &&
     matches(items.ids[item], items.texts?.[item] ?? "");
+  const mistakeOf = (item) => {
+    const sought = isPair && items.labels[item] === answer ? truth : answer;
+    return sought < 0 || sought === items.labels[item] ? items.rivals[item] : sought;
+  };
   const taken = answer < 0 ? "given no answer" : `${byClaims ? "claimed as" : "taken for"} ${labels[answer]}`;
   const words = [
     truth >= 0 && `labelled ${labels[truth]}`,
@@ -162,15 +167,17 @@ async function itemFilter(items, results, chosen) {
     chosen.wrong && `wrong by ${chosen.wrong.method}`,
     View.get("q")?.trim() && `found by “${View.get("q").trim()}”`,
   ];
-  return { keep, words: words.filter(Boolean) };
+  return { keep, mistakeOf, words: words.filter(Boolean) };
 }
 
-function showFinding(list, found, words) {
+/** `isPart` says that the site holds only some of the items that the list could have. */
+function showFinding(list, found, words, isPart) {
   const noun = { suspects: "suspected label", hardest: "item", marked: "marked item" }[list];
   const order =
     { suspects: "; the likeliest wrong come first", hardest: "; the hardest come first" }[list] ?? "";
   const which = words.length ? `, ${words.join(", ")}` : "";
-  Page.say(`${found ? Format.count(found, noun) : `No ${noun}`}${which}${found > 1 ? order : ""}.`);
+  const among = isPart ? ", among those that the site holds" : "";
+  Page.say(`${found ? Format.count(found, noun) : `No ${noun}`}${which}${among}${found > 1 ? order : ""}.`);
 }
 
 async function chosenMethods(items, results) {
@@ -231,16 +238,22 @@ Page.start(async () => {
   };
   const list = Object.keys(lists)[chooseName("show", Object.keys(lists))];
   const chosen = await chosenMethods(items, results);
-  const { keep, words } = await itemFilter(items, results, chosen);
+  const { keep, mistakeOf, words } = await itemFilter(items, results, chosen);
   const kept = lists[list]().filter(keep);
   const shown = [...new Map(Object.values(chosen).map((each) => [each.method, each])).values()];
 
   showLimits(items, list);
   showMarkCount();
-  showFinding(list, kept.length, words);
+  const isPart = {
+    suspects: items.suspects.length < items.totalSuspects,
+    hardest: items.ids.length < items.total,
+  };
+  showFinding(list, kept.length, words, isPart[list]);
   showFilters(byId("item-filters"), words.length);
   const gallery = element("ul", { className: "gallery" });
-  const more = paged("gallery", gallery, kept, PAGE, (item) => card(items, item, results, shown));
+  const more = paged("gallery", gallery, kept, PAGE, (item) =>
+    card(items, item, mistakeOf(item), results, shown),
+  );
   byId("gallery").replaceChildren(gallery, more);
   byId("download").onclick = Marks.download;
   byId("clear").onclick = () => {

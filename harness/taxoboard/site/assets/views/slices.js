@@ -15,7 +15,7 @@ function showFinding(slices, { result }) {
   const best = row.best === row.worst ? "" : `, against ${score(row.best)} at ${values[row.best]}`;
   Page.say(
     `${result.method} does worst at ${column} ${values[row.worst]}, ` +
-      `where its ${measures[rankBy].name} is ${score(row.worst)}${best}.`,
+      `where its ${measures[rankBy].name} is ${score(row.worst)}${Format.ties(row.scores, row.scores[row.worst])}${best}.`,
   );
 }
 

@@ -136,8 +136,9 @@ function showFinding(tree, [name], [recalls]) {
       `${tree.title} puts the ${Format.categories(size)} in ${Format.count(all.length, "branch", "branches")}.`,
     );
   const branch = ({ node, recalls }) => [Trees.link(node), ` (${Format.percent(recalls[0], 0)})`];
+  const least = rows.reduce((fewest, { node }) => Math.min(fewest, Tree.size(node)), size);
   Page.say(
-    `For ${name}, the easiest large branch is `,
+    `For ${name}, the easiest branch of ${least} or more categories is `,
     branch(rows[0]),
     ", and the hardest is ",
     branch(rows.at(-1)),
