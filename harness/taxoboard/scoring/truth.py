@@ -47,9 +47,9 @@ class Truth:
     @cached_property
     def weight(self) -> Floats:
         """(R,): each row's share of a mean over categories and trials, 1 / (J · K · n_cj)."""
-        tested_categories = np.count_nonzero(self.counts, axis=1)
-        weight: Floats = self.rate / (self.trials * tested_categories[self.trial])
-        return weight
+        tested_categories = np.count_nonzero(self.counts, axis=1, keepdims=True)
+        weights: Floats = 1.0 / np.maximum(self.trials * tested_categories * self.counts, 1)
+        return weights.take(self.matrix_row)
 
     @cached_property
     def item_scale(self) -> Floats:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import NONE, Array, Bools, Floats, Ints, sum_by
+from taxoboard.core.arrays import NONE, Array, Bools, Floats, Ints, code_type, sum_by
 
 FAR_BETTER = 0.15
 """A gain in accuracy or AUROC below this is never taken for a misreading, unless it doubles the accuracy."""
@@ -26,16 +26,15 @@ class Judge:
     """
 
     def __init__(self, key: AnswerKey) -> None:
-        assert key.truth is not None
+        truth = key.as_scored.truth
+        assert truth is not None
         self._is_scored = key.rows
-        self._items = key.truth.item
-        self._truth = key.truth.category.astype(np.intp, copy=False)
+        self._items = truth.item
+        self._truth = truth.category.astype(np.intp, copy=False)
         self._groups = key.benchmark.dataset.groups
         self._category_count = len(key.benchmark.categories)
-        self._sizes = key.truth.counts.sum(axis=0)
-        # Each category counts the same, as in the score.
-        self._weights = 1 / (np.maximum(self._sizes, 1) * np.count_nonzero(self._sizes))
-        self._row_weights = self._weights.take(self._truth)
+        self._sizes = truth.counts.sum(axis=0)
+        self._row_weights = truth.weight  # each category counts the same, as in the score
 
     @cached_property
     def _rows(self) -> Ints:
@@ -159,8 +158,9 @@ class Judge:
         true, _, sizes = self._cells(answers, self._truth)
         most_right = np.zeros(self._category_count)
         np.maximum.at(most_right, true, sizes)
+        best_accuracy = np.mean(most_right / np.maximum(self._sizes, 1), where=self._sizes > 0)
         accuracy = self._weight_of(answers == self._truth)
-        return bool(most_right @ self._weights - accuracy > min(FAR_BETTER, accuracy))
+        return bool(best_accuracy - accuracy > min(FAR_BETTER, accuracy))
 
     def _best_meanings(self, answers: Ints, truth: Ints) -> Ints:
         """A category for each answer, each once, that makes the most right. In a tie, one stays itself."""
@@ -185,7 +185,8 @@ class Judge:
 
 def reworded(answers: Ints, meanings: Ints) -> Ints:
     """The answers, each replaced by what it means."""
-    return np.append(meanings, [NONE])[answers]  # NONE, as an index, finds itself at the end
+    meanings = np.append(meanings, [NONE]).astype(code_type(len(meanings)))
+    return meanings[answers]  # NONE, as an index, finds itself at the end
 
 
 def _ranks(values: Array) -> Floats:

@@ -53,9 +53,9 @@ def splits_of_rows(height: int, place: Place, context: Context, ids: pl.Series |
     experiment = target.experiment(place.n_train)
     first_split = target.first_split(experiment)
     if place.trial is not None:
-        return np.full(height, target.split(experiment, place.trial))
+        return np.broadcast_to(target.split(experiment, place.trial), height)
     if experiment.trials == 1:
-        return np.full(height, first_split)
+        return np.broadcast_to(first_split, height)
 
     is_whole = height == len(experiment.items)
     if place.holds_splits and is_whole:
@@ -133,7 +133,7 @@ def slots_by_id(
 def slots_by_order(splits: Ints, width: int, context: Context) -> Ints:
     """The slots of rows with no ids, which follow each split's test list. `width` is for a message."""
     target = context.target
-    slots = np.empty(len(splits), dtype=np.intp)
+    slots = np.empty(len(splits), dtype=np.int32)
     for split, (experiment, trial) in enumerate(target.splits):
         items = experiment.test[trial]
         is_own = splits == split
@@ -152,6 +152,8 @@ def slots_by_order(splits: Ints, width: int, context: Context) -> Ints:
                 problem += f" As a confusion matrix it would be {size} × {size}, not {len(splits)} × {width}."
             raise TaxoboardError(problem)
         start = target.starts[split]
-        is_by_id = context.options.row_order == "id"
-        slots[is_own] = start + target.in_id_order(items) if is_by_id else np.arange(start, start + rows)
+        if context.options.row_order == "id":
+            slots[is_own] = start + target.in_id_order(items)
+        else:
+            slots[is_own] = np.arange(start, start + rows, dtype=np.int32)
     return slots
