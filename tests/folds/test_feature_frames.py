@@ -78,3 +78,18 @@ def test_features_and_labels_in_different_orders_are_refused():
     with pytest.raises(TaxoboardError, match="the same index in different orders"):
         run(GaussianNB(), features, labels)
     assert run(GaussianNB(), features, labels.loc[features.index]).results[0].accuracy > 0.9
+
+
+def test_copies_of_rows_are_not_tested_on_what_a_model_has_seen():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(100, 2))).assign(label=np.arange(100) % 2)
+    copies = frame.sample(400, replace=True, random_state=0)
+    labels = copies.pop("label").to_numpy()
+    model = KNeighborsClassifier(1)
+    with pytest.raises(TaxoboardError, match=r"X repeats 30\d rows under the same index.*groups=X.index"):
+        run(model, copies, labels)
+    assert run(model, copies, labels, groups=copies.index).results[0].accuracy < 0.65
+    assert run(model, copies, labels, groups=False).results[0].accuracy > 0.9
+
+    joined = frame.set_axis(np.arange(100) % 60)  # different rows under one index
+    assert run(model, joined[[0, 1]], joined["label"].to_numpy()).results[0].groups is None

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from fitting import run
-from taxoboard import TaxoboardWarning, evaluate
+from taxoboard import TaxoboardWarning, combine, evaluate
 
 
 def test_stratified_folds_do_not_excuse_a_method_that_is_always_wrong():
@@ -53,6 +53,63 @@ def test_a_score_that_folds_put_below_chance_is_no_evidence(measure):
     assert estimate.interval[1] >= chance
     assert leaderboard.compare("neighbours", "prior").p_value > 0.3
     assert leaderboard.compare("oracle", "prior").p_value < 0.01
+
+
+@pytest.fixture(scope="module")
+def no_signal():
+    """Eight categories of five patients each, who are left out one at a time."""
+    patients = np.arange(320) // 8
+    noise = np.random.default_rng(0).normal(size=(320, 1))
+    models = {
+        "prior": LogisticRegression(C=1e-6),
+        "coin": DummyClassifier(strategy="uniform", random_state=0),
+    }
+    return run(
+        models,
+        noise,
+        patients % 8,
+        groups=patients,
+        cv=selection.LeaveOneGroupOut(),
+        taxonomies=[{"low": {"a": ["0", "1"], "b": ["2", "3"]}, "high": {"c": ["4", "5"], "d": ["6", "7"]}}],
+        costs=1 - np.eye(8),
+        measures={"right": lambda truth, answers: np.mean(truth == answers)},
+    )
+
+
+@pytest.mark.parametrize(
+    "measure", ["top5", "hierarchical_similarity", "hierarchical_f1", "mean_cost", "right"]
+)
+def test_nor_is_it_on_a_measure_with_no_formula_for_chance(no_signal, measure):
+    leaderboard = no_signal.with_measures({}, rank_by=measure)
+    assert [result.method for result in leaderboard.results] == ["coin", "prior"]
+    low, high = leaderboard.estimate("prior").interval
+    assert low <= leaderboard.estimate("coin").value <= high
+    assert leaderboard.compare("coin", "prior").p_value > 0.05
+
+
+@pytest.mark.parametrize("measure", ["log_loss", "brier"])
+def test_the_interval_of_a_loss_holds_what_new_patients_would_cost(no_signal, measure):
+    shares = np.array([4, *[5] * 7]) / 39  # of the patients that a fold's model has seen
+    on_new_patients = {"log_loss": -np.log(shares).mean(), "brier": shares @ shares - 2 / 8 + 1}[measure]
+    estimate = no_signal.estimate("prior", measure)
+    assert estimate.value > on_new_patients + 0.04
+    assert estimate.interval[0] < on_new_patients + 0.002
+
+
+def test_a_suite_keeps_its_boards_allowance(no_signal):
+    estimate = combine(dict.fromkeys("abc", no_signal), related=False).estimate("prior", "accuracy")
+    assert estimate.value == 0
+    assert 1 / 8 < estimate.interval[1] < no_signal.estimate("prior", "accuracy").interval[1]
+
+
+def test_a_measure_that_fails_on_shuffled_answers_has_no_allowance():
+    labels = np.arange(200) % 2
+
+    def odds(truth, answers):
+        return 1 / int(np.mean(truth == answers) > 0.9)
+
+    leaderboard = evaluate(labels, labels, splits=np.arange(200) // 40, measures={"odds": odds})
+    assert leaderboard.estimate("method", "odds").allowance == (0, 0)
 
 
 def test_a_fold_with_one_positive_does_not_make_it_certain():

@@ -26,6 +26,7 @@ from taxoboard.methods.progress import ProgressReporter
 from taxoboard.options import RankBy
 from taxoboard.readers.benchmark.classes import read_classes
 from taxoboard.readers.benchmark.feature_frames import (
+    check_no_copies,
     check_no_groups,
     check_same_order,
     slices_named,
@@ -115,6 +116,7 @@ def cross_validate(
     items = read_labels(y if is_pandas(y) and y.ndim == 1 else labels, options)  # an index gives the ids
     if groups is None and items.dataset.groups is None:
         check_no_groups(X)
+        check_no_copies(X)
     experiment = _experiment(prepared_splits(values_named(X, cv), y), items)
 
     # Fitting takes long, so all else is checked first.

@@ -228,7 +228,7 @@ class Entry:
         coarseness: float = 1.0,
         pooled: float | None = None,
         bias: float = 0.0,
-        chance: float | None = None,
+        chance: Callable[[], float] | None = None,
     ) -> Measurement:
         """A score for each of its trials or runs. Confusion matrices have no rows, and so no outcomes."""
         if self.answers is None:

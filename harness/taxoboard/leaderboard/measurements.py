@@ -15,9 +15,11 @@ from taxoboard.scoring.truth import Truth
 
 
 def accuracy(entry: Entry) -> Measurement:
-    chance = 1 / np.count_nonzero(entry.key.ever_tested)
     return entry.measurement(
-        entry.recalls.by_trial, lambda: np.asarray(entry.right), means=entry.recalls, chance=chance
+        entry.recalls.by_trial,
+        lambda: np.asarray(entry.right),
+        means=entry.recalls,
+        chance=lambda: 1 / np.count_nonzero(entry.key.ever_tested),
     )
 
 
@@ -28,7 +30,8 @@ def item_accuracy(entry: Entry) -> Measurement | None:
     scores = (entry.recalls.table * truth.counts).sum(axis=1) / truth.counts.sum(axis=1)
     if entry.kind == "averaged-matrix":
         scores = scores.mean(keepdims=True)
-    chance = None if entry.counts is None else entry.counts.by_chance.right.sum() / truth.counts.sum()
+    counts = entry.counts
+    chance = None if counts is None else lambda: counts.by_chance.right.sum() / counts.true.sum()
     return entry.measurement(
         scores, lambda: np.asarray(entry.right) * truth.item_scale, basis=entry.right, chance=chance
     )
@@ -54,7 +57,7 @@ def macro_precision(entry: Entry) -> Measurement | None:
         basis=answers,
         coarseness=counts.precision_coarseness,
         pooled=counts.pooled.precision.overall,
-        chance=counts.by_chance.precision.overall,
+        chance=lambda: counts.by_chance.precision.overall,
     )
 
 
@@ -69,7 +72,7 @@ def macro_f1(entry: Entry) -> Measurement | None:
         lambda: counts.f1_outcomes(entry.truth, answers),
         basis=answers,
         pooled=counts.pooled.f1.overall,
-        chance=counts.by_chance.f1.overall,
+        chance=lambda: counts.by_chance.f1.overall,
     )
 
 
@@ -84,7 +87,7 @@ def mcc(entry: Entry) -> Measurement | None:
         basis=answers,
         coarseness=counts.mcc_coarseness,
         pooled=counts.pooled.mcc.item(),
-        chance=0.0,
+        chance=lambda: 0.0,
     )
 
 
@@ -110,7 +113,7 @@ def _kappa(entry: Entry, disagreement: Disagreement) -> Measurement | None:
         basis=answers,
         coarseness=agreement.coarseness,
         pooled=agreement.pooled.by_trial.item(),
-        chance=0.0,
+        chance=lambda: 0.0,
     )
 
 
@@ -138,7 +141,7 @@ def _recall(entry: Entry, category: int) -> Measurement | None:
 
     basis = None if entry.answers is None else is_hit()
     counts = entry.counts
-    chance = None if counts is None else counts.predicted[:, category].sum() / counts.true.sum()
+    chance = None if counts is None else lambda: counts.predicted[:, category].sum() / counts.true.sum()
     return _of_category(entry, entry.recalls, category, outcomes, basis=basis, chance=chance)
 
 
@@ -156,7 +159,7 @@ def precision(entry: Entry) -> Measurement | None:
         basis=answers == positive,
         coarseness=counts.items_per_answer(positive),
         pooled=counts.pooled.precision.table.item(positive),
-        chance=counts.by_chance.precision.by_category.item(positive),
+        chance=lambda: counts.by_chance.precision.by_category.item(positive),
     )
 
 
@@ -174,7 +177,7 @@ def f1(entry: Entry) -> Measurement | None:
         basis=answers == positive,
         coarseness=counts.f1_coarseness_of(positive),
         pooled=counts.pooled.f1.table.item(positive),
-        chance=counts.by_chance.f1.by_category.item(positive),
+        chance=lambda: counts.by_chance.f1.by_category.item(positive),
     )
 
 
@@ -187,7 +190,7 @@ def _of_category(
     basis: Array | None,
     coarseness: float = 1.0,
     pooled: float | None = None,
-    chance: float | None = None,
+    chance: Callable[[], float] | None = None,
 ) -> Measurement | None:
     """One category's figure, as a mean over the trials that test it."""
     is_tested = figures.tested[:, category]
@@ -230,7 +233,7 @@ def auroc(entry: Entry) -> Measurement | None:
     areas = entry.areas
     if areas is None:
         return None
-    return entry.measurement(areas.auroc, lambda: areas.auroc_outcomes, chance=0.5)
+    return entry.measurement(areas.auroc, lambda: areas.auroc_outcomes, chance=lambda: 0.5)
 
 
 def average_precision(entry: Entry) -> Measurement | None:
@@ -245,7 +248,7 @@ def average_precision(entry: Entry) -> Measurement | None:
         coarseness=PRECISION_COARSENESS,
         bias=areas.precision_bias,
         pooled=entry.pooled_areas.average_precision.item() if entry.pooled_areas else None,
-        chance=1 / np.count_nonzero(sizes) if positive is None else sizes[positive] / sizes.sum(),
+        chance=lambda: 1 / np.count_nonzero(sizes) if positive is None else sizes[positive] / sizes.sum(),
     )
 
 

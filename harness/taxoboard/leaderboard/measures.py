@@ -1,7 +1,8 @@
 """A measure: a value that holds everything about itself, from its function to how it is shown."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from taxoboard.benchmark import AnswerKey, Benchmark
 from taxoboard.core.formatting import ABSENT, fixed, points
 from taxoboard.errors import TaxoboardError, quote
+from taxoboard.leaderboard.chance import score_by_chance
 from taxoboard.leaderboard.entries import Entry
 from taxoboard.scoring.design import Design, Weighting
 from taxoboard.scoring.estimate import Measurement
@@ -77,9 +79,14 @@ class Measure:
     def of(self, entry: Entry) -> Measurement | None:
         """What the function finds of an entry. A plain number has no spread, and so gets no interval."""
         score = self.function(entry)
-        if score is None or isinstance(score, Measurement):
-            return score
-        return Measurement(np.array([score], dtype=float))
+        if score is None:
+            return None
+        if not isinstance(score, Measurement):
+            return Measurement(np.array([score], dtype=float))
+        score = replace(score, sign=self.sign)
+        if score.chance is None and self.can_rank and self.better is not None:
+            return replace(score, chance=partial(score_by_chance, self.function, entry, score))
+        return score
 
     def design_on(self, key: AnswerKey) -> Design:
         """What was sampled, as this measure weighs it."""

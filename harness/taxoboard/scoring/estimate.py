@@ -37,8 +37,10 @@ class Measurement:
     """The score of all trials' rows together, if it is a ratio, which a small trial gives with a bias."""
     bias: float = 0.0
     """How far a test set of this size puts the score above that of a very large one, where that is known."""
-    chance: float | None = None
-    """What its answers would score if they were dealt to the items at random, where that is known."""
+    chance: Callable[[], float] | None = None
+    """Finds what its answers would score if they were dealt to the items at random. Only folds need that."""
+    sign: int = 1
+    """It is −1 where a lower score is the better."""
 
     @property
     def value(self) -> float:
@@ -59,7 +61,7 @@ class Measurement:
         return self.scores if self.runs == 1 and len(self.scores) > 1 else None
 
     def shortfall(self, design: Design) -> float:
-        """How far below chance cross-validation has put it.
+        """How much worse than chance cross-validation has made it.
 
         A fold's model is trained on what the fold lacks, and one that finds no signal leans that way. So a
         score below chance tells of the folds, and not of the method. Folds that each have every category
@@ -67,7 +69,7 @@ class Measurement:
         """
         if design.folding == "none" or self.chance is None:
             return 0.0
-        shortfall = max(float(self.chance) - self.value, 0.0)
+        shortfall = max(self.sign * (float(self.chance()) - self.value), 0.0)
         if design.folding == "folds" and shortfall:
             return min(shortfall, math.sqrt(design.unit_weight.item()))
         return shortfall
@@ -102,6 +104,8 @@ class Estimate:
     """How much of the score one item decides."""
     bias: float = field(default=0.0, repr=False, compare=False)
     """How far below the score the interval is centred."""
+    allowance: tuple[float, float] = field(default=(0.0, 0.0), repr=False, compare=False)
+    """How far the interval is stretched down and up, for what cross-validation does to a score."""
 
 
 def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Estimate:
@@ -115,19 +119,21 @@ def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Esti
     grain = Grain.of(design, measurement.coarseness)
     method = interval_method(design, has_answers=residuals is not None, runs=measurement.runs)
     result = with_interval(without_interval(measurement), error, grain, bounds, method, measurement.bias)
+    shifts = [measurement.sign * measurement.shortfall(design)]
     if design.folding == "folds" and measurement.pooled is not None:
-        result = _stretched(result, measurement.pooled - measurement.value, bounds)
-    return _stretched(result, measurement.shortfall(design), bounds)
+        shifts.append(measurement.pooled - measurement.value)
+    down = sum(max(-shift, 0.0) for shift in shifts)
+    up = sum(max(shift, 0.0) for shift in shifts)
+    return stretched(result, down, up, bounds)
 
 
-def _stretched(result: Estimate, shift: float, bounds: Interval) -> Estimate:
-    """The estimate, with an interval that also holds all that it would after the shift."""
+def stretched(result: Estimate, down: float, up: float, bounds: Interval) -> Estimate:
+    """The estimate, with an interval that reaches so much further each way."""
     if result.interval is None:
         return result
     low, high = result.interval
-    return replace(
-        result, interval=(max(low + min(shift, 0), bounds[0]), min(high + max(shift, 0), bounds[1]))
-    )
+    interval = (max(low - down, bounds[0]), min(high + up, bounds[1]))
+    return replace(result, interval=interval, allowance=(down, up))
 
 
 def with_interval(

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from taxoboard.core.arrays import Bools, Floats, Ints
-from taxoboard.scoring.estimate import Estimate, IntervalMethod, with_interval
+from taxoboard.scoring.estimate import Estimate, IntervalMethod, stretched, with_interval
 from taxoboard.scoring.intervals import Grain, Interval
 from taxoboard.scoring.pairs import PairTests
 from taxoboard.scoring.signed_rank import signed_rank_p
@@ -56,7 +56,8 @@ def combined_estimate(boards: Sequence[Estimate], bounds: Interval, *, related: 
         least_spread=max(board.grain.least_spread for board in boards) / len(boards),
     )
     bias = fmean(board.bias for board in boards)
-    return with_interval(Estimate(value), error, grain, bounds, "boards", bias)
+    down, up = np.mean([board.allowance for board in boards], axis=0).tolist()
+    return stretched(with_interval(Estimate(value), error, grain, bounds, "boards", bias), down, up, bounds)
 
 
 def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, related: bool) -> PairTests:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from taxoboard.errors import TaxoboardError, quote
+from taxoboard.errors import TaxoboardError, count, quote
 from taxoboard.readers import column_names
 from taxoboard.readers.benchmark.group_columns import groups_among
 from taxoboard.readers.formats.loaders import as_table
@@ -62,6 +62,20 @@ def check_no_groups(features: Any) -> None:
         raise TaxoboardError(
             f"X has {column}, which looks like groups of items. To keep each group in one fold, give "
             f"groups={column}. If the items are independent all the same, give groups=False."
+        )
+
+
+def check_no_copies(features: Any) -> None:
+    """Refuse rows from pandas that repeat earlier ones, index and all. A model would be tested on what it saw."""
+    if not is_pandas(features) or features.index.is_unique:
+        return
+    is_repeat = features.index.duplicated()
+    firsts = features[~is_repeat]
+    repeats = features[is_repeat]
+    if repeats.equals(firsts.iloc[firsts.index.get_indexer(repeats.index)]):
+        raise TaxoboardError(
+            f"X repeats {count(len(repeats), 'row')} under the same index, as after oversampling. To keep "
+            "copies in one fold, give groups=X.index. If they are different items, give groups=False."
         )
 
 
