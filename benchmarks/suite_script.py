@@ -1,12 +1,13 @@
-"""Makes and builds a suite: suite_script.py FOLDER COPIES SOURCE…, with COPIES boards of each source."""
+"""Builds a suite within FOLDER: suite_script.py FOLDER COPIES SOURCE…, with COPIES boards of each."""
 
 import sys
 from itertools import product
 from pathlib import Path
+from tempfile import mkdtemp
 
 from taxoboard import Board, Suite
 
-folder, copies, boards = Path(sys.argv[1]), int(sys.argv[2]), []
+folder, copies, boards = Path(mkdtemp(dir=sys.argv[1])), int(sys.argv[2]), []
 for source, copy in product(map(Path, sys.argv[3:]), range(copies)):
     board = Board.init(
         folder / f"{source.name}-{copy}", labels=source / "labels.csv", fixed=True, slices="level"

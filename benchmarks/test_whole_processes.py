@@ -11,7 +11,7 @@ from oversized import SUBMISSIONS, TREES
 from processes import TAXOBOARD, accuracies, in_turns, measure, peer_script, submit_and
 from support import fixed_board, results, write
 from taxoboard import Board
-from workloads import Workload, invented_answers
+from workloads import Workload, invented_answers, write_huge_scores
 
 SCORE = ("score", "--format", "json")
 
@@ -119,13 +119,9 @@ def test_a_clustered_tree(benchmark, report, tmp_path, full, trials):
 
 def test_a_huge_array_of_scores(benchmark, report, tmp_path, full):
     items, categories = (50_000, 21_000) if full else (500, 210)
-    rng = np.random.default_rng(0)
-    truth, path = rng.integers(categories, size=items), tmp_path / "scores.npy"
+    path = tmp_path / "scores.npy"
+    truth = write_huge_scores(path, items, categories)
     board = fixed_board(tmp_path, truth, classes=range(categories))
-    scores = np.lib.format.open_memmap(path, "w+", np.float16, (items, categories))
-    scores.reshape(-1, 100, categories)[:] = rng.random((100, categories))
-    scores[np.arange(0, items, 2), truth[::2]] = 2
-    scores.flush()
 
     argmax = "import numpy, sys; a, b = map(numpy.load, sys.argv[1:]); print((a.argmax(1) == b).mean())"
     np.save(tmp_path / "truth.npy", truth)

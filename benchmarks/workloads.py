@@ -23,6 +23,17 @@ def invented_paths(categories, seed):
     return [tuple(f"level {level} part {place // fork**level}" for level in (3, 2, 1)) for place in places]
 
 
+def write_huge_scores(path, items, categories):
+    """An npy file of float16 scores that get half of the items right. It returns their labels."""
+    rng = np.random.default_rng(0)
+    truth = rng.integers(categories, size=items)
+    scores = np.lib.format.open_memmap(path, "w+", np.float16, (items, categories))
+    scores.reshape(-1, 100, categories)[:] = rng.random((100, categories))
+    scores[np.arange(0, items, 2), truth[::2]] = 2
+    scores.flush()
+    return truth
+
+
 class Workload:
     """A board with two trees, and for each method a shuffled CSV file with text ids and labels."""
 

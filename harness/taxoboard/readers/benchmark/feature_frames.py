@@ -66,7 +66,7 @@ def check_no_groups(features: Any) -> None:
 
 
 def check_no_copies(features: Any) -> None:
-    """Refuse rows from pandas that repeat earlier ones, index and all. A model would be tested on what it saw."""
+    """Refuse rows that repeat earlier ones, index and all, since a model would be tested on what it saw."""
     if not is_pandas(features) or features.index.is_unique:
         return
     is_repeat = features.index.duplicated()
