@@ -54,7 +54,7 @@ def nodes_among(labels: Sequence[str], where: Where, context: Context) -> dict[s
     matcher = context.target.nodes
     nodes = {}
     for label in labels:
-        if matcher.knows(label) and not context.labels.knows(label):
+        if not context.labels.knows(label) and matcher.knows(label):
             with naming(where(label)):
                 nodes[label] = matcher.only(label)
     return nodes
