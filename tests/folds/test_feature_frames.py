@@ -88,8 +88,28 @@ def test_copies_of_rows_are_not_tested_on_what_a_model_has_seen():
     model = KNeighborsClassifier(1)
     with pytest.raises(TaxoboardError, match=r"X repeats 30\d rows under the same index.*groups=X.index"):
         run(model, copies, labels)
-    assert run(model, copies, labels, groups=copies.index).results[0].accuracy < 0.65
+    assert run(model, copies, labels, groups=copies.index.factorize()[0]).results[0].accuracy < 0.65
     assert run(model, copies, labels, groups=False).results[0].accuracy > 0.9
 
-    joined = frame.set_axis(np.arange(100) % 60)  # different rows under one index
-    assert run(model, joined[[0, 1]], joined["label"].to_numpy()).results[0].groups is None
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        np.arange(150) % 75,
+        pd.MultiIndex.from_arrays([np.arange(150) % 5, np.arange(150) % 15]),
+        pd.period_range("2020-01", periods=75, freq="M").repeat(2),
+        pd.IntervalIndex.from_arrays(np.arange(150) // 2, np.arange(150) // 2 + 5),
+        [*range(148), None, None],
+    ],
+    ids=["joined", "levels", "periods", "intervals", "missing"],
+)
+def test_copies_are_told_from_rows_that_only_share_an_index(index):
+    frame = pd.DataFrame(X + np.arange(150)[:, None] / 1e4, index=index)
+    assert run(GaussianNB(), frame).results[0].groups is None
+    assert run(GaussianNB(), pd.DataFrame(np.arange(150) % 7, index=index)).results[0].groups is None
+
+    rows = [*range(150), *range(20)]
+    copies = frame.iloc[rows]
+    with pytest.raises(TaxoboardError, match="X repeats 20 rows"):
+        run(GaussianNB(), copies, Y[rows])
+    assert run(GaussianNB(), copies, Y[rows], groups=copies.index.factorize()[0]).results[0].groups <= 150

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from fitting import run
-from taxoboard import TaxoboardWarning, combine, evaluate
+from taxoboard import Measure, TaxoboardWarning, combine, evaluate
 
 
 def test_stratified_folds_do_not_excuse_a_method_that_is_always_wrong():
@@ -94,6 +94,34 @@ def test_the_interval_of_a_loss_holds_what_new_patients_would_cost(no_signal, me
     estimate = no_signal.estimate("prior", measure)
     assert estimate.value > on_new_patients + 0.04
     assert estimate.interval[0] < on_new_patients + 0.002
+
+
+def test_a_lead_stands_if_it_is_the_leader_who_is_below_chance():
+    labels = np.arange(1000) % 2
+    noise = np.random.default_rng(0).uniform(0.02, 0.98, 1000)
+    methods = {"timid": 0.56 - 0.12 * labels, "wild": noise}
+    leaderboard = evaluate(
+        labels, methods, splits=labels + 2 * (np.arange(1000) // 500), rank_by="log_loss", as_given=True
+    )
+    assert leaderboard.estimate("timid").allowance[0] > 0.1
+    comparison = leaderboard.compare("timid", "wild")
+    assert comparison.outcome == "real"
+    assert comparison.interval[0] < comparison.difference - 0.1 < comparison.interval[1] < 0
+
+
+def test_the_allowance_is_the_same_in_any_unit():
+    labels = np.arange(200) % 2
+    answers = np.where(np.arange(200) % 5 < 2, labels, 1 - labels)
+    measures = {
+        "share": Measure(lambda truth, given: np.mean(truth != given), better="lower", bounds=(0, 1)),
+        "percent": Measure(
+            lambda truth, given: 100 * np.mean(truth != given), better="lower", bounds=(0, 100)
+        ),
+    }
+    leaderboard = evaluate(labels, answers, splits=np.arange(200) // 40, measures=measures, as_given=True)
+    share, percent = (leaderboard.estimate("method", key).allowance[0] for key in measures)
+    assert percent == pytest.approx(100 * share)
+    assert share == pytest.approx(200**-0.5)
 
 
 def test_a_suite_keeps_its_boards_allowance(no_signal):

@@ -107,8 +107,10 @@ def test_the_measure_and_its_unit_outlast_a_caption_of_ones_own(three, awkward):
 
 def test_a_table_that_goes_on_keeps_its_number():
     latex = evaluate(TRUTH, {f"m{number}": answers(number) for number in range(50)}).to_latex(["accuracy"])
-    assert latex.count(r"\caption") == 2
-    assert latex.index("(continued)") > latex.index(r"\addtocounter{table}{-1}") > latex.index(r"\end{table")
+    first, second = latex.split(r"\begin{table")[1:]
+    assert r"\caption" in first
+    assert r"\caption" not in second
+    assert r"\tablename~\thetable: Results (continued)" in second
 
 
 def test_balanced_accuracy_is_told_its_key(three):

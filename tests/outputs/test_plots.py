@@ -281,7 +281,7 @@ def test_a_diagram_says_when_its_boards_are_too_few_to_part_any(methods, fewest)
         axes = axes_of(combine({f"b{n}": board for n in range(boards)}), "critical-difference")
         return " ".join(texts(axes.texts)[-1].split())
 
-    assert f"too few: Wilcoxon's test needs {fewest} to tell any of {methods}" in small_print(fewest - 1)
+    assert f"{methods} methods in the suite, Wilcoxon's test needs {fewest} boards" in small_print(fewest - 1)
     assert small_print(fewest) == "Wilcoxon's test tells all apart"
 
 
@@ -294,6 +294,12 @@ def test_a_method_keeps_its_colour_where_others_are_left_out():
             assert colours.setdefault(name.split(",")[0], line.get_color()) == line.get_color()
         assert ("3 of 4 methods" in " ".join(legend.get_title().get_text().split())) == (kind != "levels")
     assert len(set(colours.values())) == 4
+
+
+def test_twelve_curves_have_twelve_looks():
+    methods = {f"m{seed}": probabilities(TRUTH, 2, seed) for seed in range(12)}
+    lines = axes_of(evaluate(TRUTH, methods), "roc", *methods).get_legend().legend_handles
+    assert len({(line.get_color(), line.get_linestyle()) for line in lines}) == 12
 
 
 def test_a_reliability_diagram_of_folds_says_that_its_ece_is_not_the_curves():

@@ -56,12 +56,11 @@ def _floats(table: TextTable, caption: str | None, label: str | None) -> list[st
     floats = []
     for number, page in enumerate(_pages(table)):
         lines = [rf"\centering{size}\setlength{{\tabcolsep}}{{{GAP // 2}pt}}"]
-        if number:
-            heading = f"{title.rstrip('.')} (continued)"
-            lines.append(r"\addtocounter{table}{-1}")
+        if number:  # a second caption would take the next number
+            lines.append(rf"\tablename~\thetable: {escaped(title.rstrip('.'))} (continued)")
         else:
             heading = caption or f"{title}. {note}".strip()
-        lines.append(rf"\caption{{{escaped(heading)}}}")
+            lines.append(rf"\caption{{{escaped(heading)}}}")
         if label and not number:
             lines.append(rf"\label{{{label}}}")
         for block in page:

@@ -15,16 +15,19 @@ from taxoboard.scoring.estimate import Measurement
 
 DEALS = 20
 """Their mean is off by less than a quarter of the score's standard error, as a rule."""
+FEWEST_DEALS = 4
+"""These are enough for a method that is far better than they are, since it has no use for the figure."""
 
 
 def score_by_chance(function: Callable[[Entry], Measurement], entry: Entry, own: Measurement) -> float:
-    """Its mean score when its answers are dealt to the items at random. It is rough if `own` is better."""
+    """Its mean score when its answers are dealt to the items at random."""
     scores = []
     # A user's function may warn of such answers, or have no value for them.
     with warnings.catch_warnings(action="ignore"), suppress(TaxoboardError):
         for dealt in _deals(entry):
             scores.append(function(dealt).value)
-            if own.sign * (own.value - fmean(scores)) > 0:
+            lead = own.sign * (own.value - fmean(scores))
+            if len(scores) >= FEWEST_DEALS and lead > 2 * np.ptp(scores):
                 break
     return fmean(scores) if scores else own.value
 

@@ -16,7 +16,7 @@ from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.verdicts import Verdict
 from taxoboard.options import Spread
 from taxoboard.scoring.estimate import Estimate, IntervalMethod
-from taxoboard.scoring.intervals import Interval, lead_interval
+from taxoboard.scoring.intervals import Interval
 from taxoboard.scoring.pairs import PairTests
 
 
@@ -137,7 +137,8 @@ class Standings(ABC):
 
     def lead_interval(self, pair: tuple[int, int]) -> Interval:
         """The interval of the difference of the methods at two places, which must have a test."""
-        return lead_interval(self.tests.difference.item(pair), self.tests.half_width.item(pair), self.span)
+        low, high = self.tests.ends
+        return max(low.item(pair), -self.span), min(high.item(pair), self.span)
 
     def _table_fields(self, method: str) -> dict[str, Any]:
         """The fields of a method's result that are views of the table."""

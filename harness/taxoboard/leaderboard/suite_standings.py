@@ -171,7 +171,7 @@ class SuiteStandings(Standings):
             return Alike(sets, "Wilcoxon's test tells all apart" if len(methods) > 1 else "")
         fewest = suites.fewest_boards(len(self.ranks))
         if len(self.board_names) < fewest:
-            needs = f"Wilcoxon's test needs {fewest} to tell any of {len(self.ranks)} methods apart"
+            needs = f"with {len(self.ranks)} methods in the suite, Wilcoxon's test needs {fewest} boards"
             return Alike(sets, f"The bar joins all, as the boards are too few: {needs}")
         return Alike(
             sets, "A bar joins those that Wilcoxon's test, with Holm's correction, does not tell apart"

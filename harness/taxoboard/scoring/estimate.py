@@ -40,7 +40,7 @@ class Measurement:
     chance: Callable[[], float] | None = None
     """Finds what its answers would score if they were dealt to the items at random. Only folds need that."""
     sign: int = 1
-    """It is −1 where a lower score is the better."""
+    """Its measure's sign, which is −1 where a lower score is the better."""
 
     @property
     def value(self) -> float:
@@ -60,8 +60,8 @@ class Measurement:
         """Its scores, if they are of several trials."""
         return self.scores if self.runs == 1 and len(self.scores) > 1 else None
 
-    def shortfall(self, design: Design) -> float:
-        """How much worse than chance cross-validation has made it.
+    def shift_to_chance(self, design: Design, span: float) -> float:
+        """What would bring it back to chance, if cross-validation has made it worse. `span` is its scale.
 
         A fold's model is trained on what the fold lacks, and one that finds no signal leans that way. So a
         score below chance tells of the folds, and not of the method. Folds that each have every category
@@ -71,8 +71,9 @@ class Measurement:
             return 0.0
         shortfall = max(self.sign * (float(self.chance()) - self.value), 0.0)
         if design.folding == "folds" and shortfall:
-            return min(shortfall, math.sqrt(design.unit_weight.item()))
-        return shortfall
+            scale = span if math.isfinite(span) else 1.0
+            shortfall = min(shortfall, scale * math.sqrt(design.unit_weight.item()))
+        return self.sign * shortfall
 
     def luck(self, design: Design) -> tuple[Floats, Term]:
         """The residual of each unit, and the term that its runs add. It must have outcomes."""
@@ -119,7 +120,7 @@ def estimate(measurement: Measurement, design: Design, bounds: Interval) -> Esti
     grain = Grain.of(design, measurement.coarseness)
     method = interval_method(design, has_answers=residuals is not None, runs=measurement.runs)
     result = with_interval(without_interval(measurement), error, grain, bounds, method, measurement.bias)
-    shifts = [measurement.sign * measurement.shortfall(design)]
+    shifts = [measurement.shift_to_chance(design, bounds[1] - bounds[0])]
     if design.folding == "folds" and measurement.pooled is not None:
         shifts.append(measurement.pooled - measurement.value)
     down = sum(max(-shift, 0.0) for shift in shifts)

@@ -89,8 +89,3 @@ def _loss_interval(loss: Any, half_width: Floats, weight: Any) -> tuple[Floats, 
     """
     factor = np.exp(half_width / np.maximum(loss, TIE))
     return loss / factor, np.maximum(loss * factor, loss + special.entr(weight))
-
-
-def lead_interval(difference: float, half_width: float, span: float) -> Interval:
-    """The interval of a difference, on a measure whose scores `span` so much."""
-    return max(difference - half_width, -span), min(difference + half_width, span)

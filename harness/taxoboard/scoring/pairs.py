@@ -28,16 +28,23 @@ class PairTests:
     """The variance that intervals and tests add to that of the standard error."""
     differing: Floats
     """The units on which a pair differs, counted at least up to PLENTY."""
-    artefact: Floats
-    """How much of the difference lies below chance, over folds. It is no evidence of a lead."""
+    shift: Floats
+    """How the difference would move if a score that folds have put below chance were at chance."""
 
     @cached_property
-    def half_width(self) -> Floats:
-        return self.error.widened(self.unseen).half_width + self.artefact
+    def ends(self) -> tuple[Floats, Floats]:
+        """The interval of the difference. It holds all that it would after the shift, too."""
+        half_width = self.error.widened(self.unseen).half_width
+        return (
+            self.difference - half_width + np.minimum(self.shift, 0.0),
+            self.difference + half_width + np.maximum(self.shift, 0.0),
+        )
 
     @cached_property
     def p_value(self) -> Floats:
-        lead = np.maximum(np.abs(self.difference) - self.artefact, 0.0)
+        # Only as much of a lead is evidence as would outlast the shift.
+        size = np.abs(self.difference)
+        lead = np.clip(size + np.sign(self.difference) * self.shift, 0.0, size)
         return p_values(lead, self.error.widened(self.unseen), self.differing)
 
     @cached_property
@@ -54,7 +61,7 @@ class PairTests:
         block = np.ix_(places, places)
         error = StandardError(self.error.value[block], self.error.freedom[block])
         return PairTests(
-            self.difference[block], error, self.unseen[block], self.differing[block], self.artefact[block]
+            self.difference[block], error, self.unseen[block], self.differing[block], self.shift[block]
         )
 
     def is_tested(self, a: int, b: int) -> bool:
@@ -91,9 +98,9 @@ def compare_all(methods: Sequence[Measurement], design: Design, span: float = 1.
     unseen = unseen_variance(design, span) * np.square(np.maximum.outer(coarseness, coarseness))
     biases = np.array([_bias_of(method, design) for method in methods])
     unseen = unseen + np.square(np.subtract.outer(biases, biases))
-    shortfalls = np.array([method.shortfall(design) for method in methods])
-    artefact = np.abs(np.subtract.outer(shortfalls, shortfalls))
-    return PairTests(np.subtract.outer(scores, scores), error, unseen, differing, artefact)
+    shifts = np.array([method.shift_to_chance(design, span) for method in methods])
+    shift = np.subtract.outer(shifts, shifts)
+    return PairTests(np.subtract.outer(scores, scores), error, unseen, differing, shift)
 
 
 def _bias_of(method: Measurement, design: Design) -> float:

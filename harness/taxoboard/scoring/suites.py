@@ -68,14 +68,14 @@ def combined_tests(boards: Sequence[PairTests], places: Sequence[Ints], *, relat
     differing = np.array([board.differing for board in chosen])
     unseen = np.array([board.unseen for board in chosen])
     difference = np.mean([board.difference for board in chosen], axis=0)
-    artefact = np.mean([board.artefact for board in chosen], axis=0)
+    shift = np.mean([board.shift for board in chosen], axis=0)
     error = combined_error(errors, freedoms, related=related)
     if not related:
         unseen_in_mean = unseen.max(axis=0) / len(chosen) ** 2
-        return PairTests(difference, error, unseen_in_mean, differing.sum(axis=0), artefact)
+        return PairTests(difference, error, unseen_in_mean, differing.sum(axis=0), shift)
     widened = np.sqrt(np.square(errors) + unseen).mean(axis=0)
     unseen_in_mean = np.square(widened) - np.square(error.value)
-    return PairTests(difference, error, unseen_in_mean, differing.max(axis=0), artefact)
+    return PairTests(difference, error, unseen_in_mean, differing.max(axis=0), shift)
 
 
 def friedman_p(ranks: Floats) -> float | None:

@@ -101,7 +101,16 @@ def colour(index: int) -> Any:
 
 
 def series_style(index: int) -> dict[str, Any]:
-    return {"color": colour(index), "marker": MARKERS[index % len(MARKERS)]}
+    return {"color": colour(index), "marker": _in_turn(MARKERS, index)}
+
+
+def curve_style(index: int) -> dict[str, Any]:
+    return {"color": colour(index), "linestyle": _in_turn(DASHES, index)}
+
+
+def _in_turn(looks: Sequence[str], index: int) -> str:
+    """One of some markers or dashes. When a colour comes round again, it gets another."""
+    return looks[(index + index // len(COLOURS)) % len(looks)]
 
 
 def dodge(index: int, series: int) -> float:

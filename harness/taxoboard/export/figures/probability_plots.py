@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple
-from typing import Any
 
 import numpy as np
 from matplotlib.lines import Line2D
 
 from taxoboard.errors import count, quote
-from taxoboard.export.figures.canvas import DASHES, GREY, Canvas, colour, series_style
+from taxoboard.export.figures.canvas import GREY, Canvas, curve_style, series_style
 from taxoboard.export.figures.subject import Subject, name_of
 from taxoboard.leaderboard.results import Result, has_runs
 
@@ -22,7 +21,7 @@ def draw_roc(canvas: Canvas, subject: Subject, results: Sequence[Result]) -> Non
     for style, result in subject.styled(results):
         curves = subject.board.entry_of[result.method].curves()
         assert curves is not None
-        lines += axes.plot(curves.false_positive_rate, curves.true_positive_rate, **_curve_style(style))
+        lines += axes.plot(curves.false_positive_rate, curves.true_positive_rate, **curve_style(style))
         if result.sensitivity is not None and result.specificity is not None:
             axes.scatter(1 - result.specificity, result.sensitivity, zorder=3, **series_style(style))
     axes.axline((0, 0), slope=1, color=GREY, linewidth=0.8, zorder=1)
@@ -37,15 +36,11 @@ def draw_precision_recall(canvas: Canvas, subject: Subject, results: Sequence[Re
     for style, result in subject.styled(results):
         curves = subject.board.entry_of[result.method].curves()
         assert curves is not None
-        lines += axes.plot(curves.recall, curves.precision, drawstyle="steps-pre", **_curve_style(style))
+        lines += axes.plot(curves.recall, curves.precision, drawstyle="steps-pre", **curve_style(style))
         if result.sensitivity is not None and result.precision is not None:
             axes.scatter(result.sensitivity, result.precision, zorder=3, **series_style(style))
     canvas.label(x="Recall", y="Precision", title=_whose_curves(subject, results))
     _finish(canvas, subject, results, lines, "average_precision", "AP")
-
-
-def _curve_style(style: int) -> dict[str, Any]:
-    return {"color": colour(style), "linestyle": DASHES[style % len(DASHES)]}
 
 
 def _repeats(results: Sequence[Result]) -> str | None:

@@ -108,7 +108,7 @@ def draw_learning_curves(canvas: Canvas, subject: Subject, results: Sequence[Res
     axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y")
     canvas.label(x="Training items per category", y=_score_label(subject, error_bar, np.hstack(all_reaches)))
-    key = "; ".join(filter(None, [subject.share_shown(results), key_of(results)]))
+    key = key_of(results, subject.share_shown(results))
     canvas.legend(lines, [name_of(result) for result in results], key)
 
 

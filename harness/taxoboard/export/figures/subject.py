@@ -73,7 +73,7 @@ class Subject:
     def key(self, results: Sequence[Result], *remarks: str) -> str:
         """The small print of a plot: any remarks, which experiment it is of, and what the signs stand for."""
         experiment = f"N_train {self.standings.n_train}" if len(self.scores.tables) > 1 else ""
-        return "; ".join(filter(None, [*remarks, experiment, key_of(results)]))
+        return key_of(results, *remarks, experiment)
 
     def series_key(self, results: Sequence[Result], *remarks: str) -> str:
         """The same for a plot of any number of methods."""
@@ -88,8 +88,9 @@ class Subject:
     def styled(self, results: Sequence[Result]) -> list[tuple[int, Result]]:
         """Each result with the number of its colour and marker. The leaders keep theirs in every plot."""
         places = [self.standings.places[result.method] for result in results]
-        spare = (number for number in count() if number not in places or number >= len(COLOURS))
-        numbers = [place if place < len(COLOURS) else next(spare) for place in places]
+        kept = {place for place in places if place < len(COLOURS)}
+        spare = (number for number in count() if number not in kept)
+        numbers = [place if place in kept else next(spare) for place in places]
         return list(zip(numbers, results, strict=True))
 
     def result(self, method: str) -> Result:
@@ -100,6 +101,7 @@ def name_of(result: Result, longest: int = 48) -> str:
     return signed(clipped(result.method, longest), result.marks)
 
 
-def key_of(results: Sequence[Result]) -> str:
-    """What the signs after their names stand for."""
-    return key_to_signs(mark for result in results for mark in result.marks)
+def key_of(results: Sequence[Result], *remarks: str) -> str:
+    """Any remarks, and what the signs after their names stand for."""
+    signs = key_to_signs(mark for result in results for mark in result.marks)
+    return "; ".join(filter(None, [*remarks, signs]))

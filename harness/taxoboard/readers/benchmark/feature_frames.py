@@ -69,13 +69,15 @@ def check_no_copies(features: Any) -> None:
     """Refuse rows that repeat earlier ones, index and all, since a model would be tested on what it saw."""
     if not is_pandas(features) or features.index.is_unique:
         return
-    is_repeat = features.index.duplicated()
-    firsts = features[~is_repeat]
-    repeats = features[is_repeat]
-    if repeats.equals(firsts.iloc[firsts.index.get_indexer(repeats.index)]):
+    frame = features.to_frame() if features.ndim == 1 else features
+    cells = frame.set_axis(range(frame.shape[1]), axis=1).reset_index(drop=True)
+    cells = cells.apply(lambda column: column.map(repr) if column.dtype == object else column)  # as of lists
+    copies = int(cells.assign(index=features.index.factorize()[0]).duplicated().sum())
+    # Joined frames repeat an index, and rows of few features are often equal. A few may then do both.
+    if 2 * copies > min(features.index.duplicated().sum(), cells.duplicated().sum()):
         raise TaxoboardError(
-            f"X repeats {count(len(repeats), 'row')} under the same index, as after oversampling. To keep "
-            "copies in one fold, give groups=X.index. If they are different items, give groups=False."
+            f"X repeats {count(copies, 'row')} under the same index, as after oversampling. To keep copies "
+            "in one fold, give groups=X.index.factorize()[0]. If they are different items, give groups=False."
         )
 
 
