@@ -33,6 +33,12 @@ def code_type(categories: int) -> np.dtype[Any]:
     return np.min_scalar_type(-categories)
 
 
+def recoded(categories: Ints, new_codes: Ints) -> Ints:
+    """Each category's new code, in a type no wider than is needed. NONE stays NONE."""
+    dtype = np.result_type(categories.dtype, code_type(len(new_codes)))
+    return np.append(new_codes, [NONE]).astype(dtype)[categories]  # NONE, as an index, finds the last
+
+
 def sum_by(groups: Ints, values: Array, size: int = 0) -> Floats:
     """The sum of the values of each group, for at least `size` groups."""
     return np.bincount(groups, values, size).astype(np.float64, copy=False)

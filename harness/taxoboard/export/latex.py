@@ -61,8 +61,8 @@ def _floats(table: TextTable, caption: str | None, label: str | None) -> list[st
         else:
             heading = caption or f"{title}. {note}".strip()
             lines.append(rf"\caption{{{escaped(heading)}}}")
-        if label and not number:
-            lines.append(rf"\label{{{label}}}")
+            if label:
+                lines.append(rf"\label{{{label}}}")
         for block in page:
             lines += [r"\par\medskip", *_tabular(block, wrapped=is_tight)]
         if caption and note and not number:

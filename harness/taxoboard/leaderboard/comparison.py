@@ -15,7 +15,7 @@ from taxoboard.leaderboard.entries import Entry
 from taxoboard.leaderboard.verdicts import SuiteVerdict, Verdict
 from taxoboard.scoring import differences
 from taxoboard.scoring.differences import BranchTests
-from taxoboard.scoring.intervals import Interval
+from taxoboard.scoring.intervals import Interval, lead_interval
 from taxoboard.scoring.significance import SIGNIFICANCE
 
 
@@ -144,7 +144,7 @@ def _figures(tests: BranchTests, place: int) -> dict[str, Any]:
     q_value = known(tests.q_value)
     interval = None
     if difference is not None and half_width is not None:
-        interval = (max(difference - half_width, -1.0), min(difference + half_width, 1.0))
+        interval = lead_interval(difference - half_width, difference + half_width, span=1.0)
     return {
         "error_a": None if accuracy_a is None else 1 - accuracy_a,
         "error_b": None if accuracy_b is None else 1 - accuracy_b,

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from taxoboard.benchmark import AnswerKey, Benchmark
-from taxoboard.core.arrays import NONE, Array, Ints, sum_by
+from taxoboard.core.arrays import NONE, Array, Ints, recoded, sum_by
 from taxoboard.core.predictions import Answers, Confusions, Submission
 from taxoboard.core.task import Task
 from taxoboard.taxonomy.regrouping import Regrouping
@@ -58,7 +58,7 @@ def regrouped_submission(submission: Submission, benchmark: Benchmark, regroupin
 
 
 def _mapped(categories: Ints, regrouping: Regrouping) -> Ints:
-    return np.append(regrouping.new_category, [NONE]).astype(categories.dtype)[categories]
+    return recoded(categories, regrouping.new_category)
 
 
 def _answers(answers: Answers, regrouping: Regrouping) -> Answers:

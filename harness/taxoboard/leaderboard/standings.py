@@ -16,7 +16,7 @@ from taxoboard.leaderboard.results import Result
 from taxoboard.leaderboard.verdicts import Verdict
 from taxoboard.options import Spread
 from taxoboard.scoring.estimate import Estimate, IntervalMethod
-from taxoboard.scoring.intervals import Interval
+from taxoboard.scoring.intervals import Interval, lead_interval
 from taxoboard.scoring.pairs import PairTests
 
 
@@ -138,7 +138,7 @@ class Standings(ABC):
     def lead_interval(self, pair: tuple[int, int]) -> Interval:
         """The interval of the difference of the methods at two places, which must have a test."""
         low, high = self.tests.ends
-        return max(low.item(pair), -self.span), min(high.item(pair), self.span)
+        return lead_interval(low.item(pair), high.item(pair), self.span)
 
     def _table_fields(self, method: str) -> dict[str, Any]:
         """The fields of a method's result that are views of the table."""

@@ -89,3 +89,8 @@ def _loss_interval(loss: Any, half_width: Floats, weight: Any) -> tuple[Floats, 
     """
     factor = np.exp(half_width / np.maximum(loss, TIE))
     return loss / factor, np.maximum(loss * factor, loss + special.entr(weight))
+
+
+def lead_interval(low: float, high: float, span: float) -> Interval:
+    """The interval of a difference, within what is possible on a measure whose scores `span` so much."""
+    return max(low, -span), min(high, span)

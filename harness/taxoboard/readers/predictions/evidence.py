@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import NONE, Array, Bools, Floats, Ints, code_type, sum_by
+from taxoboard.core.arrays import NONE, Array, Bools, Floats, Ints, recoded, sum_by
 
 FAR_BETTER = 0.15
 """A gain in accuracy or AUROC below this is never taken for a misreading, unless it doubles the accuracy."""
@@ -91,7 +91,7 @@ class Judge:
         if not self._leaves_room(answers):
             return None
         meanings = self._best_meanings(answers, self._truth)
-        if not self._is_far_better(reworded(given, meanings), given):
+        if not self._is_far_better(recoded(given, meanings), given):
             return None
 
         order_of_units = np.random.default_rng(0).permutation(self._units.max() + 1)
@@ -101,7 +101,7 @@ class Judge:
             earlier = folds < fold
             meanings_so_far = self._best_meanings(answers[earlier], self._truth[earlier])
             rows = self._rows[folds == fold]
-            rival[rows] = reworded(given[rows], meanings_so_far)
+            rival[rows] = recoded(given[rows], meanings_so_far)
         return meanings if self.prefers(rival, given) else None
 
     def reversed_auroc(self, scores: Array, by_chance: float = BY_CHANCE) -> float | None:
@@ -181,12 +181,6 @@ class Judge:
         cells, sizes = np.unique(codes, return_counts=True)
         true, answered = np.divmod(cells, self._category_count)
         return true, answered, sizes
-
-
-def reworded(answers: Ints, meanings: Ints) -> Ints:
-    """The answers, each replaced by what it means."""
-    meanings = np.append(meanings, [NONE]).astype(code_type(len(meanings)))
-    return meanings[answers]  # NONE, as an index, finds itself at the end
 
 
 def _ranks(values: Array) -> Floats:

@@ -12,7 +12,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from taxoboard.benchmark import AnswerKey
-from taxoboard.core.arrays import NONE, Array, Ints, is_ascending
+from taxoboard.core.arrays import NONE, Array, Ints, is_ascending, recoded
 from taxoboard.core.predictions import Answers
 from taxoboard.core.splits import Experiment
 from taxoboard.errors import TaxoboardError, count, few, quote
@@ -20,7 +20,7 @@ from taxoboard.readers.formats.numbers import whole_number
 from taxoboard.readers.interface import Interface
 from taxoboard.readers.matching.label_matcher import Coding
 from taxoboard.readers.matching.target import Context
-from taxoboard.readers.predictions.evidence import BY_CHANCE, FAR_BETTER, Judge, reworded
+from taxoboard.readers.predictions.evidence import BY_CHANCE, FAR_BETTER, Judge
 from taxoboard.readers.predictions.slots import PartAnswers
 
 _ORDERS = {
@@ -207,7 +207,7 @@ def _other_countings(given: Ints, coding: Coding, context: Context) -> Iterator[
             continue
         condition = " and ".join(conditions) or "its numbers are positions"
         remedy = " and ".join(flags) or context.option("labels_are", "positions")
-        yield OtherReading(condition, f"add {remedy}", reworded(given, meanings))
+        yield OtherReading(condition, f"add {remedy}", recoded(given, meanings))
 
 
 def _other_orders(given: Ints, judge: Judge, context: Context) -> Iterator[OtherReading]:
@@ -224,7 +224,7 @@ def _in_order(order: Ints, given: Ints, context: Context) -> OtherReading:
         remedy = f"add {context.option('class_order', ids)}"
     else:
         remedy = f"list the method's categories in {context.option('class_order')}"
-    return OtherReading(f"it follows the order {few(ids, shown=5)}", remedy, reworded(given, order))
+    return OtherReading(f"it follows the order {few(ids, shown=5)}", remedy, recoded(given, order))
 
 
 def _other_ranks(ranked: Ints, judge: Judge, category_count: int) -> Iterator[OtherReading]:
